@@ -1,0 +1,98 @@
+package report
+
+// RuleID names a rule, such as "property-removed".
+type RuleID string
+
+// Finding is one cause for concern, however many twins in the SDK repeat it.
+//
+// Message and Fix are plain text, and may quote a release: whoever shows them
+// must escape them.
+type Finding struct {
+	Rule  RuleID `json:"rule"`
+	Level Level  `json:"level"`
+	// Symbol is spelled as a Python user writes it, without the root package.
+	// For a finding about a file it is the file's path; about a dependency, its
+	// name; about the release as a whole, the package's name.
+	Symbol string `json:"symbol"`
+	// Message completes a sentence that starts with the symbol.
+	Message string `json:"message"`
+	// Fix says what to write instead, when the releases give evidence for it.
+	Fix string `json:"fix,omitempty"`
+	// Group is the resource or function that the symbol is reached through.
+	Group string `json:"group,omitempty"`
+	// Origin is the change in the release that caused the finding.
+	Origin Origin `json:"origin,omitzero"`
+	Uses   []Use  `json:"uses"`
+
+	// Targets tell the usage resolver what to look for. They are not part of
+	// the JSON contract.
+	Targets []Target `json:"-"`
+}
+
+// Level is how much a finding matters.
+type Level string
+
+// The levels, worst first.
+const (
+	Critical Level = "critical"
+	Breaking Level = "breaking"
+	Warning  Level = "warning"
+	Note     Level = "note"
+)
+
+// Levels lists every level, worst first.
+var Levels = []Level{Critical, Breaking, Warning, Note}
+
+// Origin is a place in the releases. Path is a File's Path, and a line is 0 on
+// a side that has nothing to point at.
+type Origin struct {
+	Path    string `json:"path"`
+	OldLine int    `json:"old_line,omitempty"`
+	NewLine int    `json:"new_line,omitempty"`
+}
+
+// Use is a place in the repository that a finding touches.
+type Use struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Column counts characters from 1.
+	Column int    `json:"column,omitempty"`
+	Effect Effect `json:"effect"`
+	// What sketches the use, such as "User(placement_group_grants=…)". It holds
+	// names from the SDK and never the repository's values.
+	What string `json:"what,omitempty"`
+	// Outcome says what will happen, such as "raises TypeError".
+	Outcome     string      `json:"outcome,omitempty"`
+	Suppression Suppression `json:"suppression,omitempty"`
+}
+
+// IsHit reports whether the upgrade certainly breaks the line, and nobody silenced it.
+func (u Use) IsHit() bool {
+	return u.Effect.Breaks() && u.Suppression == ""
+}
+
+// Effect is what an upgrade does to a use.
+type Effect string
+
+// The effects, worst first.
+const (
+	// Fails means that Python raises.
+	Fails Effect = "fails"
+	// Silent means that the line runs and means something else.
+	Silent Effect = "silent"
+	// Possible means that it could not be decided.
+	Possible   Effect = "possible"
+	Deprecated Effect = "deprecated"
+)
+
+// Breaks reports whether the effect is certain to change the program.
+func (e Effect) Breaks() bool { return e == Fails || e == Silent }
+
+// Suppression says where a use's "# wheelwatch: ignore" comment came from.
+type Suppression string
+
+// The origins of a suppression.
+const (
+	SuppressedInBase   Suppression = "in-base"
+	SuppressedInChange Suppression = "in-change"
+)

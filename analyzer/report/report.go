@@ -1,0 +1,146 @@
+// Package report holds the result of an analysis. Its JSON form is a public
+// contract: keys may be added, but never renamed or removed.
+package report
+
+// Report is everything found for one pull request, or one pair of releases.
+type Report struct {
+	Verdict  Verdict   `json:"verdict"`
+	Upgrades []Upgrade `json:"upgrades"`
+	// Problems could be hiding an upgrade, so each one earns NotChecked.
+	Problems []Problem `json:"problems,omitempty"`
+	// Notices are mistakes worth telling that hide nothing and change no verdict.
+	Notices []Problem `json:"notices,omitempty"`
+}
+
+// Upgrade is one package's move between two releases.
+type Upgrade struct {
+	Package string `json:"package"`
+	// Old is empty for an added provider, and New for a removed one.
+	Old     string  `json:"old"`
+	New     string  `json:"new"`
+	Kind    Kind    `json:"kind"`
+	Verdict Verdict `json:"verdict"`
+	// Inferred says that a version was worked out from a range, with no lock.
+	Inferred bool `json:"inferred,omitempty"`
+	// BreaksWithoutMajor says that breaking changes came with no major version bump.
+	BreaksWithoutMajor bool `json:"breaks_without_major,omitempty"`
+	// SkipReason says why an upgrade of kind Skipped has no releases to compare.
+	SkipReason string `json:"skip_reason,omitempty"`
+
+	DeclaredIn []Location `json:"declared_in,omitempty"`
+	// Projects are the folders of the Pulumi projects to preview; "." is the root.
+	Projects []string  `json:"projects,omitempty"`
+	OldFile  *Artifact `json:"old_file,omitempty"`
+	NewFile  *Artifact `json:"new_file,omitempty"`
+
+	// Problems are the causes of NotChecked.
+	Problems []Problem `json:"problems,omitempty"`
+	// CodeSearched says that the repository was searched for uses, so that a
+	// finding without any is known to miss it.
+	CodeSearched bool `json:"code_searched"`
+	// Ignored counts the findings that the repository's settings left out.
+	Ignored int `json:"ignored,omitempty"`
+
+	Files     []File     `json:"files"`
+	Findings  []Finding  `json:"findings"`
+	Additions []Addition `json:"additions"`
+}
+
+// Kind says how a package's declaration changed.
+type Kind string
+
+// The kinds of upgrade.
+const (
+	// Upgraded is any change of version, downgrades included.
+	Upgraded Kind = "upgraded"
+	Added    Kind = "added"
+	Removed  Kind = "removed"
+	// Relocked keeps its version but changes its hashes or its source.
+	Relocked Kind = "relocked"
+	// Skipped comes from a path, git or a workspace, not from an index.
+	Skipped Kind = "skipped"
+)
+
+// Artifact identifies a wheel or an sdist well enough to fetch it again.
+type Artifact struct {
+	Filename string `json:"filename"`
+	SHA256   string `json:"sha256"`
+	// Index is the configured index that served it, without credentials.
+	// It is empty for a file given on the command line.
+	Index string `json:"index,omitempty"`
+}
+
+// Location is a place in the repository. Line counts from 1; 0 is the whole file.
+type Location struct {
+	Path string `json:"path"`
+	Line int    `json:"line,omitempty"`
+}
+
+// Problem is something that could not be fetched, read or understood.
+type Problem struct {
+	// Path and Line are set when the cause is a file of the repository.
+	Path    string `json:"path,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+	// Transient says that trying again later may help.
+	Transient bool `json:"transient,omitempty"`
+}
+
+// File is one file that differs between the two releases.
+type File struct {
+	// Path is where the file is installed, in the new release if it has one.
+	Path string `json:"path"`
+	// OldPath is set when it differs from Path, as it does in dist-info.
+	OldPath  string     `json:"old_path,omitempty"`
+	Status   FileStatus `json:"status"`
+	Added    int        `json:"added"`
+	Removed  int        `json:"removed"`
+	Category Category   `json:"category"`
+	Binary   bool       `json:"binary,omitempty"`
+	// Approximate says that the counts are right for some diff, but that a
+	// smaller one may exist.
+	Approximate bool `json:"approximate,omitempty"`
+}
+
+// FileStatus says which of the releases hold a file.
+type FileStatus string
+
+// The statuses of a file.
+const (
+	FileAdded   FileStatus = "added"
+	FileRemoved FileStatus = "removed"
+	FileChanged FileStatus = "changed"
+)
+
+// Category tells a reviewer whether a changed file can be skipped.
+type Category string
+
+// The categories of a changed file.
+const (
+	// Code is anything that could change what runs.
+	Code Category = "code"
+	// Docs differs only in docstrings, comments or prose.
+	Docs Category = "docs"
+	// Cosmetic is the same program after the generator's respellings.
+	Cosmetic Category = "cosmetic"
+)
+
+// Addition is something that the new release offers and the old one did not.
+type Addition struct {
+	Kind   AdditionKind `json:"kind"`
+	Symbol string       `json:"symbol"`
+}
+
+// AdditionKind groups additions for counting.
+type AdditionKind string
+
+// The kinds of addition.
+const (
+	AddedResource   AdditionKind = "resource"
+	AddedFunction   AdditionKind = "function"
+	AddedType       AdditionKind = "type"
+	AddedProperty   AdditionKind = "property"
+	AddedMethod     AdditionKind = "method"
+	AddedEnumMember AdditionKind = "enum-member"
+	AddedConfigKey  AdditionKind = "config-key"
+)

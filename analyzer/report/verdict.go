@@ -1,0 +1,140 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Verdict is the one-word answer for an upgrade or a whole report.
+type Verdict string
+
+// The verdicts, worst first.
+const (
+	NeedsInspection        Verdict = "needs-inspection"
+	BreaksYourCode         Verdict = "breaks-your-code"
+	NotChecked             Verdict = "not-checked"
+	PotentiallyProblematic Verdict = "potentially-problematic"
+	NoProblemsFound        Verdict = "no-problems-found"
+)
+
+// Verdicts lists every verdict, worst first.
+var Verdicts = []Verdict{NeedsInspection, BreaksYourCode, NotChecked, PotentiallyProblematic, NoProblemsFound}
+
+// FailingVerdicts are those that fail a check unless the user says otherwise.
+var FailingVerdicts = []Verdict{NeedsInspection, BreaksYourCode, NotChecked}
+
+// Earns reports whether the upgrade meets a verdict's condition, even if a
+// worse verdict hides it.
+func (u *Upgrade) Earns(verdict Verdict) bool {
+	switch verdict {
+	case NeedsInspection:
+		return u.Count(Critical) > 0
+	case BreaksYourCode:
+		return u.hasUse(Use.IsHit)
+	case NotChecked:
+		return len(u.Problems) > 0
+	case PotentiallyProblematic:
+		// A change cannot turn its own check green by silencing a hit.
+		return u.Count(Breaking)+u.Count(Warning) > 0 || u.hasUse(func(use Use) bool {
+			return use.Effect.Breaks() && use.Suppression == SuppressedInChange
+		})
+	case NoProblemsFound:
+		return !slices.ContainsFunc(Verdicts[:len(Verdicts)-1], u.Earns)
+	}
+	return false
+}
+
+// Count returns the number of findings of one level.
+func (u *Upgrade) Count(level Level) int {
+	count := 0
+	for i := range u.Findings {
+		if u.Findings[i].Level == level {
+			count++
+		}
+	}
+	return count
+}
+
+func (u *Upgrade) hasUse(matches func(Use) bool) bool {
+	for i := range u.Findings {
+		if slices.ContainsFunc(u.Findings[i].Uses, matches) {
+			return true
+		}
+	}
+	return false
+}
+
+// Earns reports whether any part of the report meets a verdict's condition.
+func (r *Report) Earns(verdict Verdict) bool {
+	if verdict == NotChecked && len(r.Problems) > 0 {
+		return true
+	}
+	if verdict == NoProblemsFound && len(r.Upgrades)+len(r.Problems) == 0 {
+		return true
+	}
+	for i := range r.Upgrades {
+		if r.Upgrades[i].Earns(verdict) {
+			return true
+		}
+	}
+	return false
+}
+
+// EarnsAny reports whether the report earns one of the verdicts.
+func (r *Report) EarnsAny(verdicts []Verdict) bool {
+	return slices.ContainsFunc(verdicts, r.Earns)
+}
+
+// Settle works out every verdict and sorts the report, worst first, so that
+// the same facts always give the same output.
+func (r *Report) Settle() {
+	r.Upgrades = orEmpty(r.Upgrades)
+	for i := range r.Upgrades {
+		r.Upgrades[i].settle()
+	}
+	slices.SortStableFunc(r.Upgrades, func(a, b Upgrade) int {
+		return cmp.Or(
+			slices.Index(Verdicts, a.Verdict)-slices.Index(Verdicts, b.Verdict),
+			cmp.Compare(a.Package, b.Package), cmp.Compare(a.Old, b.Old), cmp.Compare(a.New, b.New))
+	})
+	slices.SortFunc(r.Problems, compareProblems)
+	slices.SortFunc(r.Notices, compareProblems)
+	r.Verdict = Verdicts[slices.IndexFunc(Verdicts, r.Earns)]
+}
+
+func (u *Upgrade) settle() {
+	u.Files, u.Findings, u.Additions = orEmpty(u.Files), orEmpty(u.Findings), orEmpty(u.Additions)
+	for i := range u.Findings {
+		finding := &u.Findings[i]
+		finding.Uses = orEmpty(finding.Uses)
+		slices.SortFunc(finding.Uses, func(a, b Use) int {
+			return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Effect, b.Effect))
+		})
+	}
+	SortFindings(u.Findings)
+	slices.SortFunc(u.Problems, compareProblems)
+	u.Verdict = Verdicts[slices.IndexFunc(Verdicts, u.Earns)]
+}
+
+// SortFindings orders findings by level, then by symbol.
+func SortFindings(findings []Finding) {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		if a.Level != b.Level {
+			return slices.Index(Levels, a.Level) - slices.Index(Levels, b.Level)
+		}
+		return cmp.Or(cmp.Compare(a.Symbol, b.Symbol), cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Message, b.Message), a.Origin.NewLine-b.Origin.NewLine)
+	})
+}
+
+func compareProblems(a, b Problem) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
+}
+
+// orEmpty keeps a list from being written as null in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}

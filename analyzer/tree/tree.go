@@ -1,0 +1,56 @@
+// Package tree is the analyzer's view of a repository: one commit, or a folder.
+package tree
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+)
+
+// MaxFileSize is the largest file of a repository that is read.
+const MaxFileSize = 32 << 20
+
+// ErrTooLarge is a File's Err when it is larger than MaxFileSize.
+var ErrTooLarge = errors.New("file is larger than 32 MiB")
+
+// Tree is a set of files with slash-separated paths from the repository's root.
+// It reads in batches, so that a remote tree can answer many paths with one request.
+type Tree interface {
+	// Paths lists every file, sorted.
+	Paths(ctx context.Context) ([]string, error)
+	// Read returns one File for each path, in order. A symbolic link to another
+	// file of the tree reads as that file. An error means that the tree itself
+	// could not be reached.
+	Read(ctx context.Context, paths []string) ([]File, error)
+}
+
+// File is a file's content, or the reason why there is none, such as
+// fs.ErrNotExist or ErrTooLarge.
+type File struct {
+	Path string
+	Data []byte
+	Err  error
+}
+
+// Map is a Tree held in memory, from path to content.
+type Map map[string]string
+
+// Paths implements Tree.
+func (m Map) Paths(context.Context) ([]string, error) {
+	return slices.Sorted(maps.Keys(m)), nil
+}
+
+// Read implements Tree.
+func (m Map) Read(_ context.Context, paths []string) ([]File, error) {
+	files := make([]File, len(paths))
+	for i, path := range paths {
+		if content, ok := m[path]; ok {
+			files[i] = File{Path: path, Data: []byte(content)}
+		} else {
+			files[i] = File{Path: path, Err: fs.ErrNotExist}
+		}
+	}
+	return files, nil
+}
