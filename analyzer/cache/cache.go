@@ -1,0 +1,137 @@
+// Package cache keeps files in a folder, up to a total size, and drops the
+// least recently used first. Losing any of it costs only time.
+package cache
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	draftPrefix = "draft-"
+	// A draft this old belongs to a process that was killed.
+	abandonedAfter = time.Hour
+)
+
+// Cache is a folder with one sub-folder for each key. It is safe for concurrent use.
+type Cache struct {
+	dir   string
+	limit int64
+
+	mutex sync.Mutex
+	pins  map[string]int
+}
+
+// New returns a cache in dir, which is created when it is first written to.
+func New(dir string, limit int64) *Cache {
+	return &Cache{dir: dir, limit: limit, pins: map[string]int{}}
+}
+
+// Entry is a place in the cache, which is not evicted until it is released.
+// The file at Path may be missing or damaged: its reader must check.
+type Entry struct {
+	Path    string
+	release func()
+}
+
+// Release lets the entry be evicted.
+func (e Entry) Release() {
+	if e.release != nil {
+		e.release()
+	}
+}
+
+// Pin returns the entry for a file name under a key, and marks it as just used.
+// Both must be plain names, with no separator.
+func (c *Cache) Pin(key, name string) Entry {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.pins[key]++
+	path := filepath.Join(c.dir, key, name)
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // there may be no file yet
+	return Entry{Path: path, release: sync.OnceFunc(func() {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		if c.pins[key]--; c.pins[key] == 0 {
+			delete(c.pins, key)
+		}
+	})}
+}
+
+// Draft is a file being written, which no reader sees until it is committed.
+type Draft struct {
+	*os.File
+	cache *Cache
+}
+
+// Draft starts a file. The caller must Discard it, even after Commit.
+func (c *Cache) Draft() (*Draft, error) {
+	// Releases from private indexes are kept here, so only the owner may look.
+	if err := os.MkdirAll(c.dir, 0o700); err != nil {
+		return nil, fmt.Errorf("create the cache: %w", err)
+	}
+	file, err := os.CreateTemp(c.dir, draftPrefix)
+	if err != nil {
+		return nil, fmt.Errorf("write to the cache: %w", err)
+	}
+	return &Draft{File: file, cache: c}, nil
+}
+
+// Commit makes the draft the content of a pinned entry, and evicts what no longer fits.
+func (d *Draft) Commit(entry Entry) error {
+	if err := errors.Join(d.Close(), os.MkdirAll(filepath.Dir(entry.Path), 0o700)); err != nil {
+		return fmt.Errorf("write to the cache: %w", err)
+	}
+	if err := os.Rename(d.Name(), entry.Path); err != nil {
+		return fmt.Errorf("write to the cache: %w", err)
+	}
+	d.cache.trim()
+	return nil
+}
+
+// Discard removes a draft that was not committed.
+func (d *Draft) Discard() {
+	_ = d.Close()
+	_ = os.Remove(d.Name())
+}
+
+// trim ignores errors: another process may be trimming too, and what is
+// left now goes with the next commit.
+func (c *Cache) trim() {
+	type stored struct {
+		key  string
+		info fs.FileInfo
+	}
+	var files []stored
+	var total int64
+	_ = filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil //nolint:nilerr // see above
+		}
+		info, err := entry.Info()
+		switch folder := filepath.Dir(path); {
+		case err != nil:
+		case folder != filepath.Clean(c.dir):
+			files, total = append(files, stored{filepath.Base(folder), info}), total+info.Size()
+		case strings.HasPrefix(info.Name(), draftPrefix) && time.Since(info.ModTime()) > abandonedAfter:
+			_ = os.Remove(path)
+		}
+		return nil
+	})
+	slices.SortFunc(files, func(a, b stored) int { return a.info.ModTime().Compare(b.info.ModTime()) })
+
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, file := range files {
+		if total > c.limit && c.pins[file.key] == 0 && os.RemoveAll(filepath.Join(c.dir, file.key)) == nil {
+			total -= file.info.Size()
+		}
+	}
+}

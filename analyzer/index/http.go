@@ -1,0 +1,120 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+const (
+	retries        = 3
+	longestBackoff = 5 * time.Second
+	headerTimeout  = 20 * time.Second
+	requestTimeout = 5 * time.Minute
+)
+
+var (
+	// ErrNotFound means that the index does not have the project or the file.
+	ErrNotFound = errors.New("not found")
+	// ErrUnavailable marks a failure that may pass: the index is down or overloaded.
+	ErrUnavailable = errors.New("the index is unavailable")
+)
+
+// permanent marks a fault in a reply that asking again would not mend.
+type permanent struct{ error }
+
+func newClient(origin *url.URL, credentials *url.Userinfo) *retryablehttp.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.ResponseHeaderTimeout = headerTimeout
+	return &retryablehttp.Client{
+		HTTPClient:   &http.Client{Transport: originAuth{transport, origin, credentials}, Timeout: requestTimeout},
+		RetryMax:     retries,
+		RetryWaitMin: 200 * time.Millisecond,
+		RetryWaitMax: longestBackoff,
+		Backoff: func(low, high time.Duration, attempt int, reply *http.Response) time.Duration {
+			// Retry-After may ask for hours; the queue is the place for such waits.
+			return min(retryablehttp.DefaultBackoff(low, high, attempt, reply), high)
+		},
+		CheckRetry: func(ctx context.Context, reply *http.Response, err error) (bool, error) {
+			if errors.As(err, new(permanent)) {
+				return false, nil
+			}
+			return retryablehttp.DefaultRetryPolicy(ctx, reply, err)
+		},
+		ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
+}
+
+// originAuth adds credentials to requests for one origin. Doing so for each
+// hop keeps them from following a redirect, even to a subdomain or another
+// port, where net/http would let them through.
+type originAuth struct {
+	next        http.RoundTripper
+	origin      *url.URL
+	credentials *url.Userinfo
+}
+
+func (a originAuth) RoundTrip(request *http.Request) (*http.Response, error) {
+	if a.credentials != nil && request.URL.Scheme == a.origin.Scheme && canonicalHost(request.URL) == a.origin.Host {
+		request = request.Clone(request.Context())
+		password, _ := a.credentials.Password()
+		request.SetBasicAuth(a.credentials.Username(), password)
+	}
+	return a.next.RoundTrip(request)
+}
+
+// get fetches an address and hands a successful reply to read. A reply that
+// breaks off is fetched again, so read may run more than once.
+func (x *Index) get(ctx context.Context, address string, header http.Header, read func(*http.Response) error) error {
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return errors.New("the index gave an invalid address")
+	}
+	request.Header = header
+	request.Header.Set("User-Agent", "wheelwatch")
+	request.SetResponseHandler(func(reply *http.Response) error {
+		if reply.StatusCode != http.StatusOK {
+			return nil
+		}
+		return read(reply)
+	})
+	reply, err := x.client.Do(request)
+	if reply != nil {
+		defer reply.Body.Close()
+	}
+	if err != nil {
+		return describeFailure(err)
+	}
+	return describeStatus(reply.StatusCode)
+}
+
+func describeFailure(err error) error {
+	if errors.As(err, new(permanent)) {
+		return err
+	}
+	// The address is left out: after a redirect it may hold a signed token.
+	if withAddress, ok := errors.AsType[*url.Error](err); ok {
+		err = withAddress.Err
+	}
+	return fmt.Errorf("%w: %w", ErrUnavailable, err)
+}
+
+func describeStatus(status int) error {
+	answer := fmt.Sprint(status, " ", http.StatusText(status))
+	switch {
+	case status == http.StatusOK:
+		return nil
+	case status == http.StatusNotFound || status == http.StatusGone:
+		return ErrNotFound
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return fmt.Errorf("the index answered %s; check its credentials", answer)
+	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError:
+		return fmt.Errorf("%w: it answered %s", ErrUnavailable, answer)
+	}
+	return fmt.Errorf("the index answered %s", answer)
+}

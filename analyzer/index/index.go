@@ -1,0 +1,171 @@
+// Package index talks to package indexes through the Simple API. It is the
+// analyzer's only network code.
+package index
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-pkgs/purl"
+	"github.com/hashicorp/go-retryablehttp"
+)
+
+// Index is one package index that the operator has configured.
+type Index struct {
+	// address holds no credentials, so it can be shown anywhere.
+	address *url.URL
+	client  *retryablehttp.Client
+	// audience is nil for an index that serves everybody.
+	audience *Audience
+	// packages are patterns for the names that this index serves when a
+	// repository names no index.
+	packages []string
+}
+
+// URL returns the index's address, without credentials.
+func (x *Index) URL() string { return x.address.String() }
+
+// Audience is the repositories that a private index serves.
+type Audience struct {
+	// Repositories are patterns such as "acme/infra" or "acme/*".
+	Repositories []string `yaml:"repositories"`
+	// Public admits those of them that are public. Anyone who can open a pull
+	// request there can then read the index's packages.
+	Public bool `yaml:"public_repositories"`
+}
+
+// Repository is the repository for which a package is looked up. The zero
+// value is the operator's own command line, which every index serves.
+type Repository struct {
+	FullName string
+	Private  bool
+}
+
+func (x *Index) serves(repository Repository) bool {
+	if x.audience == nil || repository.FullName == "" {
+		return true
+	}
+	return (repository.Private || x.audience.Public) && matchesAny(x.audience.Repositories, repository.FullName)
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name)) // checked when configured
+		return matched
+	})
+}
+
+// Set is every index that may be contacted.
+type Set struct {
+	// main stands for the public index, which it may mirror.
+	main    *Index
+	private []*Index
+}
+
+// NewSet configures the main index, which is the public one if mainURL is
+// empty, and any private ones.
+func NewSet(mainURL string, private []Private) (*Set, error) {
+	if mainURL = strings.TrimSpace(mainURL); mainURL == "" {
+		mainURL = purl.DefaultRegistry("pypi") + "/simple"
+	}
+	address, credentials, err := splitCredentials(mainURL)
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{main: &Index{address: address, client: newClient(address, credentials)}}
+	if credentials != nil {
+		// What needs a password must not be shown to whoever forks a public repository.
+		set.main.audience = &Audience{Repositories: []string{"*/*"}}
+	}
+	for number, settings := range private {
+		next, err := settings.index()
+		if err != nil {
+			return nil, fmt.Errorf("private index %d: %w", number+1, err)
+		}
+		set.private = append(set.private, next)
+		if next.URL() == set.main.URL() {
+			set.main = next
+		}
+	}
+	return set, nil
+}
+
+// splitCredentials parses an index's address into one canonical form. Its
+// errors never quote the address, which may hold a password.
+func splitCredentials(raw string) (*url.URL, *url.Userinfo, error) {
+	address, err := url.Parse(strings.TrimSpace(raw))
+	if err != nil || address.Hostname() == "" || defaultPorts[address.Scheme] == "" {
+		return nil, nil, errors.New("an index's address must be a URL such as https://index.example/simple")
+	}
+	return &url.URL{
+		Scheme: address.Scheme, Host: canonicalHost(address), Path: strings.TrimRight(address.Path, "/"),
+		RawPath: strings.TrimRight(address.RawPath, "/"),
+	}, address.User, nil
+}
+
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
+func canonicalHost(address *url.URL) string {
+	return strings.TrimSuffix(strings.ToLower(address.Host), ":"+defaultPorts[address.Scheme])
+}
+
+// Identify returns one spelling for each index, so that two addresses can be
+// compared. The public index, and the main index that stands for it, are "".
+func (s *Set) Identify(named string) string {
+	address, _, err := splitCredentials(named)
+	switch {
+	case err != nil:
+		return named
+	case address.String() == s.main.URL() || isPublic(address):
+		return ""
+	}
+	return address.String()
+}
+
+// isPublic leaves out the public index's test instance, which is a subdomain
+// that anyone can publish any name to.
+func isPublic(address *url.URL) bool {
+	return purl.IsDefaultRegistry("pypi", address.String()) && !strings.HasPrefix(address.Host, "test.")
+}
+
+// Select returns the index for a package. named is the index that the
+// repository gives for it, if any. It is only ever matched against the
+// configured indexes, never contacted on the repository's word.
+func (s *Set) Select(name, named string, repository Repository) (*Index, error) {
+	selected := s.main
+	if identity := s.Identify(named); identity != "" {
+		at := slices.IndexFunc(s.private, func(x *Index) bool { return x.URL() == identity && x.serves(repository) })
+		if at < 0 {
+			// One message for both cases, so that it does not reveal which indexes exist.
+			return nil, fmt.Errorf("%s comes from %s, an index that wheelwatch's operator has not configured for this repository", name, identity)
+		}
+		return s.private[at], nil
+	}
+	if named == "" {
+		for _, private := range s.private {
+			if matchesAny(private.packages, name) {
+				if selected = private; private.serves(repository) {
+					break
+				}
+			}
+		}
+	}
+	if !selected.serves(repository) {
+		return nil, fmt.Errorf("%s is served by a private index that wheelwatch's operator has not opened to this repository", name)
+	}
+	return selected, nil
+}
+
+// Named returns the configured index whose URL is address.
+func (s *Set) Named(address string) (*Index, error) {
+	for _, x := range append([]*Index{s.main}, s.private...) {
+		if x.URL() == address {
+			return x, nil
+		}
+	}
+	return nil, errors.New("the index that served this release is no longer configured")
+}

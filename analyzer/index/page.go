@@ -1,0 +1,116 @@
+package index
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html"
+)
+
+// page is a project's page in either form. Its files' addresses may be relative.
+type page struct {
+	status string
+	base   string
+	files  []File
+}
+
+type jsonPage struct {
+	Meta struct {
+		Version string `json:"api-version"`
+	} `json:"meta"`
+	Project struct {
+		Status string `json:"status"`
+	} `json:"project-status"`
+	Files []struct {
+		Filename   string            `json:"filename"`
+		URL        string            `json:"url"`
+		Hashes     map[string]string `json:"hashes"`
+		Yanked     yank              `json:"yanked"`
+		Uploaded   string            `json:"upload-time"`
+		Provenance string            `json:"provenance"`
+	} `json:"files"`
+}
+
+// yank is a boolean or, for a yanked file, the reason.
+type yank struct {
+	yanked bool
+	reason string
+}
+
+func (y *yank) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &y.yanked) == nil {
+		return nil
+	}
+	y.yanked = true
+	return json.Unmarshal(data, &y.reason)
+}
+
+func readJSONPage(body []byte) (page, error) {
+	var parsed jsonPage
+	if err := json.Unmarshal(body, &parsed); err != nil {
+		return page{}, fmt.Errorf("the index's page is not valid: %w", err)
+	}
+	if major, _, _ := strings.Cut(parsed.Meta.Version, "."); major != "1" && major != "" {
+		return page{}, fmt.Errorf("the index speaks version %q of the Simple API, not version 1", parsed.Meta.Version)
+	}
+	listed := page{status: parsed.Project.Status}
+	for _, entry := range parsed.Files {
+		file := File{
+			Filename: entry.Filename, address: entry.URL, Hashes: map[string]string{},
+			Yanked: entry.Yanked.yanked, YankedReason: entry.Yanked.reason, HasProvenance: entry.Provenance != "",
+		}
+		for algorithm, digest := range entry.Hashes {
+			file.addHash(algorithm, digest)
+		}
+		file.Uploaded, _ = time.Parse(time.RFC3339, entry.Uploaded) // optional
+		listed.files = append(listed.files, file)
+	}
+	return listed, nil
+}
+
+func readHTMLPage(body []byte) page {
+	var listed page
+	tokens := html.NewTokenizer(bytes.NewReader(body))
+	for tokens.Next() != html.ErrorToken {
+		tag := tokens.Token()
+		attributes := map[string]string{}
+		for _, attribute := range tag.Attr {
+			attributes[attribute.Key] = attribute.Val
+		}
+		switch {
+		case tag.Data == "meta" && attributes["name"] == "pypi:project-status":
+			listed.status = attributes["content"]
+		case tag.Data == "base" && listed.base == "":
+			listed.base = attributes["href"]
+		case tag.Data == "a":
+			if link, err := url.Parse(strings.TrimSpace(attributes["href"])); err == nil && link.Path != "" {
+				listed.files = append(listed.files, linkedFile(link, attributes))
+			}
+		}
+	}
+	return listed
+}
+
+// linkedFile takes the file's name from the link, as pip does, not from its text.
+func linkedFile(link *url.URL, attributes map[string]string) File {
+	file := File{
+		Filename: path.Base(link.Path), address: link.String(), Hashes: map[string]string{},
+		HasProvenance: attributes["data-provenance"] != "",
+	}
+	file.YankedReason, file.Yanked = attributes["data-yanked"]
+	if algorithm, digest, found := strings.Cut(link.Fragment, "="); found {
+		file.addHash(algorithm, digest)
+	}
+	return file
+}
+
+func (f *File) addHash(algorithm, digest string) {
+	if digest != "" {
+		f.Hashes[strings.ToLower(algorithm)] = strings.ToLower(digest)
+	}
+}

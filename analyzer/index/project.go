@@ -1,0 +1,189 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"deps.dev/util/pypi"
+	pep440 "github.com/aquasecurity/go-pep440-version"
+)
+
+const (
+	maxPageSize = 64 << 20
+	acceptPage  = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html; q=0.1, text/html; q=0.01"
+)
+
+// Project is what an index lists for one package.
+type Project struct {
+	Name        string
+	Quarantined bool
+	files       []File
+}
+
+// File is a wheel or an sdist that an index lists.
+type File struct {
+	Filename string
+	// Hashes maps an algorithm's name to a lower-case hex digest. It may be empty.
+	Hashes       map[string]string
+	Yanked       bool
+	YankedReason string
+	// Uploaded is zero when the index does not say.
+	Uploaded      time.Time
+	HasProvenance bool
+
+	index   *Index
+	address string
+	version pep440.Version
+	// wheel is nil for an sdist.
+	wheel *pypi.WheelInfo
+}
+
+// SHA256 returns the hash that the index gives, or "".
+func (f File) SHA256() string { return f.Hashes["sha256"] }
+
+// IndexURL returns the address of the index that lists the file.
+func (f File) IndexURL() string { return f.index.URL() }
+
+var (
+	validName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`)
+	// A file's name becomes a path in the cache.
+	validFilename = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._+!-]{0,239}$`)
+)
+
+// Project fetches a package's page. With fresh, caches on the way are told to stand aside.
+func (x *Index) Project(ctx context.Context, name string, fresh bool) (*Project, error) {
+	project := &Project{Name: pypi.CanonPackageName(name)}
+	if !validName.MatchString(project.Name) {
+		return nil, fmt.Errorf("%q is not a package name", name)
+	}
+	header := http.Header{"Accept": {acceptPage}}
+	if fresh {
+		header.Set("Cache-Control", "no-cache")
+	}
+	err := x.get(ctx, x.URL()+"/"+project.Name+"/", header, func(reply *http.Response) error {
+		body, err := io.ReadAll(io.LimitReader(reply.Body, maxPageSize+1))
+		if err != nil {
+			return err
+		}
+		listed, err := readPage(reply.Header.Get("Content-Type"), body)
+		if err != nil {
+			return permanent{err}
+		}
+		project.fill(x, listed, reply)
+		return nil
+	})
+	if errors.Is(err, ErrNotFound) {
+		return nil, fmt.Errorf("package %s was %w on the index", project.Name, err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("list %s: %w", project.Name, err)
+	}
+	return project, nil
+}
+
+func readPage(contentType string, body []byte) (page, error) {
+	if len(body) > maxPageSize {
+		return page{}, fmt.Errorf("the index's page is larger than %d MiB", maxPageSize>>20)
+	}
+	switch mediaType, _, _ := mime.ParseMediaType(contentType); mediaType {
+	case "application/vnd.pypi.simple.v1+json", "application/json":
+		return readJSONPage(body)
+	case "application/vnd.pypi.simple.v1+html", "text/html":
+		return readHTMLPage(body), nil
+	default:
+		return page{}, fmt.Errorf("the index answered with %q, not a Simple API page", mediaType)
+	}
+}
+
+// fill keeps the files that an installer could use; old pages also list eggs,
+// installers and invalid versions.
+func (p *Project) fill(x *Index, listed page, reply *http.Response) {
+	p.Quarantined = listed.status == "quarantined"
+	base, err := reply.Request.URL.Parse(listed.base)
+	if err != nil {
+		base = reply.Request.URL
+	}
+	for _, file := range listed.files {
+		address, err := base.Parse(file.address)
+		if err != nil || !p.readFilename(&file) {
+			continue
+		}
+		address.Fragment = ""
+		file.index, file.address = x, address.String()
+		p.files = append(p.files, file)
+	}
+}
+
+func (p *Project) readFilename(file *File) bool {
+	var version string
+	var err error
+	switch {
+	case !validFilename.MatchString(file.Filename):
+		return false
+	case strings.HasSuffix(file.Filename, ".whl"):
+		if file.wheel, err = pypi.ParseWheelName(file.Filename); err != nil || pypi.CanonPackageName(file.wheel.Name) != p.Name {
+			return false
+		}
+		version = file.wheel.Version
+	case strings.HasSuffix(file.Filename, ".tar.gz"), strings.HasSuffix(file.Filename, ".zip"):
+		if _, version, err = pypi.SdistVersion(p.Name, file.Filename); err != nil {
+			return false
+		}
+	default:
+		return false
+	}
+	file.version, err = pep440.Parse(version)
+	return err == nil
+}
+
+// Release returns the files of one version, those that installers prefer first.
+func (p *Project) Release(version string) ([]File, error) {
+	wanted, err := pep440.Parse(version)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a version", version)
+	}
+	files := p.filesWhere(func(file File) bool { return file.version.Equal(wanted) })
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s %s was %w on the index", p.Name, version, ErrNotFound)
+	}
+	slices.SortFunc(files, byPreference)
+	return files, nil
+}
+
+// File returns the file with a given name.
+func (p *Project) File(filename string) (File, error) {
+	files := p.filesWhere(func(file File) bool { return file.Filename == filename })
+	if len(files) == 0 {
+		return File{}, fmt.Errorf("%s was %w on the index", filename, ErrNotFound)
+	}
+	return files[0], nil
+}
+
+// FinalVersions lists the versions that a range can resolve to: those that are
+// neither pre-releases nor yanked.
+func (p *Project) FinalVersions() []string {
+	var versions []string
+	for _, file := range p.filesWhere(func(file File) bool { return !file.Yanked && !file.version.IsPreRelease() }) {
+		versions = append(versions, file.version.String())
+	}
+	slices.Sort(versions)
+	return slices.Compact(versions)
+}
+
+func (p *Project) filesWhere(wanted func(File) bool) []File {
+	var files []File
+	for _, file := range p.files {
+		if wanted(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
