@@ -1,0 +1,65 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// API is a release's API. A module is read when it is first asked for.
+// It is safe for concurrent use.
+type API struct {
+	slots map[string]*slot
+	roots []string
+	load  func(name, path string) *Module
+
+	mu  sync.Mutex
+	err error
+}
+
+// slot holds a module that may not have been read yet.
+type slot struct {
+	path   string
+	once   sync.Once
+	module *Module
+}
+
+// Roots lists the top-level packages and modules, sorted.
+func (a *API) Roots() []string { return a.roots }
+
+// Owns reports whether a dotted name starts with one of the release's roots.
+func (a *API) Owns(module string) bool {
+	root, _, _ := strings.Cut(module, ".")
+	_, found := slices.BinarySearch(a.roots, root)
+	return found
+}
+
+// HasModule reports whether a module exists, without reading it.
+func (a *API) HasModule(name string) bool { return a.slots[name] != nil }
+
+// Module returns a module by its absolute name, or nil if there is none.
+func (a *API) Module(name string) *Module {
+	slot := a.slots[name]
+	if slot == nil {
+		return nil
+	}
+	slot.once.Do(func() { slot.module = a.load(name, slot.path) })
+	return slot.module
+}
+
+// Config returns the configuration of the provider under a root, or nil.
+func (a *API) Config(root string) *Config {
+	if module := a.Module(root + ".config.vars"); module != nil {
+		return module.config
+	}
+	return nil
+}
+
+// Err returns the first failure to read a file from the archive. Answers given
+// so far may then be Unsure for that reason alone. A syntax error is not such
+// a failure: it is its Module's Err.
+func (a *API) Err() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.err
+}

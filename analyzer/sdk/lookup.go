@@ -1,0 +1,149 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxHops bounds the modules that one lookup passes through, and the
+// ancestors of one class. Past it the answer is "unsure".
+const maxHops = 64
+
+// Lookup finds an attribute of a module as Python would at run time: through
+// re-exports, star imports, lazy_import and submodules. It reports false only
+// when the name is certainly missing.
+func (a *API) Lookup(module, name string) (Symbol, bool) {
+	return (&search{api: a}).attribute(module, name, 0)
+}
+
+// Resolve follows a reference whose Name may be dotted, such as "outputs.Rule"
+// or "Cluster.get_kubeconfig". A foreign name gives a Symbol with no pointer.
+func (a *API) Resolve(ref Ref) (Symbol, bool) {
+	return a.walk(ref, a.classMember)
+}
+
+// base resolves a base class. It sees no inherited members on its way, since
+// "class A(A.B)" would then need its own lineage to find its lineage.
+func (a *API) base(ref Ref) Symbol {
+	symbol, found := a.walk(ref, (*Class).member)
+	if !found {
+		return Symbol{Ref: Ref{"builtins", ref.Name}}
+	}
+	return symbol
+}
+
+func (a *API) walk(ref Ref, classMember func(*Class, string) (Symbol, bool)) (Symbol, bool) {
+	symbol, found := a.moduleSymbol(ref.Module)
+	for rest := ref.Name; found && rest != ""; {
+		var name string
+		name, rest, _ = strings.Cut(rest, ".")
+		switch {
+		case symbol.Module != nil:
+			symbol, found = a.Lookup(symbol.Module.Name, name)
+		case symbol.Class != nil:
+			symbol, found = classMember(symbol.Class, name)
+		default:
+			symbol = Symbol{Ref: Ref{symbol.Ref.Module, join(symbol.Ref.Name, name)}, Unsure: symbol.Unsure}
+		}
+	}
+	return symbol, found
+}
+
+// ClassOf returns the class of a Named type, or nil if it is not the release's own.
+func (a *API) ClassOf(t *Type) *Class {
+	if t.Kind != Named {
+		return nil
+	}
+	symbol, _ := a.Resolve(t.Ref)
+	return symbol.Class
+}
+
+func (a *API) moduleSymbol(name string) (Symbol, bool) {
+	module := a.Module(name)
+	return Symbol{Ref: Ref{Module: name}, Module: module}, module != nil || !a.Owns(name)
+}
+
+// search is one lookup, which remembers its way so that import cycles end.
+type search struct {
+	api  *API
+	seen map[Ref]bool
+}
+
+func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
+	ref := Ref{moduleName, name}
+	module := s.api.Module(moduleName)
+	if module == nil {
+		return Symbol{Ref: ref}, !s.api.Owns(moduleName)
+	}
+	bound, isBound := module.bindings[name]
+	if isBound && !bound.isImport() {
+		return module.symbol(name, bound), true
+	}
+	if hops > maxHops {
+		return Symbol{Ref: ref, Unsure: true}, true
+	}
+
+	var symbol Symbol
+	var found bool
+	if s.firstVisit(ref, hops) {
+		if isBound {
+			symbol, found = s.follow(bound.imported, ref, hops)
+		} else {
+			symbol, found = s.starred(module, name, hops)
+		}
+	}
+	switch {
+	case found && !symbol.Unsure:
+		return symbol, true
+	case s.api.HasModule(ref.String()):
+		return s.api.moduleSymbol(ref.String())
+	default:
+		return Symbol{Ref: ref, Unsure: true}, found || module.open
+	}
+}
+
+// firstVisit starts to remember only after a few hops, which spares nearly
+// every lookup the map.
+func (s *search) firstVisit(ref Ref, hops int) bool {
+	if hops < 2 {
+		return true
+	}
+	if s.seen == nil {
+		s.seen = map[Ref]bool{}
+	}
+	first := !s.seen[ref]
+	s.seen[ref] = true
+	return first
+}
+
+func (s *search) follow(imported, from Ref, hops int) (Symbol, bool) {
+	switch {
+	case imported.Name == "":
+		return s.api.moduleSymbol(imported.Module)
+	case imported == from:
+		return Symbol{}, false // "from . import x" in a package names its submodule
+	default:
+		return s.attribute(imported.Module, imported.Name, hops+1)
+	}
+}
+
+// starred looks through a module's star imports, of which the last one wins.
+func (s *search) starred(module *Module, name string, hops int) (Symbol, bool) {
+	unsure := false
+	for _, star := range slices.Backward(module.Stars) {
+		source := s.api.Module(star)
+		if source == nil {
+			unsure = unsure || !s.api.Owns(star)
+			continue
+		}
+		if !source.Exports(name) {
+			continue
+		}
+		symbol, found := s.attribute(star, name, hops+1)
+		if found && !symbol.Unsure {
+			return symbol, true
+		}
+		unsure = unsure || found
+	}
+	return Symbol{Unsure: true}, unsure
+}
