@@ -1,0 +1,194 @@
+package linediff
+
+import (
+	"bytes"
+	"hash/maphash"
+	"math/bits"
+	"slices"
+	"sync"
+)
+
+// maxLines is the most lines of a side that are matched. It keeps symbols
+// within Unicode, as go-diff needs, and memory in proportion to real files.
+const maxLines = 1_000_000
+
+// comparison reduces two texts to two sequences of symbols with the same longest
+// common subsequence. It drops the common start and end, and every line that
+// only one side has, which in generated code is most of what changed.
+type comparison struct {
+	// skipped is the number of lines in the common start.
+	skipped   int
+	old, next side
+	// budget is the number of steps that an exact answer may take.
+	budget int
+	matcher
+
+	// table is an open-addressed set of old lines. A slot holds a hash's high
+	// half above the number, from 1, of the first line with that text.
+	table []uint64
+	// first and shared give each old line's first twin, and whether the new
+	// side has that line.
+	first  []int32
+	shared []bool
+}
+
+// side is what lies between the common start and end of one text.
+type side struct {
+	text  []byte
+	count int
+	// starts holds each line's offset, then the text's length.
+	starts []int
+	// symbols are the lines that both sides have, and lines says which they are.
+	symbols []rune
+	lines   []int32
+}
+
+var (
+	comparisons = sync.Pool{New: func() any { return new(comparison) }}
+	seed        = maphash.MakeSeed()
+)
+
+func compare(old, next []byte) *comparison {
+	c := comparisons.Get().(*comparison)
+	c.budget = stepsPerByte * (len(old) + len(next))
+	start := commonStart(old, next)
+	end := commonEnd(old[start:], next[start:])
+	c.skipped = countLines(old[:start])
+	c.old.reset(old[start : len(old)-end])
+	c.next.reset(next[start : len(next)-end])
+	if c.old.count > 0 && c.next.count > 0 && !c.tooLong() {
+		c.intern()
+	}
+	return c
+}
+
+func (c *comparison) release() {
+	c.old.text, c.next.text = nil, nil
+	comparisons.Put(c)
+}
+
+func (c *comparison) tooLong() bool {
+	return min(c.old.count, c.next.count) > 0 && max(c.old.count, c.next.count) > maxLines
+}
+
+func (s *side) reset(text []byte) {
+	*s = side{text: text, count: countLines(text), starts: s.starts[:0], symbols: s.symbols[:0], lines: s.lines[:0]}
+}
+
+func (s *side) line(i int) []byte { return s.text[s.starts[i]:s.starts[i+1]] }
+
+// keep adds a line to the sequence, as the symbol of an old line's number.
+func (s *side) keep(line int, first int32) {
+	// go-diff passes runes through strings, which cannot hold surrogates.
+	const surrogateStart, surrogates = 0xD800, 0x800
+	if first >= surrogateStart {
+		first += surrogates
+	}
+	s.symbols = append(s.symbols, first)
+	s.lines = append(s.lines, int32(line))
+}
+
+func (c *comparison) intern() {
+	old, next := &c.old, &c.next
+	c.table = zeroed(c.table, 1<<bits.Len(uint(old.count+old.count/2)))
+	c.shared = zeroed(c.shared, old.count)
+	c.first = c.first[:0]
+	old.starts = append(old.starts, 0)
+	for i, rest := 0, old.text; len(rest) > 0; i++ {
+		line := firstLine(rest)
+		rest = rest[len(line):]
+		old.starts = append(old.starts, len(old.text)-len(rest))
+		slot, tag := c.find(line)
+		if *slot == 0 {
+			*slot = tag | uint64(i+1)
+		}
+		c.first = append(c.first, int32(*slot)-1)
+	}
+
+	// Most new lines follow the old line that matched last, and need no hashing.
+	guess := 0
+	for i, rest := 0, next.text; len(rest) > 0; i++ {
+		line, first := firstLine(rest), int32(0)
+		rest = rest[len(line):]
+		if guess < old.count && bytes.Equal(line, old.line(guess)) {
+			first = c.first[guess]
+		} else if slot, _ := c.find(line); *slot != 0 {
+			first = int32(*slot) - 1
+			guess = max(guess, int(first))
+		} else {
+			guess++
+			continue
+		}
+		guess++
+		c.shared[first] = true
+		next.keep(i, first)
+	}
+	for i, first := range c.first {
+		if c.shared[first] {
+			old.keep(i, first)
+		}
+	}
+}
+
+// find returns the slot that holds a line, or the empty one that would.
+func (c *comparison) find(line []byte) (slot *uint64, tag uint64) {
+	hash := maphash.Bytes(seed, line)
+	tag = hash >> 32 << 32
+	for i := hash; ; i++ {
+		slot = &c.table[i&uint64(len(c.table)-1)]
+		if *slot == 0 || *slot>>32<<32 == tag && bytes.Equal(line, c.old.line(int(int32(*slot))-1)) {
+			return slot, tag
+		}
+	}
+}
+
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+func firstLine(text []byte) []byte {
+	if i := bytes.IndexByte(text, '\n'); i >= 0 {
+		return text[:i+1]
+	}
+	return text
+}
+
+func countLines(text []byte) int {
+	count := bytes.Count(text, []byte{'\n'})
+	if len(text) > 0 && text[len(text)-1] != '\n' {
+		count++
+	}
+	return count
+}
+
+// compareChunk is how many bytes are compared at once, for speed.
+const compareChunk = 128
+
+// commonStart returns the size of the whole lines that both texts start with.
+func commonStart(a, b []byte) int {
+	n, limit := 0, min(len(a), len(b))
+	for n+compareChunk <= limit && bytes.Equal(a[n:n+compareChunk], b[n:n+compareChunk]) {
+		n += compareChunk
+	}
+	for n < limit && a[n] == b[n] {
+		n++
+	}
+	return bytes.LastIndexByte(a[:n], '\n') + 1
+}
+
+// commonEnd returns the size of the whole lines that both texts end with.
+func commonEnd(a, b []byte) int {
+	i, j := len(a), len(b)
+	for min(i, j) >= compareChunk && bytes.Equal(a[i-compareChunk:i], b[j-compareChunk:j]) {
+		i, j = i-compareChunk, j-compareChunk
+	}
+	for min(i, j) > 0 && a[i-1] == b[j-1] {
+		i, j = i-1, j-1
+	}
+	if (i > 0 && a[i-1] != '\n') || (j > 0 && b[j-1] != '\n') {
+		i += len(firstLine(a[i:]))
+	}
+	return len(a) - i
+}

@@ -1,0 +1,123 @@
+// Package wheel reads wheels and sdists in place, within fixed limits. Nothing
+// is ever unpacked to disk.
+package wheel
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Release is an open wheel or sdist. It is safe for concurrent use.
+type Release struct {
+	Filename string
+	Format   Format
+	Metadata Metadata
+	// Files is sorted by Path and holds no folders.
+	Files []*File
+	// Size is the sum of the files' inflated sizes.
+	Size int64
+	// Ambiguities are the reasons why an installer might see other files than these.
+	Ambiguities []Ambiguity
+
+	archive io.Closer
+}
+
+// Format is a kind of release file.
+type Format string
+
+// The formats.
+const (
+	Wheel Format = "wheel"
+	Sdist Format = "sdist"
+)
+
+// Ambiguity is something that archive readers or installers disagree about.
+type Ambiguity struct {
+	// Name is the entry concerned, or empty for the archive as a whole.
+	Name string
+	// Reason completes a sentence that starts with the name.
+	Reason string
+}
+
+// Open reads a release's list of files and its metadata. The file's extension
+// decides its format, as it does for installers.
+func Open(path string) (*Release, error) {
+	archive, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := archive.Stat()
+	if err != nil {
+		return nil, errors.Join(err, archive.Close())
+	}
+	release, err := read(filepath.Base(path), io.NewSectionReader(archive, 0, info.Size()))
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", filepath.Base(path), err), archive.Close())
+	}
+	release.archive = archive
+	return release, nil
+}
+
+func read(filename string, archive *io.SectionReader) (*Release, error) {
+	if archive.Size() > MaxArchiveSize {
+		return nil, tooLarge("the archive is over %d MiB", MaxArchiveSize>>20)
+	}
+	r := &Release{Filename: filename, Format: Sdist}
+	list := r.listZip
+	switch name := strings.ToLower(filename); {
+	case strings.HasSuffix(name, ".whl"):
+		r.Format = Wheel
+	case strings.HasSuffix(name, ".tar.gz"), strings.HasSuffix(name, ".tgz"):
+		list = r.listTar
+	case !strings.HasSuffix(name, ".zip"):
+		return nil, errors.New("not a wheel (.whl) or an sdist (.tar.gz, .zip)")
+	}
+	if err := list(archive); err != nil {
+		return nil, err
+	}
+	if err := r.layOut(); err != nil {
+		return nil, err
+	}
+	if err := r.readMetadata(); err != nil {
+		return nil, err
+	}
+	r.checkIdentity()
+	return r, nil
+}
+
+// Close releases the archive. Files cannot be read afterwards.
+func (r *Release) Close() error { return r.archive.Close() }
+
+// File returns the file with the given Path, or nil.
+func (r *Release) File(path string) *File {
+	i, found := slices.BinarySearchFunc(r.Files, path, func(f *File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
+	if !found {
+		return nil
+	}
+	return r.Files[i]
+}
+
+// Info returns a file of the dist-info or egg-info folder, such as "RECORD", or
+// nil. An sdist's PKG-INFO goes by the name "METADATA".
+func (r *Release) Info(name string) *File {
+	key := pairKey{Info, name}
+	for _, file := range r.Files {
+		if file.key == key {
+			return file
+		}
+	}
+	return nil
+}
+
+func (r *Release) ambiguous(name, reason string) {
+	if len(r.Ambiguities) < maxAmbiguities {
+		r.Ambiguities = append(r.Ambiguities, Ambiguity{Name: name, Reason: reason})
+	}
+}
