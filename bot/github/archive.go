@@ -1,0 +1,128 @@
+package github
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	gogithub "github.com/google/go-github/v62/github"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+)
+
+const (
+	// maxArchive bounds a tarball's inflated size.
+	maxArchive     = 4 << 30
+	archiveTimeout = 5 * time.Minute
+)
+
+// readArchive streams the commit's tarball, keeping the wanted blobs and those
+// that the review may ask for later. Blobs are kept under the SHA of their
+// content, so one that the archive alters is never mistaken for the commit's.
+// While the commit is not listed yet, it returns the archive's entries.
+func (t *commitTree) readArchive(ctx context.Context, wanted map[string]bool) ([]entry, error) {
+	var entries []entry
+	repository := t.objects.repository
+	err := repository.api.retry(ctx, call{
+		method: http.MethodGet, path: repository.path("tarball/%s", escapeRef(t.sha)), timeout: archiveTimeout,
+		read: func(response *gogithub.Response) error {
+			inflated, err := gzip.NewReader(response.Body)
+			if err != nil {
+				return err
+			}
+			entries, err = t.scan(tar.NewReader(limited(inflated, maxArchive, "the repository's tarball")), wanted)
+			return err
+		},
+	})
+	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrNotFound) {
+		err = nil // what it did not yield is asked for piece by piece, within those limits
+	}
+	t.archived = err == nil
+	return entries, err
+}
+
+func (t *commitTree) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, error) {
+	var entries []entry
+	var buffer bytes.Buffer
+	for {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return entries, nil
+		} else if err != nil {
+			return entries, err
+		}
+		file, ok := archiveEntry(header)
+		listed := t.files[file.Path]
+		spare := file.Size <= maxSpareFile && t.objects.kept < maxSpare && (file.Mode == modeLink || mayBeRead(file.Path))
+		needed := wanted[listed.SHA] || spare
+		if !ok || file.Size > tree.MaxFileSize || t.files != nil && !needed {
+			continue
+		}
+
+		buffer.Reset()
+		buffer.WriteString(header.Linkname)
+		if _, err := buffer.ReadFrom(archive); err != nil {
+			return entries, err
+		}
+		data := buffer.Bytes()
+		file.SHA = objectSHA("blob", data)
+		if t.files == nil {
+			if entries = append(entries, file); len(entries) > maxEntries {
+				return nil, errTooManyFiles
+			}
+		} else if file.SHA != listed.SHA {
+			// With eol=crlf in .gitattributes, the archive alters every text file.
+			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+			file.SHA = objectSHA("blob", data)
+		}
+		if needed {
+			if err := t.objects.keep(file.SHA, bytes.Clone(data)); err != nil {
+				return entries, err
+			}
+		}
+	}
+}
+
+// archiveEntry drops the archive's one root folder from the path.
+func archiveEntry(header *tar.Header) (file entry, ok bool) {
+	_, name, _ := strings.Cut(header.Name, "/")
+	switch {
+	case header.Typeflag == tar.TypeSymlink:
+		return entry{Path: name, Mode: modeLink, Size: int64(len(header.Linkname))}, true
+	case header.Mode&0o100 != 0:
+		file.Mode = modeExecutable
+	default:
+		file.Mode = modeFile
+	}
+	file.Path, file.Size = name, header.Size
+	return file, header.Typeflag == tar.TypeReg
+}
+
+// Files that nobody has asked for yet are kept within these sizes.
+const (
+	maxSpareFile = 4 << 20
+	maxSpare     = maxKept / 2
+)
+
+// mayBeRead guesses whether the analyzer will ask for a file. A wrong guess
+// costs memory or a request, and never changes a result.
+func mayBeRead(file string) bool {
+	if strings.Contains(file, "site-packages/") || strings.Contains(file, "node_modules/") {
+		return false
+	}
+	name := strings.ToLower(path.Base(file))
+	switch path.Ext(name) {
+	case ".py", ".pyi", ".toml", ".lock", ".cfg", ".txt", ".in", ".pip":
+		return true
+	case ".yaml", ".yml":
+		return strings.HasPrefix(name, "pulumi") || strings.Contains(name, "env") || strings.Contains(name, "conda") || name == "wheelwatch.yml"
+	}
+	return name == "pipfile"
+}

@@ -1,0 +1,196 @@
+package github
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// entry is a file, a link, a submodule or a folder of a git tree.
+type entry struct {
+	Path string `json:"path"`
+	Mode string `json:"mode"`
+	SHA  string `json:"sha"`
+	Size int64  `json:"size"`
+}
+
+const (
+	modeFile       = "100644"
+	modeExecutable = "100755"
+	modeLink       = "120000"
+	modeSubmodule  = "160000"
+	modeFolder     = "040000"
+)
+
+const (
+	// cheapFolders is how many folders of one level are listed one by one
+	// before the tarball is read instead.
+	cheapFolders    = 3
+	maxTreeRequests = 500
+	// maxEntries is a few times the largest public monorepos. Folders that
+	// share a SHA could otherwise make a tiny repository list without end.
+	maxEntries = 2_000_000
+)
+
+var errTooManyFiles = fmt.Errorf("the repository is %w: over %d files and folders, or %d requests to list them", ErrTooLarge, maxEntries, maxTreeRequests)
+
+type treeReply struct {
+	Entries   []entry `json:"tree"`
+	Truncated bool    `json:"truncated"`
+}
+
+func (o *objects) getTree(ctx context.Context, sha, query string) (treeReply, error) {
+	var reply treeReply
+	if o.treeRequests++; o.treeRequests > maxTreeRequests {
+		return reply, errTooManyFiles
+	}
+	err := o.repository.api.get(ctx, o.repository.path("git/trees/%s%s", escapeRef(sha), query), &reply)
+	return reply, err
+}
+
+// list takes one request, unless GitHub truncates the reply.
+func (t *commitTree) list(ctx context.Context) (map[string]entry, error) {
+	o := t.objects
+	if o.folders == nil {
+		reply, err := o.getTree(ctx, t.sha, "?recursive=1")
+		if err != nil {
+			return nil, err
+		}
+		if !reply.Truncated {
+			files := make(map[string]entry, len(reply.Entries))
+			for _, file := range reply.Entries {
+				if file.Mode != modeFolder {
+					files[file.Path] = file
+				}
+			}
+			return files, nil
+		}
+		o.folders = map[string][]entry{}
+		o.learn(reply.Entries)
+	}
+	if err := o.listFolder(ctx, t.sha); err != nil {
+		return nil, err
+	}
+	return t.walk(ctx)
+}
+
+// walk lists a commit level by level, asking only for folders not yet known.
+func (t *commitTree) walk(ctx context.Context) (map[string]entry, error) {
+	files, seen := map[string]entry{}, 0
+	for level := []entry{{SHA: t.sha}}; len(level) > 0; {
+		if err := t.fetchFolders(ctx, level); err != nil {
+			return nil, err
+		}
+		var next []entry
+		for _, folder := range level {
+			children := t.objects.folders[folder.SHA]
+			if seen += len(children); seen > maxEntries {
+				return nil, errTooManyFiles
+			}
+			for _, child := range children {
+				if child.Path = path.Join(folder.Path, child.Path); child.Mode == modeFolder {
+					next = append(next, child)
+				} else {
+					files[child.Path] = child
+				}
+			}
+		}
+		level = next
+	}
+	return files, nil
+}
+
+func (t *commitTree) fetchFolders(ctx context.Context, folders []entry) error {
+	o := t.objects
+	known := func(folder entry) bool { _, ok := o.folders[folder.SHA]; return ok }
+	unknown := slices.DeleteFunc(slices.Clone(folders), known)
+	if len(unknown) > cheapFolders && !t.archived {
+		archived, err := t.readArchive(ctx, nil)
+		if err != nil {
+			return err
+		}
+		o.learn(archived)
+	}
+	for _, folder := range unknown {
+		if known(folder) {
+			continue
+		}
+		reply, err := o.getTree(ctx, folder.SHA, "?recursive=1")
+		if err != nil {
+			return err
+		}
+		if o.learn(reply.Entries); !known(folder) {
+			if err := o.listFolder(ctx, folder.SHA); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// listFolder asks for one folder's own entries.
+func (o *objects) listFolder(ctx context.Context, sha string) error {
+	reply, err := o.getTree(ctx, sha, "")
+	if err != nil {
+		return err
+	}
+	if reply.Truncated {
+		return fmt.Errorf("a folder of the repository is %w for GitHub to list", ErrTooLarge)
+	}
+	o.folders[sha] = reply.Entries
+	return nil
+}
+
+// learn files the folders of a partial listing under the SHA that git would
+// give them. A folder that lacks or alters an entry gets a SHA that nothing
+// refers to, so what is found by SHA is complete, whatever the source left out.
+func (o *objects) learn(listing []entry) {
+	children := map[string][]entry{}
+	for _, file := range listing {
+		if file.Mode == modeFolder {
+			continue
+		}
+		for {
+			parent, name := path.Split(file.Path)
+			parent, file.Path = strings.TrimSuffix(parent, "/"), name
+			_, listed := children[parent]
+			children[parent] = append(children[parent], file)
+			if listed || parent == "" {
+				break
+			}
+			file = entry{Path: parent, Mode: modeFolder}
+		}
+	}
+	shas := map[string]string{}
+	// In reverse order, a folder comes after everything inside it.
+	for _, folder := range slices.Backward(slices.Sorted(maps.Keys(children))) {
+		entries := children[folder]
+		for i, child := range entries {
+			if child.Mode == modeFolder {
+				entries[i].SHA = shas[path.Join(folder, child.Path)]
+			}
+		}
+		shas[folder] = folderSHA(entries)
+		o.folders[shas[folder]] = entries
+	}
+}
+
+func folderSHA(entries []entry) string {
+	sortKey := func(e entry) string {
+		if e.Mode == modeFolder {
+			return e.Path + "/"
+		}
+		return e.Path
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(sortKey(a), sortKey(b)) })
+	var object []byte
+	for _, e := range entries {
+		object = fmt.Appendf(object, "%s %s\x00", strings.TrimPrefix(e.Mode, "0"), e.Path)
+		object, _ = hex.AppendDecode(object, []byte(e.SHA)) // a bad SHA makes one that nothing refers to
+	}
+	return objectSHA("tree", object)
+}

@@ -1,0 +1,118 @@
+package github
+
+import (
+	"context"
+	"crypto/sha1"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+)
+
+const (
+	// cheapBlobs is how many blobs a review fetches one by one before it turns
+	// to a tarball. It covers the dependency files of a usual upgrade.
+	cheapBlobs = 6
+	// maxBlobs bounds the requests for files that a tarball lacks, to a fifth
+	// of an installation's hourly quota.
+	maxBlobs      = 1000
+	parallelBlobs = 4
+	// maxKept bounds the source that one review holds in memory.
+	maxKept = 512 << 20
+)
+
+// objects holds, by SHA, what the trees of one review have downloaded.
+type objects struct {
+	repository *Repository
+
+	mutex   sync.Mutex
+	commits map[string]*commitTree
+	blobs   map[string][]byte
+	// folders holds the entries of git trees. It is used only for repositories
+	// that are too large to be listed at once.
+	folders      map[string][]entry
+	kept         int64
+	blobRequests int
+	treeRequests int
+}
+
+func newObjects(repository *Repository) *objects {
+	return &objects{repository: repository, commits: map[string]*commitTree{}, blobs: map[string][]byte{}}
+}
+
+func (o *objects) commit(sha string) *commitTree {
+	if o.commits[sha] == nil {
+		o.commits[sha] = &commitTree{objects: o, sha: sha}
+	}
+	return o.commits[sha]
+}
+
+func (o *objects) blob(file entry) ([]byte, error) {
+	if file.Size > tree.MaxFileSize {
+		return nil, tree.ErrTooLarge
+	}
+	data, ok := o.blobs[file.SHA]
+	if !ok {
+		return nil, unfetched(file.SHA)
+	}
+	return data, nil
+}
+
+func (o *objects) keep(sha string, data []byte) error {
+	if _, ok := o.blobs[sha]; ok {
+		return nil
+	}
+	if o.kept += int64(len(data)); o.kept > maxKept {
+		return fmt.Errorf("the repository's source is %w: over %d MiB", ErrTooLarge, maxKept>>20)
+	}
+	o.blobs[sha] = data
+	return nil
+}
+
+// fetch gets blobs of the commit in whichever way is cheaper.
+func (t *commitTree) fetch(ctx context.Context, shas map[string]bool) error {
+	o := t.objects
+	if !t.archived && len(shas) > 1 && o.blobRequests+len(shas) > cheapBlobs {
+		if _, err := t.readArchive(ctx, shas); err != nil {
+			return err
+		}
+		maps.DeleteFunc(shas, func(sha string, _ bool) bool { _, ok := o.blobs[sha]; return ok })
+	}
+	return o.fetchBlobs(ctx, slices.Sorted(maps.Keys(shas)))
+}
+
+func (o *objects) fetchBlobs(ctx context.Context, shas []string) error {
+	if o.blobRequests += len(shas); o.blobRequests > maxBlobs {
+		return fmt.Errorf("the repository is %w: over %d of the files needed are not in its tarball (see export-ignore in .gitattributes)", ErrTooLarge, maxBlobs)
+	}
+	var keeping sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelBlobs)
+	for _, sha := range shas {
+		group.Go(func() error {
+			var blob struct {
+				Content []byte `json:"content"` // base64
+			}
+			if err := o.repository.api.get(ctx, o.repository.path("git/blobs/%s", escapeRef(sha)), &blob); err != nil {
+				return err
+			}
+			keeping.Lock()
+			defer keeping.Unlock()
+			return o.keep(sha, blob.Content)
+		})
+	}
+	return group.Wait()
+}
+
+// objectSHA is the name that git gives to an object.
+func objectSHA(kind string, data []byte) string {
+	hash := sha1.New()
+	fmt.Fprintf(hash, "%s %d\x00", kind, len(data))
+	hash.Write(data)
+	return hex.EncodeToString(hash.Sum(nil))
+}

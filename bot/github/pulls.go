@@ -1,0 +1,109 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+)
+
+// PullRequest is a pull request as it is now.
+type PullRequest struct {
+	Number int `json:"number"`
+	// State is "open" or "closed".
+	State   string `json:"state"`
+	HTMLURL string `json:"html_url"`
+	// Comments counts the conversation's comments; at 0 there is none to list.
+	Comments int `json:"comments"`
+	Head     struct {
+		SHA string `json:"sha"`
+	} `json:"head"`
+	Base struct {
+		Ref string `json:"ref"`
+		// SHA may lag behind the branch, and is not the merge base.
+		SHA  string         `json:"sha"`
+		Repo RepositoryInfo `json:"repo"`
+	} `json:"base"`
+}
+
+// RepositoryInfo has the same form in replies and in webhooks.
+type RepositoryInfo struct {
+	ID       int64  `json:"id"`
+	FullName string `json:"full_name"`
+	Private  bool   `json:"private"`
+	HTMLURL  string `json:"html_url"`
+}
+
+// PullRequest costs one request.
+func (r *Repository) PullRequest(ctx context.Context, number int) (PullRequest, error) {
+	var pull PullRequest
+	err := r.api.get(ctx, r.path("pulls/%d", number), &pull)
+	return pull, err
+}
+
+// Comparison is what a head commit changes. Its trees are read on demand and
+// share what they download, so keep it for one review only.
+type Comparison struct {
+	MergeBase string
+	// Changed is sorted, and holds both paths of a renamed file.
+	Changed []string
+	// Base is the merge base, and Policy the tip of the base branch.
+	Base, Head, Policy tree.Tree
+}
+
+// maxComparedFiles is where GitHub cuts a comparison's file list, without saying so.
+const maxComparedFiles = 300
+
+// ComparePull compares a pull request's head with the base branch as it is now.
+// A fork's commits are read through the base repository.
+func (r *Repository) ComparePull(ctx context.Context, pull PullRequest) (*Comparison, error) {
+	comparison, err := r.Compare(ctx, pull.Base.Ref, pull.Head.SHA)
+	if errors.Is(err, ErrNotFound) { // the branch was just renamed or deleted
+		return r.Compare(ctx, pull.Base.SHA, pull.Head.SHA)
+	}
+	return comparison, err
+}
+
+// Compare compares the commit head with its merge base with base, a branch or
+// a commit. It costs one request, and two more from 300 changed files on.
+func (r *Repository) Compare(ctx context.Context, base, head string) (*Comparison, error) {
+	var reply struct {
+		Tip       struct{ SHA string } `json:"base_commit"`
+		MergeBase struct{ SHA string } `json:"merge_base_commit"`
+		Files     []struct {
+			Filename string `json:"filename"`
+			Previous string `json:"previous_filename"`
+		} `json:"files"`
+	}
+	// The page size applies to commits, which we do not need.
+	if err := r.api.get(ctx, r.path("compare/%s...%s?per_page=1", escapeRef(base), escapeRef(head)), &reply); err != nil {
+		return nil, err
+	}
+	objects := newObjects(r)
+	before, after := objects.commit(reply.MergeBase.SHA), objects.commit(head)
+	comparison := &Comparison{MergeBase: reply.MergeBase.SHA, Base: before, Head: after, Policy: objects.commit(reply.Tip.SHA)}
+
+	var changed []string
+	for _, file := range reply.Files {
+		changed = append(changed, file.Filename)
+		if file.Previous != "" {
+			changed = append(changed, file.Previous)
+		}
+	}
+	if len(reply.Files) >= maxComparedFiles {
+		var err error
+		if changed, err = differingPaths(ctx, before, after); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(changed)
+	comparison.Changed = slices.Compact(changed)
+	return comparison, nil
+}
+
+func escapeRef(ref string) string {
+	return strings.ReplaceAll(url.PathEscape(ref), "%2F", "/")
+}
