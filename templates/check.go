@@ -1,0 +1,63 @@
+package templates
+
+import (
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
+	"github.com/wheelwatch/wheelwatch/templates/internal/review"
+)
+
+// maxTitle is GitHub's limit on an annotation's title, and plenty for a check run's.
+const maxTitle = 255
+
+// CheckTitle returns the check run's title, as plain text.
+func CheckTitle(r *report.Report, pr PullRequest) string {
+	title := review.Title(r)
+	if pr.AcceptedBy != "" {
+		title = prose.Say("Accepted by {}. {}", prose.Code(pr.AcceptedBy), title)
+	}
+	return shortTitle(title)
+}
+
+// CheckSummary returns the check run's summary, which fits GitHub's limit.
+func CheckSummary(r *report.Report, pr PullRequest) string {
+	doc := layout{report: r, pr: &pr}.document()
+	doc.Alert = "" // the check run shows its own conclusion
+	return doc.within(maxBytes)
+}
+
+// Annotation is the check run's note on one hit, as plain text within GitHub's limits.
+type Annotation struct {
+	Path           string
+	Line           int
+	Title, Message string
+}
+
+// Annotations returns a note for each hit.
+func Annotations(r *report.Report) []Annotation {
+	var notes []Annotation
+	for i := range r.Upgrades {
+		title := shortTitle(prose.Say("{} breaks this line", review.Name(&r.Upgrades[i])))
+		sections := review.Concerns(&report.Report{Upgrades: r.Upgrades[i : i+1]})
+		if len(sections) == 0 || sections[0].Topic != review.Hits {
+			continue
+		}
+		for _, hit := range sections[0].Items {
+			lines := []string{hit.What.String(), "Effect: " + hit.Effect.String()}
+			if hit.Fix != nil {
+				lines = append(lines, "Fix: "+hit.Fix.String())
+			}
+			notes = append(notes, Annotation{hit.Place.Path, max(hit.Place.Line, 1), title, strings.Join(lines, "\n")})
+		}
+	}
+	return notes
+}
+
+func shortTitle(title prose.Text) string {
+	characters := []rune(title.String())
+	if len(characters) > maxTitle {
+		characters = append(characters[:maxTitle-1], '…')
+	}
+	return string(characters)
+}

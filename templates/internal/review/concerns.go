@@ -1,0 +1,111 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
+)
+
+// Concerns gathers, over all upgrades, the uses, the critical findings and what went unchecked.
+func Concerns(r *report.Report) []Section {
+	items := map[Topic][]Item{NotChecked: problemItems(r.Problems, nil), Notices: problemItems(r.Notices, nil)}
+	advice := adviceByRule()
+	for i := range r.Upgrades {
+		u := &r.Upgrades[i]
+		var owner prose.Text
+		if len(r.Upgrades) > 1 {
+			owner = prose.Code(u.Package)
+		}
+		items[NotChecked] = append(items[NotChecked], problemItems(u.Problems, owner)...)
+		for j := range u.Findings {
+			f := &u.Findings[j]
+			if f.Level == report.Critical {
+				items[Critical] = append(items[Critical], findingItem(u, f, owner, advice[f.Rule]))
+			}
+			for _, use := range f.Uses {
+				topic := topicOf(use)
+				item := findingItem(u, f, owner, "")
+				if topic == Hits {
+					item = findingItem(u, f, owner, advice[f.Rule])
+				}
+				item.Place, item.Effect = Place{use.Path, use.Line, use.Column}, effect(use)
+				items[topic] = append(items[topic], item)
+			}
+		}
+	}
+	for _, topic := range []Topic{Hits, NewlySuppressed, Possible, Deprecated, Suppressed} {
+		slices.SortStableFunc(items[topic], func(a, b Item) int {
+			return cmp.Or(cmp.Compare(a.Place.Path, b.Place.Path), a.Place.Line-b.Place.Line, a.Place.Column-b.Place.Column)
+		})
+	}
+	section := func(topic Topic, title, noun string) Section {
+		return Section{topic, prose.Say(title, prose.Count(len(items[topic]), noun)), items[topic]}
+	}
+	return withoutEmpty([]Section{
+		section(Hits, "{}", "broken use"),
+		section(Critical, "{}", "critical finding"),
+		section(NotChecked, "Not checked: {}", "problem"),
+		section(NewlySuppressed, "{} silenced by this change with `# wheelwatch: ignore`", "use"),
+		section(Notices, "{}", "notice"),
+		section(Possible, "{} that may be affected", "use"),
+		section(Deprecated, "{} of something newly deprecated", "use"),
+		section(Suppressed, "{} already silenced with `# wheelwatch: ignore`", "use"),
+	})
+}
+
+func topicOf(use report.Use) Topic {
+	switch {
+	case use.Suppression == report.SuppressedInChange:
+		return NewlySuppressed
+	case use.Suppression != "":
+		return Suppressed
+	case use.IsHit():
+		return Hits
+	case use.Effect == report.Deprecated:
+		return Deprecated
+	}
+	return Possible
+}
+
+var usualOutcomes = map[report.Effect]string{
+	report.Fails:      "raises an error",
+	report.Silent:     "runs, but means something else",
+	report.Possible:   "could not be decided",
+	report.Deprecated: "still works",
+}
+
+func effect(use report.Use) prose.Text {
+	return prose.Join(" ", prose.Code(use.What), prose.Quote(cmp.Or(use.Outcome, usualOutcomes[use.Effect])))
+}
+
+// Sentence says what a finding is.
+func Sentence(f *report.Finding) prose.Text {
+	return prose.Join(" ", prose.Code(f.Symbol), prose.Quote(f.Message))
+}
+
+// findingItem names the owner, if any, and falls back on advice when the finding has no fix of its own.
+func findingItem(u *report.Upgrade, f *report.Finding, owner prose.Text, advice string) Item {
+	if f.Symbol == u.Package {
+		owner = nil
+	}
+	return Item{What: prose.Join(": ", owner, Sentence(f)), Fix: prose.Quote(cmp.Or(f.Fix, advice)), Rule: f.Rule}
+}
+
+func problemItems(problems []report.Problem, owner prose.Text) []Item {
+	var items []Item
+	for _, p := range problems {
+		items = append(items, Item{Place: Place{Path: p.Path, Line: p.Line}, What: prose.Join(": ", owner, prose.Quote(p.Message))})
+	}
+	return items
+}
+
+func adviceByRule() map[report.RuleID]string {
+	advice := map[report.RuleID]string{}
+	for _, rule := range rules.All() {
+		advice[rule.ID] = rule.Advice
+	}
+	return advice
+}

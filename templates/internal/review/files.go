@@ -1,0 +1,91 @@
+package review
+
+import (
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
+)
+
+// FileGroup is the changed files of one category.
+type FileGroup struct {
+	Topic       Topic
+	Category    report.Category
+	Name, Title prose.Text
+	// Indexes point into the upgrade's files.
+	Indexes []int
+}
+
+// GroupFiles sorts files by whether a reviewer can skip them, and leaves out empty groups.
+func GroupFiles(files []report.File) []FileGroup {
+	groups := []FileGroup{
+		{Topic: CodeFiles, Category: report.Code, Name: prose.Say("code")},
+		{Topic: DocsFiles, Category: report.Docs, Name: prose.Say("docs only")},
+		{Topic: CosmeticFiles, Category: report.Cosmetic, Name: prose.Say("cosmetic")},
+	}
+	titles := []string{"Code ({})", "Docs only ({})", "Cosmetic ({}): the same program, respelled"}
+	for i, file := range files {
+		group := &groups[0] // what is not known to be harmless is code
+		for j := range groups {
+			if groups[j].Category == file.Category {
+				group = &groups[j]
+			}
+		}
+		group.Indexes = append(group.Indexes, i)
+	}
+	var filled []FileGroup
+	for i, group := range groups {
+		if len(group.Indexes) > 0 {
+			group.Title = prose.Say(titles[i], prose.Number(len(group.Indexes)))
+			filled = append(filled, group)
+		}
+	}
+	return filled
+}
+
+// FilesTitle counts files and lines, as in "Files changed (30) +3,650 −630".
+func FilesTitle(files []report.File) prose.Text {
+	total := Total(files)
+	return prose.Say("Files changed ({}) {}", prose.Number(len(files)), lineCounts(total))
+}
+
+// Total adds up the files' counts.
+func Total(files []report.File) report.File {
+	var total report.File
+	for _, file := range files {
+		total.Added += file.Added
+		total.Removed += file.Removed
+	}
+	return total
+}
+
+func lineCounts(file report.File) prose.Text {
+	return prose.Say("+{} −{}", prose.Number(file.Added), prose.Number(file.Removed))
+}
+
+// FileName writes a file's path, or its move as "{old → new}/METADATA".
+func FileName(file report.File) string {
+	if file.OldPath == "" || file.OldPath == file.Path {
+		return file.Path
+	}
+	oldFolder, oldRest, _ := strings.Cut(file.OldPath, "/")
+	newFolder, newRest, _ := strings.Cut(file.Path, "/")
+	if oldRest == newRest && newRest != "" {
+		return "{" + oldFolder + " → " + newFolder + "}/" + newRest
+	}
+	return file.OldPath + " → " + file.Path
+}
+
+func fileLine(file report.File) prose.Text {
+	counts := lineCounts(file)
+	switch {
+	case file.Binary:
+		counts = prose.Say("binary")
+	case file.Approximate:
+		counts = prose.Say("at most {}", counts)
+	}
+	if file.Status != report.FileChanged {
+		counts = prose.Say("{} ({})", counts, prose.Quote(string(file.Status)))
+	}
+	return prose.Join(" ", prose.Code(FileName(file)), counts)
+}

@@ -1,0 +1,164 @@
+package review
+
+import (
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
+)
+
+// Banner is the words that every upgrade with a finding above a note carries.
+const Banner = "Potentially problematic release"
+
+// Problematic reports whether an upgrade carries the Banner.
+func Problematic(u *report.Upgrade) bool {
+	return u.Earns(report.NeedsInspection) || u.Earns(report.BreaksYourCode) || u.Earns(report.PotentiallyProblematic)
+}
+
+// Versions says how an upgrade moves, as in "5.3.0 → 5.4.0" or "5.4.0 (added)".
+func Versions(u *report.Upgrade) prose.Text {
+	before, after := prose.Quote(u.Old), prose.Quote(u.New)
+	if u.Old == u.New {
+		before = nil
+	}
+	versions := prose.Join(" → ", before, after)
+	switch u.Kind {
+	case report.Added, report.Removed, report.Relocked:
+		return prose.Join(" ", versions, prose.Say("("+string(u.Kind)+")"))
+	}
+	return versions
+}
+
+// Name names an upgrade, as in "pulumi-linode 5.3.0 → 5.4.0".
+func Name(u *report.Upgrade) prose.Text { return prose.Join(" ", prose.Code(u.Package), Versions(u)) }
+
+// Headline gives the verdict and its reason.
+func Headline(r *report.Report) prose.Text {
+	switch {
+	case len(r.Upgrades) > 1:
+		return headlineOfSeveral(r)
+	case len(r.Problems) > 0 && len(r.Upgrades) == 0:
+		return prose.Say("**Not checked.** A provider upgrade may have been missed.")
+	case len(r.Upgrades) == 0:
+		return prose.Say("No Pulumi provider is upgraded.")
+	}
+	u := &r.Upgrades[0]
+	var missed prose.Text
+	if len(r.Problems) > 0 {
+		missed = prose.Say("Another upgrade may have been missed.")
+	}
+	switch {
+	case Problematic(u):
+		return prose.Join(" ", prose.Say("**"+Banner+".**"), Reason(u), missed)
+	case r.Verdict == report.NotChecked:
+		return prose.Join(" ", prose.Say("**Not checked.**"), Reason(u), missed)
+	case !Compared(u):
+		return Reason(u)
+	}
+	return prose.Join(" ", prose.Say("**No problems found** in {}.", Name(u)), remarks(u))
+}
+
+// Reason is the sentence that says what an upgrade does, with any remarks on it.
+func Reason(u *report.Upgrade) prose.Text {
+	return prose.Join(" ", prose.Say("{} {}.", Name(u), predicate(u)), remarks(u))
+}
+
+// result is Reason for a table that names the upgrade in another column.
+func result(u *report.Upgrade) prose.Text {
+	sentence := prose.Say("It {}.", predicate(u))
+	switch {
+	case Problematic(u):
+		sentence = prose.Say("**"+Banner+".** {}", sentence)
+	case len(u.Problems) == 0 && Compared(u):
+		sentence = prose.Say("No problems found.")
+	}
+	return prose.Join(" ", sentence, remarks(u))
+}
+
+// Compared reports whether the upgrade has a new release to look at.
+func Compared(u *report.Upgrade) bool { return u.Kind != report.Skipped && u.Kind != report.Removed }
+
+func predicate(u *report.Upgrade) prose.Text {
+	var clauses []prose.Text
+	if u.Earns(report.NeedsInspection) {
+		clauses = append(clauses, prose.Say("**needs inspection** before it is installed"))
+	}
+	hits := countLines(Hits, *u)
+	if hits > 0 {
+		clauses = append(clauses, prose.Say("breaks **{}** in this repository", prose.Count(hits, "line")))
+	} else if counts := seriousCounts(u); counts != nil {
+		clauses = append(clauses, prose.Say("has {}", counts))
+	}
+	if n := countLines(NewlySuppressed, *u); n > 0 {
+		clauses = append(clauses, prose.Say("affects {} that this change silences", prose.Count(n, "line")))
+	}
+	switch {
+	case len(u.Problems) > 0 && len(u.Files)+len(u.Findings) > 0:
+		clauses = append(clauses, prose.Say("could **not be fully checked**"))
+	case len(u.Problems) > 0:
+		clauses = append(clauses, prose.Say("could **not be checked**"))
+	case u.Kind == report.Skipped:
+		clauses = append(clauses, prose.Join(": ", prose.Say("was skipped"), prose.Quote(u.SkipReason)))
+	case u.Kind == report.Removed:
+		clauses = append(clauses, prose.Say("has no new release to compare"))
+	case len(clauses) == 0:
+		clauses = append(clauses, prose.Say("shows no problems"))
+	}
+	return prose.List(clauses...)
+}
+
+func seriousCounts(u *report.Upgrade) prose.Text {
+	var breaking, warnings prose.Text
+	if n := u.Count(report.Breaking); n > 0 {
+		breaking = prose.Say("**{}**", CountLevel(n, report.Breaking))
+	}
+	if n := u.Count(report.Warning); n > 0 {
+		warnings = CountLevel(n, report.Warning)
+	}
+	return prose.Join(" and ", breaking, warnings)
+}
+
+// remarks are the short sentences that qualify a verdict.
+func remarks(u *report.Upgrade) prose.Text {
+	var sentences []prose.Text
+	if n := countLines(Possible, *u); n > 0 {
+		sentences = append(sentences, prose.Say("It may affect {} that could not be decided.", prose.Count(n, "line")))
+	} else if searchedFully(u) && u.Count(report.Breaking) > 0 && !anyUse(u) {
+		sentences = append(sentences, prose.Say("No use found here."))
+	}
+	if u.BreaksWithoutMajor {
+		sentences = append(sentences, prose.Say("The breaking changes come without a major version bump."))
+	}
+	if u.Inferred {
+		sentences = append(sentences, prose.Say("The versions were inferred from a range, as there is no lock."))
+	}
+	if u.Ignored > 0 {
+		sentences = append(sentences, prose.Say("The repository's settings ignore {}.", prose.Count(u.Ignored, "finding")))
+	}
+	return prose.Join(" ", sentences...)
+}
+
+// anyUse reports whether the repository touches something that breaks.
+func anyUse(u *report.Upgrade) bool {
+	for i := range u.Findings {
+		for _, use := range u.Findings[i].Uses {
+			if use.Effect != report.Deprecated {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// countLines counts the lines of the repository with a use of one topic.
+func countLines(topic Topic, upgrades ...report.Upgrade) int {
+	lines := map[Place]bool{}
+	for _, u := range upgrades {
+		for i := range u.Findings {
+			for _, use := range u.Findings[i].Uses {
+				if topicOf(use) == topic {
+					lines[Place{Path: use.Path, Line: use.Line}] = true
+				}
+			}
+		}
+	}
+	return len(lines)
+}

@@ -1,0 +1,154 @@
+// Package review decides what a reader is told about a report, and in which
+// order. The comment, the terminal and the page only differ in how they draw it.
+package review
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
+)
+
+// Review is a report in reading order.
+type Review struct {
+	Headline prose.Text
+	// Reasons stand right under the headline, and in no section.
+	Reasons []Item
+	// Concerns are about the repository and the check, and what must be seen at once.
+	Concerns []Section
+	// Overview has a row for each upgrade, when there are several.
+	Overview []Row
+	Details  []Detail
+}
+
+// Section is a titled list.
+type Section struct {
+	Topic Topic
+	Title prose.Text
+	Items []Item
+}
+
+// StartsGroup reports whether item i is the first of a group.
+func (s Section) StartsGroup(i int) bool {
+	return s.Items[i].Group != nil && (i == 0 || !slices.Equal(s.Items[i].Group, s.Items[i-1].Group))
+}
+
+// Topic is what a section lists.
+type Topic uint8
+
+// The topics, in reading order.
+const (
+	Hits Topic = iota
+	Critical
+	NotChecked
+	NewlySuppressed
+	Notices
+	Possible
+	Deprecated
+	Suppressed
+	Breaking
+	Warnings
+	Notes
+	Additions
+	CodeFiles
+	DocsFiles
+	CosmeticFiles
+)
+
+// Item is one entry of a section. Only What is always set.
+type Item struct {
+	// Group heads a run of items that belong together.
+	Group  prose.Text
+	Place  Place
+	What   prose.Text
+	Effect prose.Text
+	Fix    prose.Text
+	Rule   report.RuleID
+}
+
+// Place is a position in the repository. Line and Column count from 1, and are 0 when unknown.
+type Place struct {
+	Path         string
+	Line, Column int
+}
+
+// Text writes the place as path:line, linked to the file under blobURL if there is one.
+func (p Place) Text(blobURL string) prose.Text {
+	label, fragment := p.Path, ""
+	if p.Line > 0 {
+		label += ":" + strconv.Itoa(p.Line)
+		fragment = "#L" + strconv.Itoa(p.Line)
+	}
+	segments := strings.Split(p.Path, "/")
+	if blobURL == "" || slices.Contains(segments, "..") {
+		return prose.Code(label)
+	}
+	for i, segment := range segments {
+		segments[i] = url.PathEscape(segment)
+	}
+	return prose.Link(prose.Code(label), blobURL+"/"+strings.Join(segments, "/")+fragment)
+}
+
+// Row is an upgrade's line in the overview.
+type Row struct {
+	Upgrade          *report.Upgrade
+	Versions, Result prose.Text
+}
+
+// Detail is what the two releases of an upgrade differ in.
+type Detail struct {
+	Upgrade *report.Upgrade
+	// Summary counts what the sections and the files hold.
+	Summary  prose.Text
+	Sections []Section
+	// FilesTitle heads Files, which has a section for each category.
+	FilesTitle prose.Text
+	Files      []Section
+}
+
+// maxReasons keeps the verdict within the first five lines of a comment.
+const maxReasons = 3
+
+// Of arranges a settled report.
+func Of(r *report.Report) Review {
+	review := Review{Headline: Headline(r), Concerns: Concerns(r)}
+	for i := range r.Upgrades {
+		u := &r.Upgrades[i]
+		if len(r.Upgrades) > 1 {
+			review.Overview = append(review.Overview, Row{Upgrade: u, Versions: Versions(u), Result: result(u)})
+		}
+		if detail := detailOf(u); len(detail.Sections)+len(detail.Files) > 0 {
+			review.Details = append(review.Details, detail)
+		}
+	}
+	review.Concerns = review.hoist(review.Concerns, Critical, "critical finding", "**Critical:** {}")
+	review.Concerns = review.hoist(review.Concerns, NotChecked, "problem", "**Not checked:** {}")
+	if len(r.Upgrades) == 1 && len(review.Details) == 1 && !r.Earns(report.BreaksYourCode) {
+		review.Details[0].Sections = review.hoist(review.Details[0].Sections, Warnings, "warning", "**Warning:** {}")
+	}
+	return review
+}
+
+// hoist moves a section's first items up among the reasons, while there is room.
+func (v *Review) hoist(sections []Section, topic Topic, noun, label string) []Section {
+	i := slices.IndexFunc(sections, func(s Section) bool { return s.Topic == topic })
+	if i < 0 || len(v.Reasons) == maxReasons {
+		return sections
+	}
+	section := &sections[i]
+	moved := min(maxReasons-len(v.Reasons), len(section.Items))
+	for _, item := range section.Items[:moved] {
+		item.What = prose.Say(label, item.What)
+		v.Reasons = append(v.Reasons, item)
+	}
+	section.Items = section.Items[moved:]
+	section.Title = prose.Count(len(section.Items), "more "+noun)
+	return withoutEmpty(sections)
+}
+
+func withoutEmpty(sections []Section) []Section {
+	return slices.DeleteFunc(sections, func(s Section) bool { return len(s.Items) == 0 })
+}

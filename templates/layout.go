@@ -1,0 +1,167 @@
+package templates
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
+	"github.com/wheelwatch/wheelwatch/templates/internal/review"
+)
+
+// layout turns a review into the blocks of a Markdown document.
+type layout struct {
+	report *report.Report
+	// pr is nil on the command line.
+	pr *PullRequest
+}
+
+// openRows is how much of a list is in view. The rest is folded.
+const openRows = 25
+
+// ranks says which lists get room first. Lists of one rank share it evenly.
+var ranks = map[review.Topic]rank{
+	review.Hits: mustSee, review.Critical: mustSee, review.NotChecked: mustSee, review.NewlySuppressed: mustSee,
+	review.Notices: otherUses, review.Possible: otherUses, review.Deprecated: otherUses, review.Suppressed: otherUses,
+	review.Breaking: seriousFindings, review.Warnings: seriousFindings,
+	review.Notes: notes, review.Additions: additions,
+	review.CodeFiles: codeFiles, review.DocsFiles: skippableFiles, review.CosmeticFiles: skippableFiles,
+}
+
+func (l layout) document() *document {
+	v := review.Of(l.report)
+	doc := &document{Footer: l.footer(), whereElse: l.whereElse(nil)}
+	doc.Alert, doc.Banner = l.banner(v)
+	doc.Quoted = doc.Alert != ""
+
+	var folded []*block
+	for _, section := range v.Concerns {
+		list := l.list(section, nil)
+		switch section.Topic {
+		case review.Deprecated, review.Suppressed:
+			folded = append(folded, fold(list))
+		case review.Hits:
+			list.Title = nil // the headline has just said it
+			fallthrough
+		default:
+			doc.Blocks = append(doc.Blocks, open(list)...)
+		}
+	}
+	if len(v.Overview) > 0 {
+		doc.Blocks = append(doc.Blocks, open(l.overview(v.Overview))...)
+	}
+	doc.Blocks = append(doc.Blocks, folded...)
+	for _, detail := range v.Details {
+		doc.Blocks = append(doc.Blocks, l.detail(detail)...)
+	}
+	return doc
+}
+
+// detail gives a lone upgrade with problems a fold for each section, and any other upgrade one in all.
+func (l layout) detail(d review.Detail) []*block {
+	lists := func(sections []review.Section) (lists []*list) {
+		for _, section := range sections {
+			lists = append(lists, l.list(section, d.Upgrade))
+		}
+		return lists
+	}
+	whole := &block{Summary: d.Summary, Lists: lists(slices.Concat(d.Sections, d.Files))}
+	if len(l.report.Upgrades) > 1 {
+		whole.Summary, whole.Intro = prose.Join(" · ", review.Name(d.Upgrade), d.Summary), l.fullDiff(d.Upgrade)
+		return []*block{whole}
+	}
+	if l.report.Verdict == report.NoProblemsFound {
+		return []*block{whole}
+	}
+	var blocks []*block
+	for _, list := range lists(d.Sections) {
+		blocks = append(blocks, fold(list))
+	}
+	if len(d.Files) > 0 {
+		blocks = append(blocks, &block{Summary: d.FilesTitle, Lists: lists(d.Files)})
+	}
+	return blocks
+}
+
+func fold(l *list) *block {
+	summary := l.Title
+	l.Title = nil
+	return &block{Summary: summary, Lists: []*list{l}}
+}
+
+// open puts the start of a list in view, ahead of everything else, and folds the rest.
+func open(whole *list) []*block {
+	start, rest := *whole, *whole
+	start.rank, start.total = inView, min(whole.total, openRows)
+	blocks := []*block{{Lists: []*list{&start}}}
+	if rest.total -= start.total; rest.total > 0 {
+		rest.Title = prose.Say("{} more", prose.Number(rest.total))
+		rest.row = func(i int) string { return whole.row(openRows + i) }
+		blocks = append(blocks, fold(&rest))
+	}
+	return blocks
+}
+
+func (l layout) list(section review.Section, u *report.Upgrade) *list {
+	items := section.Items
+	out := &list{Title: section.Title, rank: ranks[section.Topic], total: len(items), whereElse: l.whereElse(u)}
+	if items[0].Effect != nil {
+		out.Columns = []string{"Where", "What", "Effect"}
+		out.row = func(i int) string { return l.useRow(items[i]) }
+		return out
+	}
+	out.row = func(i int) string {
+		bullet := "- " + l.bullet(items[i])
+		switch {
+		case items[i].Group == nil:
+			return bullet
+		case section.StartsGroup(i):
+			return "- " + prose.Say("**{}**", items[i].Group).Markdown() + "\n  " + bullet
+		}
+		return "  " + bullet
+	}
+	return out
+}
+
+func (l layout) bullet(item review.Item) string {
+	text := item.What
+	if item.Place.Path != "" {
+		text = prose.Say("{} (in {})", text, item.Place.Text(l.blobURL()))
+	}
+	if item.Fix != nil {
+		text = prose.Say("{} — {}", text, item.Fix)
+	}
+	return text.Markdown()
+}
+
+func (l layout) useRow(item review.Item) string {
+	what := item.What.Cell()
+	if item.Fix != nil {
+		what += "<br>" + prose.Say("**Fix:** {}", item.Fix).Cell()
+	}
+	return tableRow(item.Place.Text(l.blobURL()).Cell(), what, item.Effect.Cell())
+}
+
+var verdictIcons = map[report.Verdict]string{
+	report.NeedsInspection:        "🚨",
+	report.BreaksYourCode:         "❌",
+	report.NotChecked:             "❓",
+	report.PotentiallyProblematic: "⚠️",
+	report.NoProblemsFound:        "✅",
+}
+
+func (l layout) overview(rows []review.Row) *list {
+	return &list{
+		Columns: []string{"Provider", "Versions", "Result"}, rank: mustSee, total: len(rows), whereElse: l.whereElse(nil),
+		row: func(i int) string {
+			u := rows[i].Upgrade
+			icon := verdictIcons[u.Verdict]
+			if u.Verdict == report.NoProblemsFound && !review.Compared(u) {
+				icon = "➖"
+			}
+			return tableRow(prose.Code(u.Package).Cell(), rows[i].Versions.Cell(), icon+" "+rows[i].Result.Cell())
+		},
+	}
+}
+
+func tableRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |" }
