@@ -20,6 +20,8 @@ type Finding struct {
 	Fix string `json:"fix,omitempty"`
 	// Group is the resource or function that the symbol is reached through.
 	Group string `json:"group,omitempty"`
+	// Also lists the types that went away with the symbol, and have no finding of their own.
+	Also []string `json:"also,omitempty"`
 	// Origin is the change in the release that caused the finding.
 	Origin Origin `json:"origin,omitzero"`
 	Uses   []Use  `json:"uses"`
