@@ -1,0 +1,28 @@
+package queue
+
+import (
+	"context"
+	"time"
+)
+
+// Pause holds back an installation's jobs on every node until a time. It never
+// shortens a pause.
+func (q *Queue) Pause(ctx context.Context, installationID int64, until time.Time) error {
+	return q.db.exec(ctx, `
+		INSERT INTO pauses (installation_id, ends_at) VALUES ($1, $2)
+		ON CONFLICT (installation_id) DO UPDATE SET ends_at = excluded.ends_at WHERE pauses.ends_at < excluded.ends_at`,
+		installationID, until.UnixMilli())
+}
+
+// Resume ends an installation's pause and wakes its waiting jobs.
+func (q *Queue) Resume(ctx context.Context, installationID int64) error {
+	if err := q.db.exec(ctx, `DELETE FROM pauses WHERE installation_id = $1`, installationID); err != nil {
+		return err
+	}
+	return q.wake(ctx, `installation_id = $1`, installationID)
+}
+
+// ForgetInstallation drops all that is stored about an installation.
+func (q *Queue) ForgetInstallation(ctx context.Context, installationID int64) error {
+	return q.db.exec(ctx, `DELETE FROM subjects WHERE installation_id = $1`, installationID)
+}

@@ -1,0 +1,179 @@
+package queue
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
+)
+
+// ErrSuperseded means that another run has taken over the subject, or that the
+// subject was forgotten. The run that gets it must do no more.
+var ErrSuperseded = errors.New("the job was taken over or removed")
+
+// Job is one run for one subject.
+type Job struct {
+	Subject
+	// Requests are those that State does not cover yet, oldest first.
+	Requests []Request
+	// State is the handler's to keep. It starts as "{}".
+	State json.RawMessage
+	// Head is a commit by which WithHead finds the subject.
+	Head string
+	// Interruptions counts the runs just before this one that never ended, most
+	// likely because their process died.
+	Interruptions int
+
+	db *database
+	// run fences off older runs, and sequence is that of the last of Requests.
+	run, sequence int64
+}
+
+// Save stores State and Head. From then on, Requests are not handed out again.
+func (j *Job) Save(ctx context.Context) error {
+	return j.db.write(ctx, j.save)
+}
+
+func (j *Job) save(ctx context.Context, tx *sql.Tx) error {
+	saved, err := changed(tx.ExecContext(ctx, `
+		UPDATE subjects SET state = $4, head = $5, done = $6 WHERE repository_id = $1 AND name = $2 AND run = $3`,
+		j.RepositoryID, j.Name, j.run, string(j.State), j.Head, j.sequence))
+	if err == nil && !saved {
+		return ErrSuperseded
+	}
+	return err
+}
+
+// State returns what was last saved for a subject, or "{}".
+func (q *Queue) State(ctx context.Context, key Key) (json.RawMessage, error) {
+	state := "{}"
+	err := q.db.QueryRowContext(ctx,
+		`SELECT state FROM subjects WHERE repository_id = $1 AND name = $2`, key.RepositoryID, key.Name).Scan(&state)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = nil
+	}
+	return json.RawMessage(state), err
+}
+
+type arguments struct{ Key }
+
+func (arguments) Kind() string { return "review" }
+
+type worker struct {
+	river.WorkerDefaults[arguments]
+	queue *Queue
+}
+
+// NextRetry applies only when the database fails or a handler panics. River's
+// own back-off grows to weeks.
+func (w *worker) NextRetry(job *river.Job[arguments]) time.Time {
+	return time.Now().Add(time.Duration(job.Attempt) * 2 * time.Second)
+}
+
+func (w *worker) Work(ctx context.Context, row *river.Job[arguments]) error {
+	ctx, cancel := w.queue.lease.bind(ctx)
+	defer cancel()
+	job, err := w.queue.claim(ctx, row)
+	if job == nil || err != nil {
+		return err
+	}
+	delay := w.queue.handler(ctx, job)
+	if err := w.queue.finish(ctx, row, job, delay); !errors.Is(err, ErrSuperseded) {
+		return err
+	}
+	// The row may be another run's by now, or its subject may have been requested
+	// anew. Handing it back is right for both.
+	return river.JobSnooze(0)
+}
+
+// claim starts a run. It returns no job when the subject is gone or paused.
+func (q *Queue) claim(ctx context.Context, row *river.Job[arguments]) (job *Job, err error) {
+	key := row.Args.Key
+	err = q.db.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		job = &Job{Subject: Subject{Key: key}, db: q.db}
+		var state string
+		var pauseEnd int64
+		err := tx.QueryRowContext(ctx, `
+			UPDATE subjects SET run = run + 1 WHERE repository_id = $1 AND name = $2
+			RETURNING installation_id, repository, state, head, done, run, run - finished_run - 1,
+				coalesce((SELECT ends_at FROM pauses WHERE pauses.installation_id = subjects.installation_id), 0)`,
+			key.RepositoryID, key.Name,
+		).Scan(&job.InstallationID, &job.Repository, &state, &job.Head, &job.sequence, &job.run, &job.Interruptions, &pauseEnd)
+		if errors.Is(err, sql.ErrNoRows) {
+			job = nil
+			return complete(ctx, tx, row)
+		}
+		if err != nil {
+			return err
+		}
+		if pause := time.Until(time.UnixMilli(pauseEnd)); pause > 0 {
+			job = nil
+			return q.endRun(ctx, tx, row, pause)
+		}
+		job.State = json.RawMessage(state)
+		return job.loadRequests(ctx, tx)
+	})
+	return job, err
+}
+
+func (j *Job) loadRequests(ctx context.Context, tx *sql.Tx) error {
+	type stored struct {
+		identity, delivery, data string
+		received                 int64
+	}
+	rows, err := tx.QueryContext(ctx, `
+		SELECT identity, delivery, data, received_at, sequence FROM requests
+		WHERE repository_id = $1 AND name = $2 AND sequence > $3 ORDER BY sequence`, j.RepositoryID, j.Name, j.sequence)
+	requests, err := collect(rows, err, func(s *stored) []any {
+		return []any{&s.identity, &s.delivery, &s.data, &s.received, &j.sequence}
+	})
+	for _, s := range requests {
+		j.Requests = append(j.Requests, Request{
+			Identity: s.identity, Delivery: s.delivery, ReceivedAt: time.UnixMilli(s.received), Data: json.RawMessage(s.data),
+		})
+	}
+	return err
+}
+
+func (q *Queue) finish(ctx context.Context, row *river.Job[arguments], job *Job, delay time.Duration) error {
+	return q.db.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		if err := job.save(ctx, tx); err != nil {
+			return err
+		}
+		var requested bool
+		if err := tx.QueryRowContext(ctx,
+			`SELECT EXISTS (SELECT 1 FROM requests WHERE repository_id = $1 AND name = $2 AND sequence > $3)`,
+			job.RepositoryID, job.Name, job.sequence,
+		).Scan(&requested); err != nil {
+			return err
+		}
+		if requested {
+			return q.endRun(ctx, tx, row, 0)
+		}
+		return q.endRun(ctx, tx, row, delay)
+	})
+}
+
+// endRun completes the job and inserts its successor while the subject's row is
+// held. A snooze would be written after the row is released, and a request that
+// came in between would find the job running and not wake it.
+func (q *Queue) endRun(ctx context.Context, tx *sql.Tx, row *river.Job[arguments], delay time.Duration) error {
+	if _, err := tx.ExecContext(ctx,
+		`UPDATE subjects SET finished_run = run, job_id = NULL WHERE repository_id = $1 AND name = $2`,
+		row.Args.RepositoryID, row.Args.Name); err != nil {
+		return err
+	}
+	if err := complete(ctx, tx, row); err != nil || delay == Finished {
+		return err
+	}
+	return q.schedule(ctx, tx, row.Args.Key, delay)
+}
+
+func complete(ctx context.Context, tx *sql.Tx, row *river.Job[arguments]) error {
+	_, err := river.JobCompleteTx[riverdriver.Driver[*sql.Tx]](ctx, tx, row)
+	return err
+}
