@@ -4,14 +4,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
 )
 
 // API is a release's API. A module is read when it is first asked for.
 // It is safe for concurrent use.
 type API struct {
-	slots map[string]*slot
-	roots []string
-	load  func(name, path string) *Module
+	release *wheel.Release
+	slots   map[string]*slot
+	roots   []string
 
 	mu  sync.Mutex
 	err error
@@ -19,9 +21,11 @@ type API struct {
 
 // slot holds a module that may not have been read yet.
 type slot struct {
-	path   string
-	once   sync.Once
-	module *Module
+	// file is nil for a folder without an __init__.py.
+	file      *wheel.File
+	isPackage bool
+	once      sync.Once
+	module    *Module
 }
 
 // Roots lists the top-level packages and modules, sorted.
@@ -37,20 +41,26 @@ func (a *API) Owns(module string) bool {
 // HasModule reports whether a module exists, without reading it.
 func (a *API) HasModule(name string) bool { return a.slots[name] != nil }
 
+// IsPackage reports whether a module is a folder, without reading it.
+func (a *API) IsPackage(name string) bool {
+	slot := a.slots[name]
+	return slot != nil && (slot.isPackage || isPackageFile(slot.file.Path))
+}
+
 // Module returns a module by its absolute name, or nil if there is none.
 func (a *API) Module(name string) *Module {
 	slot := a.slots[name]
 	if slot == nil {
 		return nil
 	}
-	slot.once.Do(func() { slot.module = a.load(name, slot.path) })
+	slot.once.Do(func() { slot.module = a.read(name, slot.file) })
 	return slot.module
 }
 
 // Config returns the configuration of the provider under a root, or nil.
 func (a *API) Config(root string) *Config {
 	if module := a.Module(root + ".config.vars"); module != nil {
-		return module.config
+		return module.Config
 	}
 	return nil
 }

@@ -43,15 +43,36 @@ func addsNoMembers(base string) bool {
 // Constructor returns the __init__ that a class defines or inherits, or nil if
 // the release holds none.
 func (a *API) Constructor(class *Class) *Function {
-	if class.Init != nil {
+	if class.Init != nil && !class.fromFields {
 		return class.Init
 	}
-	for _, ancestor := range a.Lineage(class).Classes {
+	ancestors := a.Lineage(class).Classes
+	for i, ancestor := range ancestors {
+		if ancestor.fromFields {
+			return withInheritedFields(ancestors[i:])
+		}
 		if ancestor.Init != nil {
 			return ancestor.Init
 		}
 	}
 	return nil
+}
+
+// withInheritedFields builds a dataclass's constructor, in which the fields of
+// its bases come first.
+func withInheritedFields(ancestors []*Class) *Function {
+	var fields fieldSet
+	for _, ancestor := range slices.Backward(ancestors) {
+		if ancestor.fromFields {
+			for _, param := range ancestor.Init.Params {
+				fields.put(param)
+			}
+		}
+	}
+	slices.SortStableFunc(fields.list, func(a, b Field) int { return int(a.Passing) - int(b.Passing) })
+	init := *ancestors[0].Init
+	init.Params = fields.list
+	return &init
 }
 
 // Attribute finds a readable attribute and the class that defines it, or

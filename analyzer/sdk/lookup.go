@@ -77,6 +77,9 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 	}
 	bound, isBound := module.bindings[name]
 	if isBound && !bound.isImport() {
+		if aliased := s.aliased(ref, bound.alias, hops); aliased.Class != nil || aliased.Function != nil {
+			return aliased, true
+		}
 		return module.symbol(name, bound), true
 	}
 	if hops > maxHops {
@@ -100,6 +103,21 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 	default:
 		return Symbol{Ref: ref, Unsure: true}, found || module.open
 	}
+}
+
+// aliased follows an assignment such as "OldName = inner.NewName".
+func (s *search) aliased(variable Ref, alias string, hops int) Symbol {
+	if alias == "" || hops > maxHops || !s.firstVisit(variable, hops) {
+		return Symbol{}
+	}
+	symbol, _ := s.api.moduleSymbol(variable.Module)
+	for name := range strings.SplitSeq(alias, ".") {
+		if symbol.Module == nil {
+			return Symbol{}
+		}
+		symbol, _ = s.attribute(symbol.Module.Name, name, hops+1)
+	}
+	return symbol
 }
 
 // firstVisit starts to remember only after a few hops, which spares nearly

@@ -74,6 +74,11 @@ type Class struct {
 	// literal type token to its base.
 	Resource    *ResourceFacts
 	Deprecation string
+	// Open says that a __getattr__ may supply further attributes.
+	Open bool
+
+	// fromFields says that Init was made from the fields, as a dataclass's is.
+	fromFields bool
 }
 
 // ResourceFacts is what a resource tells the engine about itself.
@@ -131,6 +136,8 @@ type Field struct {
 	Secret   bool
 	// Constant says that Default is used whatever the caller gives.
 	Constant bool
+	// Computed says that Default's text does not show its value.
+	Computed bool
 }
 
 // Fields is a list of fields in the order of the source.
@@ -142,6 +149,48 @@ func (fields Fields) Named(name string) *Field {
 		if fields[i].Name == name {
 			return &fields[i]
 		}
+	}
+	return nil
+}
+
+// Finder looks up many of a list's fields by name, each in constant time.
+type Finder struct {
+	Fields Fields
+	next   int
+	index  map[string]int
+}
+
+// Index returns a field's place in the list, or -1.
+func (f *Finder) Index(name string) int {
+	// Names are usually asked for in their order, and lists are usually short.
+	const window = 16
+	for step := range min(window, len(f.Fields)) {
+		if i := (f.next + step) % len(f.Fields); f.Fields[i].Name == name {
+			f.next = i + 1
+			return i
+		}
+	}
+	if len(f.Fields) <= window {
+		return -1
+	}
+	if f.index == nil {
+		f.index = make(map[string]int, len(f.Fields))
+		for i := range f.Fields {
+			f.index[f.Fields[i].Name] = i
+		}
+	}
+	i, found := f.index[name]
+	if !found {
+		return -1
+	}
+	f.next = i + 1
+	return i
+}
+
+// Named is like Fields.Named.
+func (f *Finder) Named(name string) *Field {
+	if i := f.Index(name); i >= 0 {
+		return &f.Fields[i]
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -16,13 +17,17 @@ type Module struct {
 	Imports []Import
 	// Stars are the modules of its star imports, in order.
 	Stars []string
+	// Config is set for the module that defines a provider's config keys.
+	Config *Config
+	// HidesOutputDeprecations says that its generator marked deprecated inputs
+	// only, as it did until mid-2023.
+	HidesOutputDeprecations bool
 
 	bindings map[string]binding
 	// all holds __all__, and is nil without one.
 	all map[string]bool
 	// open says that it may hold names that its text does not show.
-	open   bool
-	config *Config
+	open bool
 }
 
 // Import is one name of an import statement.
@@ -38,7 +43,9 @@ type binding struct {
 	function *Function
 	variable *Field
 	imported Ref
-	line     int32
+	// alias is the dotted name that a variable was assigned, if any.
+	alias string
+	line  int32
 }
 
 func (b binding) isImport() bool { return b.imported.Module != "" }
@@ -70,3 +77,24 @@ func (m *Module) Exports(name string) bool {
 	}
 	return !strings.HasPrefix(name, "_")
 }
+
+// All lists the names in __all__, sorted.
+func (m *Module) All() []string { return slices.Sorted(maps.Keys(m.all)) }
+
+// Names lists every name that the module itself binds, sorted.
+func (m *Module) Names() []string { return slices.Sorted(maps.Keys(m.bindings)) }
+
+// Imported returns what an import statement of the module binds a name to.
+func (m *Module) Imported(name string) (Ref, bool) {
+	bound := m.bindings[name]
+	return bound.imported, bound.isImport()
+}
+
+// Definition returns a class, function or variable that the module itself defines.
+func (m *Module) Definition(name string) (Symbol, bool) {
+	bound, found := m.bindings[name]
+	return m.symbol(name, bound), found && !bound.isImport()
+}
+
+// HasAll reports whether the module lists its public names in __all__.
+func (m *Module) HasAll() bool { return m.all != nil }

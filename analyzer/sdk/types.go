@@ -30,6 +30,8 @@ type Type struct {
 	Optional bool
 	// Output says that the value is a pulumi.Output of the type.
 	Output bool
+	// Unstated marks an Any that the source does not spell out.
+	Unstated bool
 	// Elem is the element of a List or the value of a Map.
 	Elem *Type
 	// Members are the alternatives of a Union: two or more, and no Union.

@@ -1,0 +1,219 @@
+package sdk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+var (
+	unstated = &Type{Kind: Any, Unstated: true}
+	// noneType only marks an alternative of a union; annotation never returns it.
+	noneType  = &Type{Kind: Any, Unstated: true, Optional: true}
+	anyType   = &Type{Kind: Any}
+	strType   = &Type{Kind: Str}
+	intType   = &Type{Kind: Int}
+	floatType = &Type{Kind: Float}
+	boolType  = &Type{Kind: Bool}
+	bareList  = &Type{Kind: List, Elem: unstated}
+	bareMap   = &Type{Kind: Map, Elem: unstated}
+)
+
+// maxAlternatives bounds a union, whose members are compared pairwise. The
+// generator itself gives up, and writes Any, far sooner.
+const maxAlternatives = 256
+
+// annotation returns the canonical form of an annotation, which may be nil.
+func (e *extractor) annotation(expr python.Expr) *Type {
+	if expr == nil {
+		return unstated
+	}
+	text := e.tree.Text(expr)
+	if t := e.plainTypes[text]; t != nil {
+		return t
+	}
+	if t := e.namedTypes[text]; t != nil {
+		return t
+	}
+	t := e.canonical(expr, false)
+	if t == noneType {
+		t = unstated
+	}
+	if t.namesClass() {
+		e.namedTypes[text] = t
+	} else {
+		e.plainTypes[strings.Clone(text)] = t
+	}
+	return t
+}
+
+func (t *Type) namesClass() bool {
+	return t.Kind == Named || t.Elem != nil && t.Elem.namesClass() || slices.ContainsFunc(t.Members, (*Type).namesClass)
+}
+
+func (e *extractor) canonical(expr python.Expr, inQuotes bool) *Type {
+	switch x := expr.(type) {
+	case *python.Name, *python.Attribute:
+		return e.namedType(dottedName(x))
+	case *python.Str:
+		return e.quotedType(x.Value(), inQuotes)
+	case *python.Subscript:
+		return e.generic(x, inQuotes)
+	case *python.BinOp:
+		if x.Op == python.BitOr {
+			return union(e.canonical(x.Left, inQuotes), e.canonical(x.Right, inQuotes))
+		}
+	case *python.Constant:
+		if x.Kind == python.None {
+			return noneType
+		}
+	}
+	return unstated
+}
+
+func (e *extractor) quotedType(text string, inQuotes bool) *Type {
+	if !strings.ContainsAny(text, "[|( \t\r\n'\"") {
+		return e.namedType(text)
+	}
+	if inQuotes {
+		return unstated // the parser still holds the outer quotation
+	}
+	expr, err := e.quoted.ParseExpr(strings.TrimSpace(text))
+	if err != nil {
+		return unstated
+	}
+	return e.canonical(expr, true)
+}
+
+func (e *extractor) namedType(dotted string) *Type {
+	name := dotted
+	switch Parent(dotted) {
+	case "builtins", "_builtins", "typing", "t", "typing_extensions", "abc", "collections.abc":
+		name = lastName(dotted)
+	}
+	switch name {
+	case "":
+		return unstated
+	case "None":
+		return noneType
+	case "Any", "object":
+		return anyType
+	case "str":
+		return strType
+	case "int":
+		return intType
+	case "float":
+		return floatType
+	case "bool":
+		return boolType
+	case "list", "List":
+		return bareList
+	case "dict", "Dict", "pulumi.Inputs":
+		return bareMap
+	}
+	if strings.HasSuffix(dotted, "ArgsDict") {
+		dotted = strings.TrimSuffix(dotted, "Dict")
+	}
+	return &Type{Kind: Named, Ref: Ref{e.module.Name, e.intern(dotted)}}
+}
+
+func (e *extractor) generic(x *python.Subscript, inQuotes bool) *Type {
+	arguments := []python.Expr{x.Index}
+	if tuple, ok := x.Index.(*python.Tuple); ok && len(tuple.Elts) > 0 {
+		arguments = tuple.Elts
+	}
+	switch trailingName(x.Value) {
+	case "Input", "InputType", "Awaitable", "NotRequired", "Required", "ReadOnly", "Annotated", "Final", "ClassVar", "InitVar":
+		return e.canonical(arguments[0], inQuotes)
+	case "Optional":
+		return union(e.canonical(arguments[0], inQuotes), noneType)
+	case "Output":
+		lifted := *e.canonical(arguments[0], inQuotes)
+		lifted.Output = true
+		return &lifted
+	case "Sequence", "MutableSequence", "List", "list", "Iterable", "Collection":
+		return &Type{Kind: List, Elem: e.canonical(arguments[0], inQuotes)}
+	case "Mapping", "MutableMapping", "Dict", "dict":
+		return &Type{Kind: Map, Elem: e.canonical(arguments[len(arguments)-1], inQuotes)}
+	case "Union":
+		return unionOf(arguments, func(member python.Expr) *Type { return e.canonical(member, inQuotes) })
+	case "Literal":
+		return unionOf(arguments, literalType)
+	default:
+		return e.canonical(x.Value, inQuotes)
+	}
+}
+
+func literalType(value python.Expr) *Type {
+	switch x := value.(type) {
+	case *python.Str:
+		return strType
+	case *python.Num:
+		if x.Kind == python.Int {
+			return intType
+		}
+		return floatType
+	case *python.Constant:
+		if x.Kind == python.None {
+			return noneType
+		}
+		return boolType
+	default:
+		return unstated
+	}
+}
+
+func unionOf(exprs []python.Expr, typeOf func(python.Expr) *Type) *Type {
+	alternatives := make([]*Type, len(exprs))
+	for i, expr := range exprs {
+		alternatives[i] = typeOf(expr)
+	}
+	return union(alternatives...)
+}
+
+// union flattens its alternatives, and drops those that repeat another.
+func union(alternatives ...*Type) *Type {
+	var members []*Type
+	optional, output := false, true
+	for _, alternative := range alternatives {
+		optional = optional || alternative.Optional
+		if alternative == noneType {
+			continue
+		}
+		output = output && alternative.Output
+		for _, member := range alternative.Alternatives() {
+			if !slices.ContainsFunc(members, member.repeats) {
+				members = append(members, member)
+			}
+		}
+		if len(members) > maxAlternatives {
+			return unstated
+		}
+	}
+	if len(members) == 0 {
+		return noneType
+	}
+	result := Type{Kind: Union, Members: members}
+	if i := slices.IndexFunc(members, func(t *Type) bool { return t.Kind == Any }); i >= 0 {
+		result = *members[i]
+	} else if len(members) == 1 {
+		result = *members[0]
+	}
+	result.Optional, result.Output = optional, output
+	return &result
+}
+
+// repeats reports whether t is the same as an earlier alternative, or is its Dict twin.
+func (t *Type) repeats(earlier *Type) bool {
+	switch {
+	case t.Kind != earlier.Kind:
+		return false
+	case t.Kind == Named:
+		return t.Ref == earlier.Ref || strings.TrimSuffix(t.Ref.Name, "Dict") == earlier.Ref.Name
+	case t.Elem != nil:
+		return t.Elem.repeats(earlier.Elem)
+	default:
+		return slices.EqualFunc(t.Members, earlier.Members, (*Type).repeats)
+	}
+}

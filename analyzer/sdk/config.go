@@ -1,0 +1,64 @@
+package sdk
+
+import (
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// Config keys were module variables until mid-2021, and are properties of a
+// module class since. Both are modelled as variables of the module.
+const (
+	configVariable = "__config__"
+	configClass    = "_ExportableConfig"
+)
+
+func (e *extractor) startConfig(value python.Expr) {
+	if calledName(value) == "Config" {
+		e.module.Config = &Config{Namespace: e.intern(firstString(value)), Module: e.module.Name}
+	}
+}
+
+func (e *extractor) configProperties(def *python.ClassDef) {
+	for _, statement := range def.Body {
+		getter, ok := statement.(*python.FunctionDef)
+		if !ok || !isGetter(getter) {
+			continue
+		}
+		key := e.property(getter)
+		if result, ok := getter.Body[len(getter.Body)-1].(*python.Return); ok {
+			e.addConfigKey(&key, result.Value)
+		}
+		e.bind(getter.Name, binding{variable: &key, line: key.Line}, certain)
+	}
+}
+
+// addConfigKey records a variable whose value is "__config__.get('key') or default".
+func (e *extractor) addConfigKey(key *Field, value python.Expr) {
+	if e.module.Config == nil {
+		return
+	}
+	var defaults []python.Expr
+	if alternatives, ok := value.(*python.BoolOp); ok && alternatives.Op == python.Or {
+		value, defaults = alternatives.Values[0], alternatives.Values[1:]
+	}
+	call, ok := value.(*python.Call)
+	if !ok || !strings.HasPrefix(dottedName(call.Func), configVariable+".") {
+		return
+	}
+	key.Wire = e.intern(firstString(call))
+	if len(defaults) > 0 {
+		e.setDefault(key, &python.BoolOp{Op: python.Or, Values: defaults})
+	}
+	e.module.Config.Keys = append(e.module.Config.Keys, *key)
+}
+
+// adoptModuleClass handles "sys.modules[__name__].__class__ = C", which gives
+// the module the properties of C.
+func (e *extractor) adoptModuleClass(class python.Expr) {
+	if source := e.module.bindings[trailingName(class)].imported; source.Name == configClass {
+		e.module.Stars = append(e.module.Stars, source.Module)
+	} else {
+		e.module.open = true
+	}
+}

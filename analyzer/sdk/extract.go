@@ -1,0 +1,235 @@
+package sdk
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// maxRemembered bounds an extractor's tables, which outlive any one release.
+const maxRemembered = 1 << 16
+
+// extractor turns one syntax tree after another into a Module. Every string
+// that it keeps goes through intern, because the tree's memory is reused.
+type extractor struct {
+	strings map[string]string
+	// plainTypes holds annotations that name no class, by their source text.
+	plainTypes map[string]*Type
+	quoted     python.Parser
+
+	// The rest describes the module at hand.
+	tree       *python.Module
+	module     *Module
+	namedTypes map[string]*Type
+	// dicts wait for the module's end, by when their Args twins are known.
+	dicts       []pendingDict
+	deprecation string
+}
+
+var extractors = sync.Pool{New: func() any {
+	return &extractor{strings: map[string]string{}, plainTypes: map[string]*Type{}}
+}}
+
+func newModule(name, path string, tree *python.Module, err error) *Module {
+	if err != nil {
+		return &Module{Name: name, Path: path, Err: err, open: true}
+	}
+	e := extractors.Get().(*extractor)
+	defer extractors.Put(e)
+	if len(e.strings)+len(e.plainTypes) > maxRemembered {
+		clear(e.strings)
+		clear(e.plainTypes)
+	}
+
+	module := &Module{Name: name, Path: path, bindings: map[string]binding{}}
+	e.tree, e.module, e.namedTypes = tree, module, map[string]*Type{}
+	e.statements(tree.Body, certain)
+	e.linkTwins()
+	e.tree, e.module, e.namedTypes, e.dicts, e.deprecation = nil, nil, nil, nil, ""
+	return module
+}
+
+func (e *extractor) intern(text string) string {
+	kept, known := e.strings[text]
+	if !known {
+		kept = strings.Clone(text)
+		e.strings[kept] = kept
+	}
+	return kept
+}
+
+// reach says how sure a statement is to run when its module is imported.
+type reach uint8
+
+const (
+	certain reach = iota
+	conditional
+	// fallback is an else or an except. Its names yield to those of the main branch.
+	fallback
+)
+
+func (e *extractor) statements(body []python.Stmt, when reach) {
+	for _, statement := range body {
+		e.statement(statement, when)
+	}
+}
+
+func (e *extractor) statement(statement python.Stmt, when reach) {
+	switch s := statement.(type) {
+	case *python.Import:
+		e.importModules(s, when)
+	case *python.ImportFrom:
+		e.importNames(s, when)
+	case *python.ClassDef:
+		e.defineClass(s, when)
+	case *python.FunctionDef:
+		e.defineFunction(s, when)
+	case *python.Assign:
+		for _, target := range s.Targets {
+			e.assign(target, nil, s.Value, when)
+		}
+	case *python.AnnAssign:
+		e.assign(s.Target, s.Annotation, s.Value, when)
+	case *python.AugAssign:
+		if isName(s.Target, "__all__") {
+			e.extendAll(s.Value)
+		}
+	case *python.TypeAlias:
+		e.assign(s.Name, nil, s.Value, when)
+	case *python.Delete:
+		e.unbind(s, when)
+	case *python.ExprStmt:
+		e.moduleCall(s)
+	case *python.If:
+		e.branch(s, when)
+	case *python.Try:
+		e.attempt(s, when)
+	case *python.With:
+		e.statements(s.Body, max(when, conditional))
+	case *python.For:
+		e.statements(s.Body, max(when, conditional))
+	}
+}
+
+func (e *extractor) branch(s *python.If, when reach) {
+	switch {
+	case isConstant(s.Test, python.False) || isMainGuard(s.Test):
+		e.statements(s.Else, when)
+	case trailingName(s.Test) == "TYPE_CHECKING":
+		// These names never exist at run time, but annotations refer to them.
+		e.statements(s.Body, max(when, conditional))
+		e.statements(s.Else, when)
+	default:
+		e.statements(s.Body, max(when, conditional))
+		e.statements(s.Else, fallback)
+	}
+}
+
+func isMainGuard(test python.Expr) bool {
+	compare, ok := test.(*python.Compare)
+	return ok && isName(compare.Left, "__name__") && compare.Ops[0] == python.Eq
+}
+
+func (e *extractor) attempt(s *python.Try, when reach) {
+	e.statements(s.Body, max(when, conditional))
+	e.statements(s.Else, max(when, conditional))
+	for _, handler := range s.Handlers {
+		e.statements(handler.Body, fallback)
+	}
+	e.statements(s.Finally, when)
+}
+
+func (e *extractor) bind(name string, bound binding, when reach) {
+	if _, taken := e.module.bindings[name]; !taken || when != fallback {
+		e.module.bindings[e.intern(name)] = bound
+	}
+}
+
+func (e *extractor) unbind(s *python.Delete, when reach) {
+	for _, target := range s.Targets {
+		if name, ok := target.(*python.Name); ok && when == certain {
+			delete(e.module.bindings, name.ID)
+		}
+	}
+}
+
+func (e *extractor) defineFunction(def *python.FunctionDef, when reach) {
+	if def.Name == "__getattr__" {
+		e.module.open = true
+		return
+	}
+	function := e.function(def, "", false)
+	e.bind(def.Name, binding{function: function, line: def.Start.Line}, when)
+}
+
+func (e *extractor) defineClass(def *python.ClassDef, when reach) {
+	switch {
+	case def.Name == configClass:
+		e.configProperties(def)
+		e.bind(def.Name, binding{variable: &Field{Name: configClass, Type: unstated}, line: def.Start.Line}, when)
+	case isStateClass(def):
+		// Its fields are the parameters of its resource's get.
+	default:
+		e.bind(def.Name, binding{class: e.class(def, ""), line: def.Start.Line}, when)
+	}
+}
+
+func (e *extractor) assign(target, annotation, value python.Expr, when reach) {
+	switch t := target.(type) {
+	case *python.Name:
+		e.assignName(t, annotation, value, when)
+	case *python.Tuple:
+		for _, element := range t.Elts {
+			e.assign(element, nil, nil, when)
+		}
+	case *python.Attribute:
+		if t.Attr == "__class__" {
+			e.adoptModuleClass(value)
+		}
+	case *python.Subscript:
+		// sys.modules[__name__] = … and globals()[name] = … make names unseen.
+		e.module.open = e.module.open || isName(t.Index, "__name__") || calledName(t.Value) == "globals"
+	}
+}
+
+func (e *extractor) assignName(name *python.Name, annotation, value python.Expr, when reach) {
+	line := name.Start.Line
+	switch {
+	case name.ID == "__all__":
+		e.module.all = map[string]bool{}
+		e.extendAll(value)
+	case name.ID == "__getattr__":
+		e.module.open = true
+	case name.ID == configVariable:
+		e.startConfig(value)
+	case calledName(value) == "lazy_import" && firstString(value) != "":
+		ref := Ref{Module: e.intern(firstString(value))}
+		e.addImport(ref, line, when)
+		e.bind(name.ID, binding{imported: ref, line: line}, when)
+	case dottedName(value) == name.ID:
+		// Assigning a name to itself keeps its meaning.
+	default:
+		variable := &Field{Name: e.intern(name.ID), Type: e.annotation(annotation), Line: line}
+		e.addConfigKey(variable, value)
+		e.bind(name.ID, binding{variable: variable, alias: e.intern(dottedName(value)), line: line}, when)
+	}
+}
+
+func (e *extractor) moduleCall(s *python.ExprStmt) {
+	call, ok := s.Value.(*python.Call)
+	if !ok {
+		return
+	}
+	if text := e.warning(s); text != "" {
+		e.deprecation = text
+	}
+	method, ok := call.Func.(*python.Attribute)
+	switch {
+	case !ok || len(call.Args) != 1:
+	case isName(method.Value, "__all__") && (method.Attr == "append" || method.Attr == "extend"):
+		e.extendAll(call.Args[0])
+	case calledName(method.Value) == "globals":
+		e.module.open = true
+	}
+}

@@ -1,0 +1,202 @@
+package sdk
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+func isStateClass(def *python.ClassDef) bool {
+	return strings.HasPrefix(def.Name, "_") && strings.HasSuffix(def.Name, "State") &&
+		decorator(def.Decorators, "input_type") != nil
+}
+
+func (e *extractor) inputType(class *Class, def *python.ClassDef) {
+	init := findMethod(def, "__init__")
+	if init == nil {
+		e.initFromFields(class, def, true)
+		class.Attributes = class.Init.Params
+		return
+	}
+	class.Init = e.function(init, class.Ref.Name, true)
+	class.Attributes = class.Init.Params
+	params := &Finder{Fields: class.Init.Params}
+	e.readInputs(params, init.Body)
+
+	for _, statement := range def.Body {
+		method, ok := statement.(*python.FunctionDef)
+		if !ok {
+			continue
+		}
+		if method.Name == "_configure" { // held the constructor's body for a month of 2023
+			e.readInputs(params, method.Body)
+		} else if isGetter(method) {
+			e.readInputGetter(params.Named(method.Name), method)
+		}
+	}
+}
+
+func (e *extractor) readInputGetter(param *Field, getter *python.FunctionDef) {
+	if param == nil {
+		return
+	}
+	param.Wire = e.wireName(getter, param.Name)
+	deprecation := e.deprecationOf(getter.Decorators, getter.Body)
+	if deprecation == "" && param.Deprecation != "" {
+		e.module.HidesOutputDeprecations = true
+	}
+	param.Deprecation = cmp.Or(param.Deprecation, deprecation)
+}
+
+func (e *extractor) outputs(def *python.ClassDef) Fields {
+	var scratch [32]Field
+	fields := scratch[:0]
+	for _, statement := range def.Body {
+		switch s := statement.(type) {
+		case *python.FunctionDef:
+			if isGetter(s) {
+				fields = append(fields, e.property(s))
+			}
+		case *python.AnnAssign:
+			if s.Simple {
+				field, _ := e.declaredField(s, false)
+				fields = append(fields, field)
+			}
+		}
+	}
+	return append(make(Fields, 0, len(fields)), fields...)
+}
+
+// readInputs reads the statements that check and store a constructor's arguments.
+func (e *extractor) readInputs(params *Finder, body []python.Stmt) {
+	for _, statement := range body {
+		switch s := statement.(type) {
+		case *python.If:
+			e.readCheck(params, s)
+		case *python.Assign:
+			if item, ok := s.Targets[0].(*python.Subscript); ok { // __props__.__dict__["name"] = value
+				e.readStore(params, item.Index, s.Value)
+			}
+		case *python.ExprStmt:
+			switch calledName(s.Value) {
+			case "set":
+				e.readStore(params, argument(s.Value, 1), argument(s.Value, 2))
+			case "_setter":
+				e.readStore(params, argument(s.Value, 0), argument(s.Value, 1))
+			}
+		}
+	}
+}
+
+func (e *extractor) readCheck(params *Finder, s *python.If) {
+	test := s.Test
+	both, compound := test.(*python.BoolOp) // "a is None and not opts.urn"
+	if compound && both.Op == python.And {
+		test = both.Values[0]
+	}
+	if name := noneTest(test, python.IsNot); name != "" {
+		if text := e.warning(s.Body[0]); text != "" {
+			if param := params.Named(name); param != nil {
+				param.Deprecation = text
+			}
+		}
+	} else if name := noneTest(test, python.Is); name != "" {
+		e.readMissing(params.Named(name), s.Body[0], compound)
+		return
+	}
+	e.readInputs(params, s.Body)
+}
+
+// readMissing reads what happens when an argument is None.
+func (e *extractor) readMissing(param *Field, then python.Stmt, conditional bool) {
+	if param == nil {
+		return
+	}
+	switch s := then.(type) {
+	case *python.Raise:
+		param.Required = param.Required || param.Default == ""
+	case *python.Assign:
+		if !conditional && isName(s.Targets[0], param.Name) {
+			e.setDefault(param, s.Value)
+		}
+	}
+}
+
+func (e *extractor) readStore(params *Finder, key, value python.Expr) {
+	if _, passedOn := value.(*python.Name); passedOn || value == nil || isConstant(value, python.None) {
+		return
+	}
+	param := params.Named(stringValue(key))
+	if param == nil {
+		return
+	}
+	switch value.(type) {
+	case *python.Str, *python.Num, *python.Constant:
+		param.Constant = true
+		e.setDefault(param, value)
+	default:
+		param.Secret = findCall(value, "secret") != nil
+	}
+}
+
+// pendingDict is a TypedDict whose keys have not been read yet.
+type pendingDict struct {
+	class *Class
+	def   *python.ClassDef
+}
+
+// linkTwins gives each generated class and function what only its twin states.
+func (e *extractor) linkTwins() {
+	for _, dict := range e.dicts {
+		e.readDict(dict.class, dict.def)
+	}
+	for name, bound := range e.module.bindings {
+		if bound.class != nil && bound.class.Kind == Resource {
+			e.linkResource(bound.class)
+		}
+		if bound.function != nil {
+			e.linkFunction(name, bound.function)
+		}
+	}
+}
+
+func (e *extractor) readDict(class *Class, def *python.ClassDef) {
+	if twin := e.module.bindings[strings.TrimSuffix(def.Name, "Dict")].class; twin != nil && twin.Kind == InputType {
+		class.Init = twin.Init
+		return
+	}
+	total := !isConstant(keywordValue(def.Keywords, "total"), python.False)
+	var keys fieldSet
+	for _, statement := range def.Body {
+		if declared, ok := statement.(*python.AnnAssign); ok && declared.Simple {
+			key, _ := e.declaredField(declared, true)
+			marker := qualifier(declared.Annotation)
+			key.Required = marker == "Required" || total && marker != "NotRequired"
+			keys.put(key)
+		}
+	}
+	class.Init = e.madeInit(class, keys.list)
+}
+
+func (e *extractor) linkFunction(name string, function *Function) {
+	// Until late 2024 an _output form was an empty stub.
+	plain := e.module.bindings[strings.TrimSuffix(name, "_output")].function
+	if plain != nil && plain.Token != "" && function.Token == "" {
+		function.Token = plain.Token
+		copyFromTwins(function.Params, plain.Params)
+	}
+	if function.Token != "" {
+		function.Deprecation = cmp.Or(function.Deprecation, e.deprecation)
+	}
+}
+
+func copyFromTwins(fields, from Fields) {
+	twins := Finder{Fields: from}
+	for i := range fields {
+		if twin := twins.Named(fields[i].Name); twin != nil {
+			fields[i].Wire = cmp.Or(fields[i].Wire, twin.Wire)
+			fields[i].Deprecation = cmp.Or(fields[i].Deprecation, twin.Deprecation)
+		}
+	}
+}
