@@ -1,0 +1,123 @@
+package githubtest
+
+import (
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/golang-jwt/jwt/v4"
+)
+
+// Installation is the App installed on one account.
+type Installation struct {
+	ID      int64
+	Account string
+
+	server             *Server
+	suspended, deleted bool
+	quota              quota
+}
+
+type token struct {
+	installation *Installation
+	permissions  map[string]string
+	expires      time.Time
+}
+
+// Install installs the App on an account. It sends no webhook.
+func (s *Server) Install(account string) *Installation {
+	defer s.lock()()
+	installation := &Installation{ID: s.newID(), Account: account, server: s}
+	s.installations[installation.ID] = installation
+	return installation
+}
+
+// Suspend makes GitHub refuse the installation's tokens and withhold its events.
+func (i *Installation) Suspend() { i.change("suspend", func() { i.suspended = true }) }
+
+// Unsuspend ends a suspension.
+func (i *Installation) Unsuspend() { i.change("unsuspend", func() { i.suspended = false }) }
+
+// Delete uninstalls the App.
+func (i *Installation) Delete() { i.change("deleted", func() { i.deleted = true }) }
+
+func (i *Installation) change(action string, apply func()) {
+	i.server.act(func() *Webhook {
+		apply()
+		return i.webhook("installation", action, object{"sender": i.server.userJSON(i.Account)})
+	})
+}
+
+// RevokeTokens invalidates every token minted so far.
+func (s *Server) RevokeTokens() {
+	defer s.lock()()
+	clear(s.tokens)
+}
+
+// admit checks a call's credentials, rate limits and permission.
+func (c *call) admit(access string) (refusal reply, admitted bool) {
+	scheme, credential, _ := strings.Cut(c.Header.Get("Authorization"), " ")
+	switch {
+	case c.UserAgent() == "":
+		return refuse(http.StatusForbidden, "Request forbidden by administrative rules"), false
+	case access == byAnyone:
+		return reply{}, true
+	case access == byApp:
+		return refuse(http.StatusUnauthorized, "A JSON web token could not be decoded"), scheme == "Bearer" && c.server.signedByApp(credential)
+	}
+
+	token, ok := c.server.tokens[credential]
+	if !ok || token.installation.deleted || time.Now().After(token.expires) {
+		return refuse(http.StatusUnauthorized, "Bad credentials"), false
+	}
+	if c.installation = token.installation; c.installation.suspended {
+		return suspended(), false
+	}
+	if refusal, ok := c.spendQuota(); !ok {
+		return refusal, false
+	}
+	c.repo = c.server.repos[strings.ToLower(c.PathValue("owner")+"/"+c.PathValue("repo"))]
+	if c.repo == nil || c.repo.installation != c.installation {
+		return notFound(), false
+	}
+	return refuse(http.StatusForbidden, "Resource not accessible by integration"), grants(token.permissions, access)
+}
+
+func suspended() reply { return refuse(http.StatusForbidden, "This installation has been suspended") }
+
+// grants tests for access such as "checks:read".
+func grants(permissions map[string]string, access string) bool {
+	name, level, _ := strings.Cut(access, ":")
+	return permissions[name] == level || permissions[name] == "write"
+}
+
+func (s *Server) signedByApp(credential string) bool {
+	var claims jwt.RegisteredClaims
+	_, err := jwt.NewParser(jwt.WithValidMethods([]string{"RS256"})).ParseWithClaims(credential, &claims,
+		func(*jwt.Token) (any, error) { return appKey().Public(), nil })
+	return err == nil && claims.Issuer == strconv.FormatInt(s.AppID, 10) && claims.IssuedAt != nil &&
+		claims.ExpiresAt != nil && time.Until(claims.ExpiresAt.Time) <= 10*time.Minute
+}
+
+func getApp(c *call) reply { return reply{http.StatusOK, c.server.appJSON()} }
+
+func createToken(c *call) reply {
+	s := c.server
+	installation := s.installations[c.number("installation_id")]
+	switch {
+	case installation == nil || installation.deleted:
+		return notFound()
+	case installation.suspended:
+		return suspended()
+	}
+	text := fmt.Sprintf("ghs_%d_%s.%s", s.AppID, rand.Text(), rand.Text())
+	minted := token{installation, maps.Clone(s.app.permissions), time.Now().Add(time.Hour)}
+	s.tokens[text] = minted
+	return reply{http.StatusCreated, object{
+		"token": text, "expires_at": timestamp(minted.expires), "permissions": minted.permissions, "repository_selection": "all",
+	}}
+}
