@@ -32,7 +32,7 @@ func (f File) rank() int {
 	switch {
 	case f.wheel == nil:
 		rank = rankSdist
-	case slices.Contains(f.wheel.Platforms, pypi.PEP425Tag{Python: "py3", ABI: "none", Platform: "any"}):
+	case f.IsPure():
 		rank = rankPure
 	}
 	if f.Yanked {
@@ -41,10 +41,15 @@ func (f File) rank() int {
 	return rank
 }
 
+// IsPure reports whether the file is a wheel that fits every Python 3 on every platform.
+func (f File) IsPure() bool {
+	return f.wheel != nil && slices.Contains(f.wheel.Platforms, pypi.PEP425Tag{Python: "py3", ABI: "none", Platform: "any"})
+}
+
 // Installable returns those of a release's files that some installer could
 // choose, in the order given. An sdist is chosen only where no wheel fits.
 func Installable(files []File) []File {
-	if files[0].rank()%rankYanked != rankPure {
+	if !files[0].IsPure() {
 		return files
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(file File) bool { return file.wheel == nil })

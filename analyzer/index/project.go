@@ -187,3 +187,14 @@ func (p *Project) filesWhere(wanted func(File) bool) []File {
 	}
 	return files
 }
+
+// Pool joins what two indexes list for one package. The first may be nil.
+func Pool(first, second *Project) *Project {
+	if first == nil {
+		return second
+	}
+	return &Project{
+		Name: first.Name, Quarantined: first.Quarantined || second.Quarantined,
+		files: slices.Concat(first.files, second.files),
+	}
+}

@@ -1,0 +1,96 @@
+// Package compare works out everything that follows from the content of two
+// releases. The result depends on no repository and no index, so it can be cached.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+
+	"deps.dev/util/pypi"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+)
+
+// Result is the comparison of two releases.
+type Result struct {
+	Package, OldVersion, NewVersion string
+
+	Files     []report.File
+	Findings  []report.Finding
+	Additions []report.Addition
+	// Problems are files that Python might run but that are past our limits.
+	Problems []report.Problem
+}
+
+// Releases compares two releases, on all cores. old is nil for a newly added package.
+func Releases(ctx context.Context, old, next *wheel.Release) (Result, error) {
+	result := Result{Package: pypi.CanonPackageName(next.Metadata.Name), NewVersion: next.Metadata.Version}
+	var oldAPI *sdk.API
+	newAPI := sdk.Open(next)
+	if old != nil {
+		result.OldVersion, oldAPI = old.Metadata.Version, sdk.Open(old)
+	}
+	changes, err := readChanges(ctx, wheel.Pairs(old, next), oldAPI, newAPI)
+	if err != nil {
+		return Result{}, err
+	}
+
+	changed := make([]rules.ChangedFile, len(changes))
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		changed[i], paths[i] = change.ChangedFile, change.listed.Path
+		result.Files = append(result.Files, change.listed)
+		result.Problems = append(result.Problems, change.problems...)
+	}
+	var contentFindings []report.Finding
+	err = parallel.All(ctx,
+		func() (err error) {
+			contentFindings, err = rules.CheckContent(old, next, changed)
+			return err
+		},
+		func() error {
+			result.Findings, result.Additions = rules.CheckAPI(oldAPI, newAPI, paths)
+			if oldAPI == nil {
+				return newAPI.Err()
+			}
+			return cmp.Or(newAPI.Err(), oldAPI.Err())
+		})
+	if err != nil {
+		return Result{}, err
+	}
+	result.Findings = append(result.Findings, contentFindings...)
+	report.SortFindings(result.Findings)
+	return result, nil
+}
+
+// readChanges returns the pairs that differ, in the order given.
+func readChanges(ctx context.Context, pairs []wheel.Pair, oldAPI, newAPI *sdk.API) ([]*change, error) {
+	// Largest first, so that no core is left with a long file at the end, and
+	// each reader's buffers grow only once.
+	order := make([]int, len(pairs))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizeOf(pairs[b]), sizeOf(pairs[a])) })
+
+	readers := make([]reader, runtime.GOMAXPROCS(0))
+	for i := range readers {
+		readers[i].old.api, readers[i].next.api = oldAPI, newAPI
+	}
+	changes := make([]*change, len(pairs))
+	err := parallel.Each(ctx, len(pairs), len(readers), func(worker, item int) (err error) {
+		changes[order[item]], err = readers[worker].read(pairs[order[item]])
+		return err
+	})
+	return slices.DeleteFunc(changes, func(c *change) bool { return c == nil }), err
+}
+
+func sizeOf(pair wheel.Pair) int64 {
+	return cmp.Or(pair.New, pair.Old).Size
+}

@@ -1,0 +1,92 @@
+package compare
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/signs"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+)
+
+// change is what is kept of a changed file once its bytes and trees are gone.
+type change struct {
+	rules.ChangedFile
+	listed   report.File
+	problems []report.Problem
+}
+
+// reader inflates and parses each changed file once, and shows it to everything
+// that needs it. Its memory is reused for the next file.
+type reader struct {
+	old, next side
+}
+
+type side struct {
+	api    *sdk.API
+	parser python.Parser
+	source []byte
+	// module is nil unless the file is Python, and parses.
+	module *python.Module
+}
+
+// read returns nil for a pair with the same content.
+func (r *reader) read(pair wheel.Pair) (*change, error) {
+	modeChanged := pair.Old != nil && pair.New != nil && pair.Old.Executable != pair.New.Executable
+	if !modeChanged && pair.Identical() {
+		return nil, nil
+	}
+	var oldErr, newErr error
+	r.old.source, oldErr = pair.Old.Read(r.old.source)
+	r.next.source, newErr = pair.New.Read(r.next.source)
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return nil, err
+	}
+	if !modeChanged && pair.Old != nil && pair.New != nil && bytes.Equal(r.old.source, r.next.source) {
+		return nil, nil
+	}
+
+	changed := &change{
+		ChangedFile: rules.ChangedFile{Pair: pair, NewSHA256: sha256.Sum256(r.next.source)},
+		listed:      list(pair, linediff.Count(r.old.source, r.next.source)),
+	}
+	changed.OldFacts = r.old.parse(pair.Old, changed)
+	changed.NewFacts = r.next.parse(pair.New, changed)
+	return changed, nil
+}
+
+func (s *side) parse(file *wheel.File, changed *change) signs.Facts {
+	s.module = nil
+	if file == nil || !strings.HasSuffix(file.Path, ".py") {
+		return signs.Facts{}
+	}
+	var err error
+	s.module, err = s.parser.Parse(file.Path, s.source)
+	if errors.Is(err, python.ErrLimit) || errors.Is(err, python.ErrEncoding) {
+		changed.problems = []report.Problem{{Message: "a file of the release could not be read: " + err.Error()}}
+	}
+	s.api.Provide(file.Path, s.module, err)
+	return signs.Scan(s.source, s.module)
+}
+
+func list(pair wheel.Pair, stat linediff.Stat) report.File {
+	file := report.File{
+		Path: pair.Path(), Status: report.FileChanged, Category: report.Code,
+		Added: stat.Added, Removed: stat.Removed, Binary: stat.Binary, Approximate: stat.Approximate,
+	}
+	switch {
+	case pair.Old == nil:
+		file.Status = report.FileAdded
+	case pair.New == nil:
+		file.Status = report.FileRemoved
+	case pair.Old.Path != pair.New.Path:
+		file.OldPath = pair.Old.Path
+	}
+	return file
+}
