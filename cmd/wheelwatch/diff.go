@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+)
+
+type diffCommand struct {
+	Releases []string `arg:"" name:"release" help:"PACKAGE OLD NEW for two versions from the index, or OLD_FILE NEW_FILE for two wheels or sdists."`
+	Code     string   `placeholder:"DIR" help:"Also find the lines of this folder that the upgrade breaks."`
+	outputFlags
+	analyzerFlags
+}
+
+// Help is shown by kong.
+func (*diffCommand) Help() string {
+	return `Examples:
+
+  wheelwatch diff pulumi-linode 5.3.0 5.4.0
+  wheelwatch diff pulumi-aws 6.83.0 7.0.0 --code infra
+  wheelwatch diff old.whl new.whl --format html > diff.html`
+}
+
+// Run compares the two releases.
+func (c *diffCommand) Run(ctx context.Context) error {
+	var code tree.Tree
+	if c.Code != "" {
+		if info, err := os.Stat(c.Code); err != nil || !info.IsDir() {
+			return fmt.Errorf("--code: %s is not a folder", c.Code)
+		}
+		code = tree.Dir(c.Code)
+	}
+	checker, err := c.newAnalyzer(downloadProgress())
+	if err != nil {
+		return err
+	}
+	var result report.Report
+	out := output{report: &result, codeDir: c.Code, failing: report.FailingVerdicts}
+	switch given := c.Releases; len(given) {
+	case 2:
+		for _, path := range given {
+			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+				return fmt.Errorf("%s is not a file; %w", path, errDiffUsage)
+			}
+		}
+		out.open = func(*report.Upgrade) (releases, error) { return analyzer.OpenReleases(ctx, given[0], given[1]) }
+		result, err = checker.DiffFiles(ctx, given[0], given[1], code)
+	case 3:
+		out.open = reopener(ctx, checker)
+		result, err = checker.DiffVersions(ctx, given[0], given[1], given[2], code)
+	default:
+		err = errDiffUsage
+	}
+	if err != nil {
+		return err
+	}
+	return c.write(out)
+}
+
+var errDiffUsage = errors.New("diff takes PACKAGE OLD NEW, or OLD_FILE NEW_FILE")
+
+func reopener(ctx context.Context, checker *analyzer.Analyzer) func(*report.Upgrade) (releases, error) {
+	return func(upgrade *report.Upgrade) (releases, error) {
+		return checker.Reopen(ctx, upgrade.Package, upgrade.OldFile, upgrade.NewFile)
+	}
+}
