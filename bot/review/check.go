@@ -1,0 +1,202 @@
+package review
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/wheelwatch/wheelwatch/bot/github"
+)
+
+// CheckName is what branch protection requires.
+const CheckName = "wheelwatch"
+
+// checkMemory is the subject's newest check run.
+type checkMemory struct {
+	Head string `json:"head,omitempty"`
+	// ExternalID is unique, so that a run can be found when its ID never arrived.
+	ExternalID string `json:"external_id,omitempty"`
+	ID         int64  `json:"id,omitempty"`
+	// Content stands for the answer that is being written to it, or was.
+	Content     fingerprint `json:"content,omitempty"`
+	Annotations int         `json:"annotations,omitempty"`
+	Concluded   bool        `json:"concluded,omitempty"`
+	// Unanswered says that a write was sent and no reply was seen.
+	Unanswered bool `json:"unanswered,omitempty"`
+}
+
+func (c *checkMemory) isOpen() bool { return c.ID != 0 && !c.Concluded }
+
+func (c *checkMemory) learn(run github.CheckRun) {
+	c.ID, c.Annotations, c.Concluded, c.Unanswered = run.ID, run.Output.Annotations, run.Conclusion != "", false
+}
+
+func (c *checkMemory) run() github.CheckRun {
+	run := github.CheckRun{ID: c.ID}
+	run.Output.Annotations = c.Annotations
+	return run
+}
+
+// startCheck shows that an analysis is under way. A head that has its answer
+// keeps it meanwhile, unless somebody asked for a new run.
+func (r *run) startCheck(ctx context.Context) error {
+	return r.withCheck(ctx, func(known *checkMemory) error {
+		if known.isOpen() || known.ID != 0 && !r.memory.Rerun {
+			return nil
+		}
+		return r.writeCheck(ctx, github.Check{Title: "Checking", Summary: "Looking for provider upgrades."}, "")
+	})
+}
+
+// concludeCheck makes the head's newest check run give an answer.
+func (r *run) concludeCheck(ctx context.Context, answer github.Check) error {
+	content := fingerprintOf(fmt.Sprintf("%#v", answer))
+	return r.withCheck(ctx, func(known *checkMemory) error {
+		if known.Concluded && known.Content == content && !r.memory.Rerun {
+			return nil
+		}
+		if known.Content != content && known.Annotations > 0 {
+			// Annotations cannot be taken back, so another answer needs another run.
+			if err := r.cancelCheck(ctx, known, "Replaced by a newer run"); err != nil {
+				return err
+			}
+		}
+		return r.writeCheck(ctx, answer, content)
+	})
+}
+
+// withCheck calls step once the memory is known to be true, and about this head.
+func (r *run) withCheck(ctx context.Context, step func(*checkMemory) error) error {
+	return insist(ctx, func() error {
+		known := &r.memory.Check
+		if err := r.resolveDoubt(ctx); err != nil {
+			return err
+		}
+		if known.Head != r.target.head {
+			if err := r.cancelCheck(ctx, known, "Replaced by a newer commit"); err != nil {
+				return err
+			}
+			*known = checkMemory{Head: r.target.head}
+		}
+		return step(known)
+	})
+}
+
+// abandonCheck concludes an open check run that will get no answer.
+func (r *run) abandonCheck(ctx context.Context, reason string) error {
+	if err := r.resolveDoubt(ctx); err != nil {
+		return err
+	}
+	return r.cancelCheck(ctx, &r.memory.Check, reason)
+}
+
+// writeCheck updates the open check run, or else creates one.
+func (r *run) writeCheck(ctx context.Context, check github.Check, content fingerprint) (err error) {
+	known := &r.memory.Check
+	if !known.isOpen() {
+		*known = checkMemory{Head: known.Head, ExternalID: r.job.Name + "#" + rand.Text()}
+	}
+	known.Content, known.Unanswered, r.memory.Rerun = content, true, false
+	if err := r.save(ctx); err != nil {
+		return err
+	}
+	check.Name, check.HeadSHA, check.ExternalID = CheckName, known.Head, known.ExternalID
+	var run github.CheckRun
+	if known.ID == 0 {
+		run, err = r.repository.CreateCheckRun(ctx, check)
+	} else {
+		run, err = r.repository.UpdateCheckRun(ctx, known.run(), check)
+	}
+	if err == nil {
+		known.learn(run)
+	} else if run.ID == 0 && known.ID == 0 && !inDoubt(err) {
+		*known = checkMemory{Head: known.Head}
+	}
+	return err
+}
+
+// cancelCheck concludes an open run in a way that does not pass a required check.
+func (r *run) cancelCheck(ctx context.Context, known *checkMemory, reason string) error {
+	if !known.isOpen() {
+		return nil
+	}
+	known.Content, known.Unanswered = "", true
+	if err := r.save(ctx); err != nil {
+		return err
+	}
+	_, err := r.repository.UpdateCheckRun(ctx, known.run(), github.Check{
+		Name: CheckName, Conclusion: github.Cancelled, Title: reason, Summary: "This run ended without an answer.",
+	})
+	if err != nil && !errors.Is(err, github.ErrNotFound) {
+		return err
+	}
+	known.Concluded, known.Unanswered = true, false
+	return nil
+}
+
+// resolveDoubt asks GitHub what became of a write that got no answer.
+func (r *run) resolveDoubt(ctx context.Context) error {
+	known := &r.memory.Check
+	if !known.Unanswered {
+		return nil
+	}
+	found, err := r.lookUp(ctx, known)
+	if err == nil && !found {
+		r.memory.Strays = lastOf(append(r.memory.Strays, *known), maxStrays)
+		r.memory.lookAgainSoon() // it may yet appear
+		*known = checkMemory{Head: known.Head}
+	}
+	return err
+}
+
+const maxStrays = 20
+
+// settleStrays concludes the runs that appeared after they were given up on.
+func (r *run) settleStrays(ctx context.Context) error {
+	for len(r.memory.Strays) > 0 {
+		stray := &r.memory.Strays[0]
+		found, err := r.lookUp(ctx, stray)
+		if err == nil && found {
+			// It may now be the head's newest run, so a newer one must follow.
+			r.memory.Rerun = r.memory.Rerun || stray.Head == r.memory.Check.Head
+			err = r.cancelCheck(ctx, stray, "Replaced by a newer run")
+		}
+		if err != nil {
+			return err
+		}
+		r.memory.Strays = r.memory.Strays[1:]
+	}
+	return nil
+}
+
+func (r *run) lookUp(ctx context.Context, known *checkMemory) (found bool, err error) {
+	runs, err := r.repository.CheckRuns(ctx, known.Head, CheckName)
+	if err != nil && !errors.Is(err, github.ErrNotFound) {
+		return false, err
+	}
+	index := slices.IndexFunc(runs, func(run github.CheckRun) bool { return run.ExternalID == known.ExternalID })
+	if index >= 0 {
+		known.learn(runs[index])
+	}
+	return index >= 0, nil
+}
+
+// insist repeats a step that finds out for itself what its last attempt did.
+// That is cheaper than failing the run, which would repeat the analysis.
+func insist(ctx context.Context, step func() error) error {
+	const attempts, pause = 3, 250 * time.Millisecond
+	for attempt := 1; ; attempt++ {
+		err := step()
+		if attempt == attempts || !errors.Is(err, github.ErrTransient) {
+			return err
+		}
+		select {
+		case <-time.After(time.Duration(attempt) * pause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

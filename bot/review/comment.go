@@ -1,0 +1,93 @@
+package review
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/bot/github"
+)
+
+const marker = "<!-- wheelwatch -->"
+
+// commentMemory saves listing a conversation that cannot hold a comment of ours.
+type commentMemory struct {
+	Searched bool `json:"searched,omitempty"`
+	MayExist bool `json:"may_exist,omitempty"`
+	// Unanswered says that a comment was posted and no reply was seen.
+	Unanswered bool `json:"unanswered,omitempty"`
+}
+
+// syncComment makes the pull request's one comment say text, and reports whether
+// it does. An existing comment is kept true even when a new one is not wanted.
+func (r *run) syncComment(ctx context.Context, text string, wanted bool) (shown bool, err error) {
+	body := strings.TrimSpace(text) + "\n\n" + marker
+	err = insist(ctx, func() error {
+		own, err := r.ownComments(ctx, wanted)
+		switch {
+		case err != nil:
+			return err
+		case len(own) > 0:
+			shown = true
+			return r.editComment(ctx, own, body)
+		case wanted:
+			shown = true
+			return r.createComment(ctx, body)
+		}
+		shown = false
+		return nil
+	})
+	return shown && err == nil, err
+}
+
+func (r *run) ownComments(ctx context.Context, wanted bool) ([]github.Comment, error) {
+	known, pull := &r.memory.Comment, r.target.pull
+	if !known.MayExist && (pull.Comments == 0 || known.Searched && !wanted) {
+		known.Searched = true
+		return nil, nil
+	}
+	own, err := r.repository.OwnComments(ctx, pull.Number, marker)
+	if err != nil {
+		return nil, err
+	}
+	if known.Unanswered && len(own) == 0 {
+		r.memory.lookAgainSoon() // it may yet appear
+	}
+	*known = commentMemory{Searched: true, MayExist: known.MayExist || len(own) > 0}
+	return own, nil
+}
+
+func (r *run) createComment(ctx context.Context, body string) error {
+	r.memory.Comment.MayExist, r.memory.Comment.Unanswered = true, true
+	if err := r.save(ctx); err != nil {
+		return err
+	}
+	_, err := r.repository.CreateComment(ctx, r.target.pull.Number, body)
+	r.memory.Comment.Unanswered = inDoubt(err)
+	return err
+}
+
+// editComment keeps the oldest of our comments. There are others only if a post
+// took effect long after it seemed to have failed.
+func (r *run) editComment(ctx context.Context, own []github.Comment, body string) error {
+	for _, extra := range own[1:] {
+		if err := r.repository.DeleteComment(ctx, extra.ID); err != nil {
+			return err
+		}
+	}
+	if strings.ReplaceAll(own[0].Body, "\r\n", "\n") == body {
+		return nil
+	}
+	// Saving fails if a newer run has taken over, whose text this must not replace.
+	if err := r.save(ctx); err != nil {
+		return err
+	}
+	_, err := r.repository.EditComment(ctx, own[0].ID, body)
+	return err
+}
+
+// inDoubt reports whether a write that failed may still have taken effect.
+func inDoubt(err error) bool {
+	_, fromGitHub := errors.AsType[*github.Error](err)
+	return errors.Is(err, github.ErrTransient) || err != nil && !fromGitHub
+}

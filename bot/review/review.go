@@ -1,0 +1,200 @@
+package review
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/settings"
+	"github.com/wheelwatch/wheelwatch/bot/github"
+	"github.com/wheelwatch/wheelwatch/bot/queue"
+	"github.com/wheelwatch/wheelwatch/templates"
+)
+
+// analysisTimeout leaves a job the time to say that it ran out.
+const analysisTimeout = queue.JobTimeout - 5*time.Minute
+
+// target is a pull request or a merge group as it is now.
+type target struct {
+	head       string
+	repository github.RepositoryInfo
+	closed     bool
+	// pull is nil for a merge group.
+	pull *github.PullRequest
+	// ledger is a merge group's pull request's, and ledgerHead that one's head.
+	ledger     *ledger
+	ledgerHead string
+}
+
+func (r *run) review(ctx context.Context) (err error) {
+	if r.target, err = r.findTarget(ctx); err != nil {
+		return err
+	}
+	if r.target.closed {
+		if err := r.abandonCheck(ctx, "Closed before the check finished"); err != nil {
+			return err
+		}
+		r.memory.reviewDone()
+		r.outcome = outcomeClosed
+		return nil
+	}
+	result, err := r.analyze(ctx)
+	if err != nil {
+		return err
+	}
+	if err := r.publish(ctx, &result.Report, result.Settings, result.Settings.WantsComment(&result.Report)); err != nil {
+		return err
+	}
+	if mayPass(&result.Report) && r.memory.Failures < maxFailures {
+		r.memory.Fresh = true
+		r.backOff()
+	} else {
+		r.memory.reviewDone()
+	}
+	return nil
+}
+
+func (r *run) findTarget(ctx context.Context) (*target, error) {
+	number, isPull := pullNumber(r.job.Name)
+	if !isPull {
+		return r.findGroup(ctx)
+	}
+	pull, err := r.repository.PullRequest(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	if announced := r.memory.AnnouncedHead; announced != "" && announced != pull.Head.SHA {
+		// Either that event was late, or the API lags behind it.
+		r.memory.lookAgainSoon()
+	}
+	r.memory.AnnouncedHead = ""
+	return &target{
+		head: pull.Head.SHA, repository: pull.Base.Repo, closed: pull.State != "open", pull: &pull,
+		ledger: &r.memory.Ledger, ledgerHead: pull.Head.SHA,
+	}, nil
+}
+
+// findGroup carries over what was accepted on the group's pull request, which
+// could otherwise never leave the merge queue.
+func (r *run) findGroup(ctx context.Context) (*target, error) {
+	group := r.memory.Group
+	if group == nil { // Re-run was pressed for a group that is long forgotten
+		return &target{closed: true}, nil
+	}
+	state, err := r.Queue.State(ctx, queue.Key{RepositoryID: r.job.RepositoryID, Name: PullName(group.pullNumber())})
+	var pull memory
+	if err == nil {
+		err = json.Unmarshal(state, &pull)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errStorage, err)
+	}
+	return &target{
+		head: group.HeadSHA, closed: group.Destroyed, ledger: &pull.Ledger, ledgerHead: pull.Check.Head,
+		repository: github.RepositoryInfo{FullName: r.job.Repository, Private: group.Private, HTMLURL: group.RepositoryURL},
+	}, nil
+}
+
+func (r *run) compare(ctx context.Context) (*github.Comparison, error) {
+	if r.target.pull != nil {
+		return r.repository.ComparePull(ctx, *r.target.pull)
+	}
+	return r.repository.Compare(ctx, r.memory.Group.BaseSHA, r.target.head)
+}
+
+// maxInterruptions ends the crash loop of a change that kills the process.
+const maxInterruptions = 5
+
+func (r *run) analyze(ctx context.Context) (analyzer.Result, error) {
+	if r.job.Interruptions >= maxInterruptions {
+		return analyzer.Result{}, fmt.Errorf("the server stopped %d times while it checked this change; it may need more memory", r.job.Interruptions)
+	}
+	comparison, err := r.compare(ctx)
+	if err != nil {
+		return analyzer.Result{}, err
+	}
+	// Other changes are answered at once, and their check run is created concluded.
+	if analyzer.MayMatter(comparison.Changed) {
+		if err := r.startCheck(ctx); err != nil {
+			return analyzer.Result{}, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, analysisTimeout)
+	defer cancel()
+	result, err := r.Analyzer.Check(ctx, analyzer.Change{
+		Repository: analyzer.Repository{FullName: r.target.repository.FullName, Private: r.target.repository.Private},
+		Base:       comparison.Base, Head: comparison.Head, Policy: comparison.Policy,
+		Changed: comparison.Changed, Fresh: r.memory.Fresh,
+	})
+	if ctx.Err() != nil {
+		return result, fmt.Errorf("the analysis did not end within %.0f minutes: %w", analysisTimeout.Minutes(), ctx.Err())
+	}
+	return result, err
+}
+
+// mayPass reports whether some cause of "not checked" may be gone in a while.
+func mayPass(found *report.Report) bool {
+	transient := func(problem report.Problem) bool { return problem.Transient }
+	return slices.ContainsFunc(found.Problems, transient) || slices.ContainsFunc(found.Upgrades, func(u report.Upgrade) bool {
+		return slices.ContainsFunc(u.Problems, transient)
+	})
+}
+
+// publish shows a report in the comment, and concludes the check run.
+func (r *run) publish(ctx context.Context, found *report.Report, policy settings.Settings, wantsComment bool) error {
+	objections := objectionsIn(found, policy.FailOn(), r.target.ledgerHead)
+	accepters := r.target.ledger.accepters(objections)
+	view := templates.PullRequest{
+		RepositoryURL: r.target.repository.HTMLURL, Head: r.target.head, PageURL: r.PageURL,
+		Failing: len(objections) > 0 && len(accepters) == 0, AcceptedBy: strings.Join(accepters, ", "),
+	}
+
+	var commentErr error
+	if r.target.pull != nil {
+		var commented bool
+		commented, commentErr = r.syncComment(ctx, templates.Comment(found, view), wantsComment)
+		if commented {
+			r.memory.Ledger.show(objections, time.Now())
+		}
+		if errors.Is(commentErr, github.ErrForbidden) {
+			r.log.WarnContext(ctx, "cannot comment; the conversation may be locked", "error", commentErr)
+			commentErr = nil
+		}
+	}
+	// The check decides the merge, so it does not wait for a comment that fails.
+	if err := r.concludeCheck(ctx, checkFor(found, view)); err != nil {
+		return errors.Join(commentErr, err)
+	}
+	r.memory.Ledger.show(objections, time.Now())
+	r.outcome = Outcome(found.Verdict)
+	return commentErr
+}
+
+// maxAnnotations bounds one check run to 20 requests. The summary counts every hit.
+const maxAnnotations = 1000
+
+func checkFor(found *report.Report, view templates.PullRequest) github.Check {
+	check := github.Check{
+		Conclusion: github.Neutral, Title: templates.CheckTitle(found, view), Summary: templates.CheckSummary(found, view),
+	}
+	level := github.LevelWarning
+	switch {
+	case view.Failing:
+		check.Conclusion, level = github.Failure, github.LevelFailure
+	case found.Verdict == report.NoProblemsFound && view.AcceptedBy == "":
+		check.Conclusion = github.Success
+	}
+	notes := templates.Annotations(found)
+	for _, note := range notes[:min(len(notes), maxAnnotations)] {
+		check.Annotations = append(check.Annotations, github.Annotation{
+			Path: note.Path, Line: note.Line, Level: level, Title: note.Title, Message: note.Message,
+		})
+	}
+	return check
+}
