@@ -27,28 +27,28 @@ const (
 // that the review may ask for later. Blobs are kept under the SHA of their
 // content, so one that the archive alters is never mistaken for the commit's.
 // While the commit is not listed yet, it returns the archive's entries.
-func (t *commitTree) readArchive(ctx context.Context, wanted map[string]bool) ([]entry, error) {
+func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]entry, error) {
 	var entries []entry
-	repository := t.objects.repository
+	repository := c.objects.repository
 	err := repository.api.retry(ctx, call{
-		method: http.MethodGet, path: repository.path("tarball/%s", escapeRef(t.sha)), timeout: archiveTimeout,
+		method: http.MethodGet, path: repository.path("tarball/%s", escapeRef(c.sha)), timeout: archiveTimeout,
 		read: func(response *gogithub.Response) error {
 			inflated, err := gzip.NewReader(response.Body)
 			if err != nil {
 				return err
 			}
-			entries, err = t.scan(tar.NewReader(limited(inflated, maxArchive, "the repository's tarball")), wanted)
+			entries, err = c.scan(tar.NewReader(limited(inflated, maxArchive, "the repository's tarball")), wanted)
 			return err
 		},
 	})
 	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrNotFound) {
 		err = nil // what it did not yield is asked for piece by piece, within those limits
 	}
-	t.archived = err == nil
+	c.archived = err == nil
 	return entries, err
 }
 
-func (t *commitTree) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, error) {
+func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, error) {
 	var entries []entry
 	var buffer bytes.Buffer
 	for {
@@ -59,10 +59,10 @@ func (t *commitTree) scan(archive *tar.Reader, wanted map[string]bool) ([]entry,
 			return entries, err
 		}
 		file, ok := archiveEntry(header)
-		listed := t.files[file.Path]
-		spare := file.Size <= maxSpareFile && t.objects.kept < maxSpare && (file.Mode == modeLink || mayBeRead(file.Path))
-		needed := wanted[listed.SHA] || spare
-		if !ok || file.Size > tree.MaxFileSize || t.files != nil && !needed {
+		listed := c.files[file.Path]
+		spare := file.Size <= maxSpareFile && c.objects.kept < maxSpare && (file.Mode == modeLink || mayBeRead(file.Path))
+		needed := wanted[listed.ID] || spare
+		if !ok || file.Size > tree.MaxFileSize || c.files != nil && !needed {
 			continue
 		}
 
@@ -73,17 +73,17 @@ func (t *commitTree) scan(archive *tar.Reader, wanted map[string]bool) ([]entry,
 		}
 		data := buffer.Bytes()
 		file.SHA = objectSHA("blob", data)
-		if t.files == nil {
+		if c.files == nil {
 			if entries = append(entries, file); len(entries) > maxEntries {
 				return nil, errTooManyFiles
 			}
-		} else if file.SHA != listed.SHA {
+		} else if file.SHA != listed.ID {
 			// With eol=crlf in .gitattributes, the archive alters every text file.
 			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 			file.SHA = objectSHA("blob", data)
 		}
 		if needed {
-			if err := t.objects.keep(file.SHA, bytes.Clone(data)); err != nil {
+			if err := c.objects.keep(file.SHA, bytes.Clone(data)); err != nil {
 				return entries, err
 			}
 		}

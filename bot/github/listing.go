@@ -53,41 +53,36 @@ func (o *objects) getTree(ctx context.Context, sha, query string) (treeReply, er
 }
 
 // list takes one request, unless GitHub truncates the reply.
-func (t *commitTree) list(ctx context.Context) (map[string]entry, error) {
-	o := t.objects
+func (c *commit) list(ctx context.Context) ([]entry, error) {
+	o := c.objects
 	if o.folders == nil {
-		reply, err := o.getTree(ctx, t.sha, "?recursive=1")
+		reply, err := o.getTree(ctx, c.sha, "?recursive=1")
 		if err != nil {
 			return nil, err
 		}
 		if !reply.Truncated {
-			files := make(map[string]entry, len(reply.Entries))
-			for _, file := range reply.Entries {
-				if file.Mode != modeFolder {
-					files[file.Path] = file
-				}
-			}
-			return files, nil
+			return reply.Entries, nil
 		}
 		o.folders = map[string][]entry{}
 		o.learn(reply.Entries)
 	}
-	if err := o.listFolder(ctx, t.sha); err != nil {
+	if err := o.listFolder(ctx, c.sha); err != nil {
 		return nil, err
 	}
-	return t.walk(ctx)
+	return c.walk(ctx)
 }
 
 // walk lists a commit level by level, asking only for folders not yet known.
-func (t *commitTree) walk(ctx context.Context) (map[string]entry, error) {
-	files, seen := map[string]entry{}, 0
-	for level := []entry{{SHA: t.sha}}; len(level) > 0; {
-		if err := t.fetchFolders(ctx, level); err != nil {
+func (c *commit) walk(ctx context.Context) ([]entry, error) {
+	var files []entry
+	seen := 0
+	for level := []entry{{SHA: c.sha}}; len(level) > 0; {
+		if err := c.fetchFolders(ctx, level); err != nil {
 			return nil, err
 		}
 		var next []entry
 		for _, folder := range level {
-			children := t.objects.folders[folder.SHA]
+			children := c.objects.folders[folder.SHA]
 			if seen += len(children); seen > maxEntries {
 				return nil, errTooManyFiles
 			}
@@ -95,7 +90,7 @@ func (t *commitTree) walk(ctx context.Context) (map[string]entry, error) {
 				if child.Path = path.Join(folder.Path, child.Path); child.Mode == modeFolder {
 					next = append(next, child)
 				} else {
-					files[child.Path] = child
+					files = append(files, child)
 				}
 			}
 		}
@@ -104,12 +99,12 @@ func (t *commitTree) walk(ctx context.Context) (map[string]entry, error) {
 	return files, nil
 }
 
-func (t *commitTree) fetchFolders(ctx context.Context, folders []entry) error {
-	o := t.objects
+func (c *commit) fetchFolders(ctx context.Context, folders []entry) error {
+	o := c.objects
 	known := func(folder entry) bool { _, ok := o.folders[folder.SHA]; return ok }
 	unknown := slices.DeleteFunc(slices.Clone(folders), known)
-	if len(unknown) > cheapFolders && !t.archived {
-		archived, err := t.readArchive(ctx, nil)
+	if len(unknown) > cheapFolders && !c.archived {
+		archived, err := c.readArchive(ctx, nil)
 		if err != nil {
 			return err
 		}

@@ -5,13 +5,9 @@ import (
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 const (
@@ -31,7 +27,7 @@ type objects struct {
 	repository *Repository
 
 	mutex   sync.Mutex
-	commits map[string]*commitTree
+	commits map[string]*commit
 	blobs   map[string][]byte
 	// folders holds the entries of git trees. It is used only for repositories
 	// that are too large to be listed at once.
@@ -42,25 +38,24 @@ type objects struct {
 }
 
 func newObjects(repository *Repository) *objects {
-	return &objects{repository: repository, commits: map[string]*commitTree{}, blobs: map[string][]byte{}}
+	return &objects{repository: repository, commits: map[string]*commit{}, blobs: map[string][]byte{}}
 }
 
-func (o *objects) commit(sha string) *commitTree {
+func (o *objects) commit(sha string) *commit {
 	if o.commits[sha] == nil {
-		o.commits[sha] = &commitTree{objects: o, sha: sha}
+		o.commits[sha] = &commit{objects: o, sha: sha}
 	}
 	return o.commits[sha]
 }
 
-func (o *objects) blob(file entry) ([]byte, error) {
-	if file.Size > tree.MaxFileSize {
-		return nil, tree.ErrTooLarge
+func (o *objects) missing(shas []string) map[string]bool {
+	missing := map[string]bool{}
+	for _, sha := range shas {
+		if _, ok := o.blobs[sha]; !ok {
+			missing[sha] = true
+		}
 	}
-	data, ok := o.blobs[file.SHA]
-	if !ok {
-		return nil, unfetched(file.SHA)
-	}
-	return data, nil
+	return missing
 }
 
 func (o *objects) keep(sha string, data []byte) error {
@@ -72,18 +67,6 @@ func (o *objects) keep(sha string, data []byte) error {
 	}
 	o.blobs[sha] = data
 	return nil
-}
-
-// fetch gets blobs of the commit in whichever way is cheaper.
-func (t *commitTree) fetch(ctx context.Context, shas map[string]bool) error {
-	o := t.objects
-	if !t.archived && len(shas) > 1 && o.blobRequests+len(shas) > cheapBlobs {
-		if _, err := t.readArchive(ctx, shas); err != nil {
-			return err
-		}
-		maps.DeleteFunc(shas, func(sha string, _ bool) bool { _, ok := o.blobs[sha]; return ok })
-	}
-	return o.fetchBlobs(ctx, slices.Sorted(maps.Keys(shas)))
 }
 
 func (o *objects) fetchBlobs(ctx context.Context, shas []string) error {

@@ -84,7 +84,10 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 	}
 	objects := newObjects(r)
 	before, after := objects.commit(reply.MergeBase.SHA), objects.commit(head)
-	comparison := &Comparison{MergeBase: reply.MergeBase.SHA, Base: before, Head: after, Policy: objects.commit(reply.Tip.SHA)}
+	comparison := &Comparison{
+		MergeBase: reply.MergeBase.SHA,
+		Base:      tree.Stored(before), Head: tree.Stored(after), Policy: tree.Stored(objects.commit(reply.Tip.SHA)),
+	}
 
 	var changed []string
 	for _, file := range reply.Files {

@@ -2,104 +2,74 @@ package github
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
-// commitTree is the tree.Tree of one commit. The lock of its objects guards it.
-type commitTree struct {
+// commit is the tree.Store of one commit. The lock of its objects guards it.
+type commit struct {
 	objects *objects
 	sha     string
-	// files is nil until the commit is listed. It holds submodules too.
-	files map[string]entry
+	// files is nil until the commit is listed.
+	files map[string]tree.Blob
 	// archived says that the commit's tarball has been read.
 	archived bool
 }
 
-// Paths implements tree.Tree.
-func (t *commitTree) Paths(ctx context.Context) ([]string, error) {
-	files, err := t.listing(ctx)
+// Blobs implements tree.Store.
+func (c *commit) Blobs(ctx context.Context) (map[string]tree.Blob, error) {
+	c.objects.mutex.Lock()
+	defer c.objects.mutex.Unlock()
+	if c.files != nil {
+		return c.files, nil
+	}
+	entries, err := c.list(ctx)
 	if err != nil {
 		return nil, err
 	}
-	paths := slices.Sorted(maps.Keys(files))
-	return slices.DeleteFunc(paths, func(path string) bool { return files[path].Mode == modeSubmodule }), nil
+	c.files = make(map[string]tree.Blob, len(entries))
+	for _, e := range entries {
+		if e.Mode != modeFolder && e.Mode != modeSubmodule {
+			c.files[e.Path] = tree.Blob{ID: e.SHA, Size: e.Size, Link: e.Mode == modeLink}
+		}
+	}
+	return c.files, nil
 }
 
-func (t *commitTree) listing(ctx context.Context) (map[string]entry, error) {
-	t.objects.mutex.Lock()
-	defer t.objects.mutex.Unlock()
-	if t.files == nil {
-		files, err := t.list(ctx)
-		if err != nil {
+// Contents implements tree.Store, by blob or by tarball, whichever is cheaper.
+func (c *commit) Contents(ctx context.Context, ids []string) (map[string][]byte, error) {
+	o := c.objects
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if missing := o.missing(ids); !c.archived && len(missing) > 1 && o.blobRequests+len(missing) > cheapBlobs {
+		if _, err := c.readArchive(ctx, missing); err != nil {
 			return nil, err
 		}
-		t.files = files
 	}
-	return t.files, nil
-}
-
-// Read implements tree.Tree.
-func (t *commitTree) Read(ctx context.Context, paths []string) ([]tree.File, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	if _, err := t.listing(ctx); err != nil {
+	if err := o.fetchBlobs(ctx, slices.Sorted(maps.Keys(o.missing(ids)))); err != nil {
 		return nil, err
 	}
-	t.objects.mutex.Lock()
-	defer t.objects.mutex.Unlock()
-
-	// Each round fetches one more step of every chain of links.
-	files := make([]tree.File, len(paths))
-	for {
-		missing := map[string]bool{}
-		for i, path := range paths {
-			data, err := t.content(path)
-			if blob, ok := errors.AsType[unfetched](err); ok {
-				missing[string(blob)] = true
-			}
-			files[i] = tree.File{Path: path, Data: data, Err: err}
-		}
-		if len(missing) == 0 {
-			return files, nil
-		}
-		if err := t.fetch(ctx, missing); err != nil {
-			return nil, err
-		}
+	contents := make(map[string][]byte, len(ids))
+	for _, id := range ids {
+		contents[id] = o.blobs[id]
 	}
+	return contents, nil
 }
 
-// unfetched is the SHA of a blob that is needed to go on.
-type unfetched string
-
-func (u unfetched) Error() string { return fmt.Sprintf("blob %s is not fetched", string(u)) }
-
-func (t *commitTree) content(path string) ([]byte, error) {
-	file, ok := t.files[path]
-	if !ok || file.Mode == modeSubmodule {
-		return nil, fs.ErrNotExist
-	}
-	return t.objects.blob(file)
-}
-
-func differingPaths(ctx context.Context, before, after *commitTree) ([]string, error) {
-	old, err := before.listing(ctx)
+func differingPaths(ctx context.Context, before, after *commit) ([]string, error) {
+	old, err := before.Blobs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	current, err := after.listing(ctx)
+	current, err := after.Blobs(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var paths []string
 	for path, file := range current {
-		if was := old[path]; was.SHA != file.SHA || was.Mode != file.Mode {
+		if old[path] != file {
 			paths = append(paths, path)
 		}
 	}
