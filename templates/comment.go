@@ -151,7 +151,7 @@ func diffCommand(u *report.Upgrade) prose.Text {
 	}
 	words := []string{u.Package, u.Old, u.New}
 	for _, word := range words {
-		if plain, _ := regexp.MatchString(`^[A-Za-z0-9][\w.+-]*$`, word); !plain {
+		if plain, _ := regexp.MatchString(`^[A-Za-z0-9][\w.+-]{0,99}$`, word); !plain {
 			return nil
 		}
 	}
@@ -164,7 +164,7 @@ func (l layout) whereElse(u *report.Upgrade) prose.Text {
 	case l.pr == nil:
 		return prose.Say("`--format json` lists everything")
 	case u != nil && l.pageURL(u) != "" && len(l.report.Upgrades) > 1:
-		return prose.Say("see the full diff, linked above")
+		return prose.Say("see the full diff, linked in the table above")
 	case u != nil && l.pageURL(u) != "":
 		return prose.Say("see the {}", prose.Link(prose.Say("full diff"), l.pageURL(u)))
 	case u != nil && diffCommand(u) != nil:

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
@@ -34,7 +35,7 @@ func golden(t *testing.T, name, got string) {
 	}
 }
 
-func text(tb testing.TB, r *report.Report, terminal templates.Terminal) string {
+func text(tb rapid.TB, r *report.Report, terminal templates.Terminal) string {
 	tb.Helper()
 	var b strings.Builder
 	if err := templates.Text(&b, r, terminal); err != nil {

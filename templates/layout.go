@@ -67,7 +67,10 @@ func (l layout) detail(d review.Detail) []*block {
 	}
 	whole := &block{Summary: d.Summary, Lists: lists(slices.Concat(d.Sections, d.Files))}
 	if len(l.report.Upgrades) > 1 {
-		whole.Summary, whole.Intro = prose.Join(" · ", review.Name(d.Upgrade), d.Summary), l.fullDiff(d.Upgrade)
+		whole.Summary = prose.Join(" · ", review.Name(d.Upgrade), d.Summary)
+		if l.pageURL(d.Upgrade) == "" { // a link would be in the overview
+			whole.Intro = l.fullDiff(d.Upgrade)
+		}
 		return []*block{whole}
 	}
 	if l.report.Verdict == report.NoProblemsFound {
@@ -124,10 +127,7 @@ func (l layout) list(section review.Section, u *report.Upgrade) *list {
 }
 
 func (l layout) bullet(item review.Item) string {
-	text := item.What
-	if item.Place.Path != "" {
-		text = prose.Say("{} (in {})", text, item.Place.Text(l.blobURL()))
-	}
+	text := prose.Join(" ", item.Label, prose.Join(": ", item.Place.Text(l.blobURL()), item.What))
 	if item.Fix != nil {
 		text = prose.Say("{} — {}", text, item.Fix)
 	}
@@ -159,7 +159,11 @@ func (l layout) overview(rows []review.Row) *list {
 			if u.Verdict == report.NoProblemsFound && !review.Compared(u) {
 				icon = "➖"
 			}
-			return tableRow(prose.Code(u.Package).Cell(), rows[i].Versions.Cell(), icon+" "+rows[i].Result.Cell())
+			result := rows[i].Result
+			if l.pageURL(u) != "" {
+				result = prose.Join(" ", result, l.fullDiff(u))
+			}
+			return tableRow(prose.Code(u.Package).Cell(), rows[i].Versions.Cell(), icon+" "+result.Cell())
 		},
 	}
 }

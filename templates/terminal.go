@@ -107,10 +107,11 @@ func (t Terminal) lines(section review.Section, indent string) []string {
 }
 
 func (t Terminal) item(item review.Item, indent string) []string {
-	first := indent + t.text(item.What)
+	first := indent
 	if item.Place.Path != "" {
-		first = t.paint(bold, t.place(item.Place)) + " " + t.text(item.What)
+		first = t.paint(bold, t.place(item.Place)) + " "
 	}
+	first += t.text(prose.Join(" ", item.Label, item.What))
 	if item.Rule != "" {
 		first += " " + t.paint(dim, "["+prose.Visible(string(item.Rule))+"]")
 	}

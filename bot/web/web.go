@@ -1,29 +1,154 @@
-// Package web serves the diff page behind signed links.
+// Package web serves the diff page behind signed links. A page shows two
+// releases and nothing of any repository; whoever has its link may read it.
 package web
 
 import (
+	"bytes"
+	"context"
+	"errors"
 	"log/slog"
 	"net/http"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/page"
 )
 
 // Prefix is the path under which Pages must be mounted, without stripping it.
 const Prefix = "/diff/"
 
+const (
+	// maxRequests bounds the memory that readers can take from the bot's own work.
+	maxRequests = 32
+	// patience allows for fetching and comparing releases that the cache has lost.
+	patience  = 5 * time.Minute
+	writeTime = time.Minute
+)
+
 // Reopener compares two releases again. An *analyzer.Analyzer is one.
-type Reopener interface{}
+type Reopener interface {
+	Reopen(ctx context.Context, name string, before, after *report.Artifact) (*analyzer.Diff, error)
+}
 
 // Pages serves diff pages and makes the links to them.
-type Pages struct{}
+type Pages struct {
+	signer    signer
+	releases  Reopener
+	publicURL string
+	log       *slog.Logger
+	policy    string
+	// requests counts those being answered, and drawing those that hold a file's two sides.
+	requests, drawing *semaphore.Weighted
+}
 
 // New returns the pages of a bot that is reached at publicURL. The signing key
 // is derived from secret, which must be the same on every replica and across restarts.
 func New(secret []byte, releases Reopener, publicURL string, log *slog.Logger) *Pages {
-	return &Pages{}
+	return &Pages{
+		signer: newSigner(secret), releases: releases, publicURL: strings.TrimRight(publicURL, "/"), log: log,
+		policy:   page.ContentSecurityPolicy(),
+		requests: semaphore.NewWeighted(maxRequests), drawing: semaphore.NewWeighted(int64(min(runtime.GOMAXPROCS(0), 4))),
+	}
 }
 
-// Link returns the address of an upgrade's page, or "" if it has no releases to show.
-func (p *Pages) Link(u *report.Upgrade) string { return "" }
+// Link returns the address of an upgrade's page, or "" if it has no changes to show.
+func (p *Pages) Link(u *report.Upgrade) string {
+	if p.publicURL == "" || u.NewFile == nil || len(u.Files) == 0 {
+		return ""
+	}
+	return p.publicURL + Prefix + p.signer.sign(subject{u.Package, u.OldFile, u.NewFile})
+}
 
-func (p *Pages) ServeHTTP(w http.ResponseWriter, r *http.Request) { http.NotFound(w, r) }
+// answer is a response that is complete before its first byte is sent.
+type answer struct {
+	status int
+	body   []byte
+}
+
+func failure(status int, title, message string) answer {
+	var body bytes.Buffer
+	_ = page.WriteError(&body, title, message) // the status says enough without it
+	return answer{status, body.Bytes()}
+}
+
+func notFound() answer {
+	return failure(http.StatusNotFound, "No such page",
+		"The link is incomplete or no longer valid. Comment /recheck on the pull request to get a new one.")
+}
+
+func (p *Pages) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// The server's own deadline is meant for webhooks. A writer with none has none to move.
+	control := http.NewResponseController(w)
+	_ = control.SetWriteDeadline(time.Now().Add(patience + writeTime))
+	a := p.answer(r)
+	_ = control.SetWriteDeadline(time.Now().Add(writeTime))
+
+	header := w.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Content-Length", strconv.Itoa(len(a.body)))
+	header.Set("Content-Security-Policy", p.policy)
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("X-Robots-Tag", "noindex, nofollow")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+	switch a.status {
+	case http.StatusOK:
+		header.Set("Cache-Control", "private, max-age=300")
+	case http.StatusMethodNotAllowed:
+		header.Set("Allow", "GET, HEAD")
+	case http.StatusServiceUnavailable:
+		header.Set("Retry-After", "5")
+	}
+	w.WriteHeader(a.status)
+	_, _ = w.Write(a.body) // a reader who has left needs no answer
+}
+
+func (p *Pages) answer(r *http.Request) answer {
+	of, signed := p.signer.verify(strings.TrimPrefix(r.URL.Path, Prefix))
+	switch {
+	case !signed:
+		return notFound()
+	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+		return failure(http.StatusMethodNotAllowed, "Not allowed", "This page can only be read.")
+	case !p.requests.TryAcquire(1):
+		return failure(http.StatusServiceUnavailable, "Busy", "Too many pages are being read at once. Try again in a few seconds.")
+	}
+	defer p.requests.Release(1)
+
+	body, err := p.draw(r, of)
+	switch {
+	case errors.Is(err, page.ErrNotFound):
+		return notFound()
+	case err != nil:
+		if r.Context().Err() == nil {
+			p.log.Warn("diff page failed", "package", of.name, "file", of.after.Filename, "error", err)
+		}
+		return failure(http.StatusBadGateway, "The releases could not be read",
+			"The package index may be down, or may no longer have these files. The bot's log has the cause.")
+	}
+	return answer{http.StatusOK, body}
+}
+
+func (p *Pages) draw(r *http.Request, of subject) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	defer cancel()
+	diff, err := p.releases.Reopen(ctx, of.name, of.before, of.after)
+	if err != nil {
+		return nil, err
+	}
+	defer diff.Close()
+	if err := p.drawing.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer p.drawing.Release(1)
+	var body bytes.Buffer
+	err = page.Write(&body, &diff.Upgrade, diff, r.URL.Query())
+	return body.Bytes(), err
+}

@@ -13,6 +13,19 @@ func Problematic(u *report.Upgrade) bool {
 	return u.Earns(report.NeedsInspection) || u.Earns(report.BreaksYourCode) || u.Earns(report.PotentiallyProblematic)
 }
 
+// Label is an upgrade's verdict in words. It is empty when there was nothing to compare.
+func Label(u *report.Upgrade) string {
+	switch {
+	case Problematic(u):
+		return Banner
+	case len(u.Problems) > 0:
+		return "Not checked"
+	case Compared(u):
+		return "No problems found"
+	}
+	return ""
+}
+
 // Versions says how an upgrade moves, as in "5.3.0 → 5.4.0" or "5.4.0 (added)".
 func Versions(u *report.Upgrade) prose.Text {
 	before, after := prose.Quote(u.Old), prose.Quote(u.New)
@@ -67,7 +80,9 @@ func result(u *report.Upgrade) prose.Text {
 	switch {
 	case Problematic(u):
 		sentence = prose.Say("**"+Banner+".** {}", sentence)
-	case len(u.Problems) == 0 && Compared(u):
+	case len(u.Problems) > 0:
+		sentence = prose.Say("**Not checked.**")
+	case Compared(u):
 		sentence = prose.Say("No problems found.")
 	}
 	return prose.Join(" ", sentence, remarks(u))
@@ -92,9 +107,9 @@ func predicate(u *report.Upgrade) prose.Text {
 	}
 	switch {
 	case len(u.Problems) > 0 && len(u.Files)+len(u.Findings) > 0:
-		clauses = append(clauses, prose.Say("could **not be fully checked**"))
+		clauses = append(clauses, prose.Say("could not be fully checked"))
 	case len(u.Problems) > 0:
-		clauses = append(clauses, prose.Say("could **not be checked**"))
+		clauses = append(clauses, prose.Say("could not be checked"))
 	case u.Kind == report.Skipped:
 		clauses = append(clauses, prose.Join(": ", prose.Say("was skipped"), prose.Quote(u.SkipReason)))
 	case u.Kind == report.Removed:

@@ -19,7 +19,6 @@ type Review struct {
 	Reasons []Item
 	// Concerns are about the repository and the check, and what must be seen at once.
 	Concerns []Section
-	// Overview has a row for each upgrade, when there are several.
 	Overview []Row
 	Details  []Detail
 }
@@ -61,7 +60,9 @@ const (
 // Item is one entry of a section. Only What is always set.
 type Item struct {
 	// Group heads a run of items that belong together.
-	Group  prose.Text
+	Group prose.Text
+	// Label says what kind of item it is, when no section does.
+	Label  prose.Text
 	Place  Place
 	What   prose.Text
 	Effect prose.Text
@@ -75,6 +76,9 @@ type Place struct {
 	Line, Column int
 }
 
+// maxLinkedPath keeps a path that is not meant seriously from filling a comment with its address.
+const maxLinkedPath = 400
+
 // Text writes the place as path:line, linked to the file under blobURL if there is one.
 func (p Place) Text(blobURL string) prose.Text {
 	label, fragment := p.Path, ""
@@ -83,7 +87,7 @@ func (p Place) Text(blobURL string) prose.Text {
 		fragment = "#L" + strconv.Itoa(p.Line)
 	}
 	segments := strings.Split(p.Path, "/")
-	if blobURL == "" || slices.Contains(segments, "..") {
+	if blobURL == "" || len(p.Path) > maxLinkedPath || slices.Contains(segments, "..") {
 		return prose.Code(label)
 	}
 	for i, segment := range segments {
@@ -96,6 +100,19 @@ func (p Place) Text(blobURL string) prose.Text {
 type Row struct {
 	Upgrade          *report.Upgrade
 	Versions, Result prose.Text
+}
+
+// Overview has a row for each upgrade, unless there is only one.
+func Overview(r *report.Report) []Row {
+	if len(r.Upgrades) < 2 {
+		return nil
+	}
+	rows := make([]Row, len(r.Upgrades))
+	for i := range r.Upgrades {
+		u := &r.Upgrades[i]
+		rows[i] = Row{Upgrade: u, Versions: Versions(u), Result: result(u)}
+	}
+	return rows
 }
 
 // Detail is what the two releases of an upgrade differ in.
@@ -114,20 +131,20 @@ const maxReasons = 3
 
 // Of arranges a settled report.
 func Of(r *report.Report) Review {
-	review := Review{Headline: Headline(r), Concerns: Concerns(r)}
+	review := Review{Headline: Headline(r), Concerns: Concerns(r), Overview: Overview(r)}
 	for i := range r.Upgrades {
-		u := &r.Upgrades[i]
-		if len(r.Upgrades) > 1 {
-			review.Overview = append(review.Overview, Row{Upgrade: u, Versions: Versions(u), Result: result(u)})
-		}
-		if detail := detailOf(u); len(detail.Sections)+len(detail.Files) > 0 {
+		if detail := detailOf(&r.Upgrades[i]); len(detail.Sections)+len(detail.Files) > 0 {
 			review.Details = append(review.Details, detail)
 		}
 	}
-	review.Concerns = review.hoist(review.Concerns, Critical, "critical finding", "**Critical:** {}")
-	review.Concerns = review.hoist(review.Concerns, NotChecked, "problem", "**Not checked:** {}")
+	review.Concerns = review.hoist(review.Concerns, Critical, "critical finding", "Critical")
+	cause := "Not checked"
+	if r.Verdict == report.NotChecked {
+		cause = "Cause"
+	}
+	review.Concerns = review.hoist(review.Concerns, NotChecked, "problem", cause)
 	if len(r.Upgrades) == 1 && len(review.Details) == 1 && !r.Earns(report.BreaksYourCode) {
-		review.Details[0].Sections = review.hoist(review.Details[0].Sections, Warnings, "warning", "**Warning:** {}")
+		review.Details[0].Sections = review.hoist(review.Details[0].Sections, Warnings, "warning", "Warning")
 	}
 	return review
 }
@@ -141,7 +158,7 @@ func (v *Review) hoist(sections []Section, topic Topic, noun, label string) []Se
 	section := &sections[i]
 	moved := min(maxReasons-len(v.Reasons), len(section.Items))
 	for _, item := range section.Items[:moved] {
-		item.What = prose.Say(label, item.What)
+		item.Label = prose.Say("**" + label + ":**")
 		v.Reasons = append(v.Reasons, item)
 	}
 	section.Items = section.Items[moved:]

@@ -1,0 +1,68 @@
+package web
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// subject is all that a link names. With it any replica can fetch and compare
+// the same two files again, so nothing about a link is stored.
+type subject struct {
+	name string
+	// before is nil for a provider that was added.
+	before, after *report.Artifact
+}
+
+// signer turns a subject into a token that only the holder of its key can make.
+type signer struct{ key []byte }
+
+// newSigner derives a key of its own from secret, which also signs other things.
+func newSigner(secret []byte) signer {
+	return signer{mac(secret, "wheelwatch diff page links, version 1")}
+}
+
+func mac(key []byte, message string) []byte {
+	hash := hmac.New(sha256.New, key)
+	hash.Write([]byte(message))
+	return hash.Sum(nil)
+}
+
+// signatureBytes gives 128 bits, and keeps the links in a comment short.
+const signatureBytes = 16
+
+func (s signer) signature(payload string) string {
+	return base64.RawURLEncoding.EncodeToString(mac(s.key, payload)[:signatureBytes])
+}
+
+func (s signer) sign(of subject) string {
+	fields := []string{of.name, of.after.Filename, of.after.SHA256, of.after.Index}
+	if of.before != nil {
+		fields = append(fields, of.before.Filename, of.before.SHA256, of.before.Index)
+	}
+	encoded, _ := json.Marshal(fields) // strings always encode
+	payload := base64.RawURLEncoding.EncodeToString(encoded)
+	return payload + "." + s.signature(payload)
+}
+
+// verify decodes nothing until the signature has matched.
+func (s signer) verify(token string) (subject, bool) {
+	payload, signature, _ := strings.Cut(token, ".")
+	if !hmac.Equal([]byte(signature), []byte(s.signature(payload))) {
+		return subject{}, false
+	}
+	var fields []string
+	encoded, err := base64.RawURLEncoding.DecodeString(payload)
+	if err != nil || json.Unmarshal(encoded, &fields) != nil || len(fields) != 4 && len(fields) != 7 {
+		return subject{}, false
+	}
+	of := subject{name: fields[0], after: &report.Artifact{Filename: fields[1], SHA256: fields[2], Index: fields[3]}}
+	if len(fields) == 7 {
+		of.before = &report.Artifact{Filename: fields[4], SHA256: fields[5], Index: fields[6]}
+	}
+	return of, true
+}

@@ -1,0 +1,145 @@
+// Package hunks draws one file's changes as HTML tables, a bounded part at a time.
+package hunks
+
+import (
+	"html/template"
+	"path"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
+)
+
+const (
+	contextLines = 3
+	// A part ends at whichever of these it reaches first.
+	partRows  = 1000
+	partBytes = 256 << 10
+	// lineBytes is several times the longest line of a real docstring.
+	lineBytes = 32 << 10
+)
+
+// Diff is the changes of one file.
+type Diff struct {
+	Binary bool
+
+	texts  [2][]byte
+	python bool
+	hunks  []linediff.Hunk
+	parts  []part
+}
+
+// Side is one of the two releases.
+type Side int
+
+// The sides.
+const (
+	Old Side = iota
+	New
+)
+
+// part is a run of rows, which may start and end inside a hunk.
+type part struct {
+	hunk, skip, rows int
+	lastLine         [2]int
+}
+
+// row is a line on its way to the page.
+type row struct {
+	op     linediff.Op
+	number [2]int
+	// text has no line ending, and at most lineBytes.
+	text    []byte
+	clipped int
+	ending  string
+	// styles has an entry for each byte of text.
+	styles []style
+	// header is set on the first row of a hunk.
+	header string
+	// scope is the top-level class or function that the row is in.
+	scope []byte
+}
+
+// side is where the row's colours come from.
+func (r *row) side() Side {
+	if r.op == linediff.Removed {
+		return Old
+	}
+	return New
+}
+
+// Compare finds the changes between the two sides of the file at name.
+func Compare(name string, before, after []byte) *Diff {
+	hunks, stat := linediff.Hunks(before, after, contextLines)
+	extension := path.Ext(name)
+	d := &Diff{Binary: stat.Binary, texts: [2][]byte{before, after}, hunks: hunks, python: extension == ".py" || extension == ".pyi"}
+	var current part
+	size := 0
+	for i, hunk := range hunks {
+		position := 0
+		for line := range hunk.Lines() {
+			// A part that is nearly full does not begin another hunk.
+			if current.rows >= partRows || size >= partBytes || position == 0 && current.rows >= partRows*9/10 {
+				d.parts = append(d.parts, current)
+				current, size = part{hunk: i, skip: position, lastLine: current.lastLine}, 0
+			}
+			current.rows++
+			current.lastLine = [2]int{max(current.lastLine[Old], line.Old), max(current.lastLine[New], line.New)}
+			size += min(len(line.Text), lineBytes)
+			position++
+		}
+	}
+	if current.rows > 0 {
+		d.parts = append(d.parts, current)
+	}
+	return d
+}
+
+// Parts returns the number of parts, which is 0 if no line differs.
+func (d *Diff) Parts() int { return len(d.parts) }
+
+// Rows returns the number of lines that a part shows.
+func (d *Diff) Rows(part int) int { return d.parts[part].rows }
+
+// PartOf returns the part that holds a line, or else the next change after it.
+func (d *Diff) PartOf(side Side, line int) int {
+	if i := slices.IndexFunc(d.parts, func(p part) bool { return p.lastLine[side] >= line }); i >= 0 {
+		return i
+	}
+	return max(len(d.parts)-1, 0)
+}
+
+// HTML draws the given parts, which must be in order. A line's anchor is id,
+// then L for the old side or R for the new, then its number.
+func (d *Diff) HTML(id string, parts []int) []template.HTML {
+	rows := make([][]*row, len(parts))
+	for i, index := range parts {
+		rows[i] = d.rows(d.parts[index])
+	}
+	tables := make([]template.HTML, len(parts))
+	for i := range rows {
+		markWords(rows[i])
+		tables[i] = table(id, rows[i])
+	}
+	return tables
+}
+
+func (d *Diff) rows(p part) []*row {
+	rows := make([]*row, 0, p.rows)
+	skip := p.skip
+	for _, hunk := range d.hunks[p.hunk:] {
+		header := hunk.Header()
+		for line := range hunk.Lines() {
+			if skip > 0 {
+				skip, header = skip-1, ""
+				continue
+			}
+			if len(rows) == p.rows {
+				return rows
+			}
+			r := newRow(line)
+			r.header, header = header, ""
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
