@@ -3,16 +3,104 @@
 // plugin the file asks for. It only reads the syntax tree.
 package signs
 
-import "github.com/wheelwatch/wheelwatch/analyzer/python"
+import (
+	"crypto/sha256"
 
-// Facts is what one file shows. It is nearly always empty.
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// Facts is what one file shows. For generated code it is nearly always empty.
 type Facts struct {
 	// Encoding names the source's encoding, unless that is UTF-8.
 	Encoding string
+	Calls    []Call
+	// Constants are the file's top-level variables, which may feed the Calls of
+	// another file.
+	Constants []Constant
+	Plugin    []Setting
+	// Setup holds the arguments of setup() that install or run something else.
+	Setup []Setting
 }
+
+// Call is a use of something that reaches outside the program. Passing such a
+// function around counts, since whoever gets it can call it.
+type Call struct {
+	Kind Kind
+	// Callee is the name after aliases are followed, such as "os.system".
+	Callee string
+	// Place is the enclosing function, such as "Chart.render", or empty for
+	// code that runs on import.
+	Place string
+	Line  int
+	// Arguments changes with the arguments, with what the file feeds into them,
+	// and with whether importing the file leads to the call. Layout is left out.
+	Arguments Digest
+	// Imported names what the arguments take from other files.
+	Imported []string
+}
+
+// Kind is what a Call can do.
+type Kind uint8
+
+// The kinds of call.
+const (
+	harmless Kind = iota
+	Process
+	Network
+	// DynamicCode is exec, eval, native code, or a function picked at run time.
+	DynamicCode
+	ComputedImport
+	// DecodedCode is a Process or DynamicCode call on something decoded first.
+	DecodedCode
+)
+
+// Digest stands for a piece of code.
+type Digest [sha256.Size]byte
+
+// Constant is one assignment to a top-level variable.
+type Constant struct {
+	Name  string
+	Value Digest
+}
+
+// Setting is a value that the code gives to a Field.
+type Setting struct {
+	Field Field
+	// Value is the string itself, or the source of an expression that computes it.
+	Value string
+	Line  int
+}
+
+// Field names a Setting.
+type Field string
+
+// The fields of Facts.Plugin.
+const (
+	PluginName    Field = "name"
+	PluginVersion Field = "version"
+	PluginServer  Field = "server"
+	// PluginParameter is a parameterized provider's value, in base64.
+	PluginParameter Field = "parameter"
+)
+
+// The fields of Facts.Setup.
+const (
+	InstallRequires Field = "install_requires"
+	SetupRequires   Field = "setup_requires"
+	Scripts         Field = "scripts"
+	EntryPoints     Field = "entry_points"
+	ExtModules      Field = "ext_modules"
+)
 
 // Scan examines a file. module is nil if the source did not parse. The result
 // keeps nothing of either.
-func Scan(src []byte, _ *python.Module) Facts {
-	return Facts{Encoding: python.Encoding(src)}
+func Scan(src []byte, module *python.Module) Facts {
+	if module == nil {
+		return Facts{Encoding: python.Encoding(src)}
+	}
+	facts := Facts{Encoding: module.Encoding, Constants: constants(module)}
+	if mayShowSigns(module) {
+		examine(module, &facts)
+	}
+	return facts
 }

@@ -121,7 +121,7 @@ func (r *Release) sdistRoot() (root, eggInfo string) {
 	hasSrc, srcIsPackage := false, false
 	for _, file := range r.Files {
 		folder := path.Dir(file.Name)
-		if strings.HasSuffix(folder, ".egg-info") && strings.Count(folder, "/") <= 1 && !isAuxiliary(path.Dir(folder)) {
+		if strings.HasSuffix(folder, ".egg-info") && strings.Count(folder, "/") <= 1 && !IsAuxiliary(path.Dir(folder)) {
 			return path.Split(folder)
 		}
 		hasSrc = hasSrc || strings.HasPrefix(file.Name, "src/") && strings.HasSuffix(file.Name, ".py")
@@ -153,17 +153,18 @@ func (r *Release) sdistPackages(root, eggInfo string) (map[string]bool, error) {
 			for name := range strings.FieldsSeq(string(listed)) {
 				packages[name] = true
 			}
-		case below == "__init__.py" && !isAuxiliary(top), root != "" && strings.HasSuffix(installed, ".py"):
+		case below == "__init__.py" && !IsAuxiliary(top), root != "" && strings.HasSuffix(installed, ".py"):
 			packages[strings.TrimSuffix(top, ".py")] = true
 		}
 	}
 	return packages, nil
 }
 
-// isAuxiliary reports whether build tools leave a folder out unless told otherwise.
-func isAuxiliary(folder string) bool {
+// IsAuxiliary reports whether build tools leave an sdist's top-level folder or
+// module out, unless they are told otherwise.
+func IsAuxiliary(folder string) bool {
 	switch folder {
-	case "test", "tests", "doc", "docs", "example", "examples", "benchmarks", "scripts", "tools":
+	case "test", "tests", "doc", "docs", "example", "examples", "benchmarks", "scripts", "tools", "conftest", "noxfile":
 		return true
 	}
 	return false

@@ -1,0 +1,95 @@
+package signs
+
+import (
+	"math"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// scope is a module, a class body or a function.
+type scope struct {
+	parent *scope
+	// name is qualified, such as "Chart.render", and empty for the module.
+	name string
+	// function is nil unless the scope is a def's.
+	function *python.FunctionDef
+	isClass  bool
+	// place is the innermost def, whose call runs this scope. It is nil for code
+	// that runs on import.
+	place     *scope
+	variables map[string]*variable
+	// outer holds the names declared global or nonlocal.
+	outer map[string]bool
+}
+
+// variable is all that a name is ever bound to. Order is ignored, so that no
+// branch or loop can hide a binding.
+type variable struct {
+	name string
+	// imports are the dotted names that it is imported as.
+	imports []string
+	// values are what it is assigned.
+	values []bound
+	// inputs shape its value in other ways: a loop's iterable, an append's argument.
+	inputs      []bound
+	isParameter bool
+	// parameterOf is nil for the parameter of a lambda.
+	parameterOf *python.FunctionDef
+	// certainFrom is the offset after which the name surely hides a builtin.
+	certainFrom int32
+
+	meanings  []string
+	resolving bool
+	resolved  bool
+	trace     *trace
+}
+
+// bound is a node with the scope that its names are looked up in.
+type bound struct {
+	node  python.Node
+	scope *scope
+}
+
+func (s *scope) child(name string) *scope {
+	if s.name != "" {
+		name = s.name + "." + name
+	}
+	return &scope{parent: s, name: name, place: s.place}
+}
+
+// isLocal reports whether the scope's names never fall back on outer ones.
+func (s *scope) isLocal() bool { return s.parent != nil && !s.isClass }
+
+func (s *scope) declare(name string) *variable {
+	if s.outer[name] && s.parent != nil {
+		for s = s.parent; s.parent != nil && (s.isClass || s.variables[name] == nil); {
+			s = s.parent
+		}
+	}
+	v := s.variables[name]
+	if v == nil {
+		v = &variable{name: name, certainFrom: math.MaxInt32}
+		if s.variables == nil {
+			s.variables = map[string]*variable{}
+		}
+		s.variables[name] = v
+	}
+	return v
+}
+
+// lookup returns the variables that a name may mean, innermost first, and whether
+// it may also mean a builtin or come from a star import.
+func (s *scope) lookup(name string, at python.Pos) (variables []*variable, open bool) {
+	for current := s; current != nil; current = current.parent {
+		v := current.variables[name]
+		if v == nil || current.isClass && current != s {
+			continue
+		}
+		variables = append(variables, v)
+		runsLater := s.place != current.place && v.certainFrom != math.MaxInt32
+		if current.isLocal() || runsLater || at.Offset >= v.certainFrom {
+			return variables, false
+		}
+	}
+	return variables, true
+}

@@ -1,0 +1,138 @@
+package signs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+const (
+	downloadURL       = "plugin_download_url"
+	downloadURLGetter = "get_plugin_download_url"
+)
+
+func setting(field Field, value string, at python.Node) Setting {
+	return Setting{Field: field, Value: strings.Clone(value), Line: int(at.Pos().Line)}
+}
+
+// noteServer notes what get_plugin_download_url returns, and assignments to an
+// options object's plugin_download_url or over the function itself.
+func (x *examiner) noteServer(node python.Node) {
+	if result, ok := node.(*python.Return); ok && x.scope.function != nil && x.scope.function.Name == downloadURLGetter {
+		x.notePlugin(PluginServer, result.Value)
+	}
+	targets, value := assignment(node)
+	for _, target := range targets {
+		switch target := target.(type) {
+		case *python.Attribute:
+			if target.Attr == downloadURL || target.Attr == downloadURLGetter {
+				x.notePlugin(PluginServer, value)
+			}
+		case *python.Name:
+			if target.ID == downloadURLGetter {
+				x.notePlugin(PluginServer, value)
+			}
+		}
+	}
+}
+
+// notePluginArguments notes the plugin that options ask for, or that a
+// parameterized provider registers.
+func (x *examiner) notePluginArguments(call *python.Call) {
+	function := calledName(call)
+	registers := function == "RegisterPackageRequest" || function == "register_package"
+	for _, keyword := range call.Keywords {
+		switch name := keyword.Name; {
+		case name == downloadURL, registers && strings.HasSuffix(name, "download_url"):
+			x.notePlugin(PluginServer, keyword.Value)
+		case registers && (name == "name" || name == "base_provider_name"):
+			x.notePlugin(PluginName, keyword.Value)
+		case function == "Parameterization" && name == "value", registers && name == "base64_parameter":
+			value := keyword.Value
+			if decoding, ok := value.(*python.Call); ok && calledName(decoding) == "b64decode" && len(decoding.Args) == 1 {
+				value = decoding.Args[0]
+			}
+			x.notePlugin(PluginParameter, value)
+		}
+	}
+}
+
+func (x *examiner) notePlugin(field Field, value python.Expr) {
+	if text, ok := x.constant(value, x.scope); ok {
+		if text != "" {
+			x.facts.Plugin = append(x.facts.Plugin, setting(field, text, value))
+		}
+	} else if !x.passesServerOn(value) {
+		// The digest tells two values apart that are spelled alike but fed differently.
+		t := x.newTracer()
+		t.write(bound{value, x.scope})
+		text = fmt.Sprintf("%.200s (computed, %.4x)", x.module.Text(value), t.finish().digest)
+		x.facts.Plugin = append(x.facts.Plugin, setting(field, text, value))
+	}
+}
+
+// passesServerOn reports whether a value is none, or was chosen somewhere else:
+// by the SDK's own getter, or by the user.
+func (x *examiner) passesServerOn(value python.Expr) bool {
+	switch value := value.(type) {
+	case nil, *python.Constant:
+		return true
+	case *python.Call:
+		return calledName(value) == downloadURLGetter
+	case *python.Attribute:
+		return value.Attr == downloadURL
+	case *python.Name:
+		variables := x.variablesOf(value, x.scope)
+		return len(variables) == 1 && variables[0].isParameter && !slices.ContainsFunc(variables[0].values, func(b bound) bool {
+			_, isNone := b.node.(*python.Constant)
+			return !isNone
+		})
+	}
+	return false
+}
+
+// noteSetup notes the strings in those arguments of setup() that install or run
+// something. Building an sdist goes by these, whatever its PKG-INFO says.
+func (x *examiner) noteSetup(call *python.Call, callee string) {
+	if callee != "setuptools.setup" && callee != "distutils.core.setup" {
+		return
+	}
+	seen := map[*variable]bool{}
+	for _, keyword := range call.Keywords {
+		switch field := Field(keyword.Name); field {
+		case InstallRequires, SetupRequires, Scripts, EntryPoints, ExtModules:
+			x.noteStrings(field, keyword.Value, seen)
+		}
+	}
+}
+
+// noteStrings notes the strings of a literal, or of the literals that a variable holds.
+func (x *examiner) noteStrings(field Field, value python.Node, seen map[*variable]bool) {
+	python.Inspect(value, func(node python.Node) bool {
+		switch n := node.(type) {
+		case *python.Str:
+			x.facts.Setup = append(x.facts.Setup, setting(field, n.Value(), n))
+		case *python.Name:
+			for _, v := range x.variablesOf(n, x.scope) {
+				if !seen[v] && len(seen) < maxDepth {
+					seen[v] = true
+					for _, b := range slices.Concat(v.values, v.inputs) {
+						x.noteStrings(field, b.node, seen)
+					}
+				}
+			}
+		case *python.Dict:
+			for _, entry := range n.Values {
+				x.noteStrings(field, entry, seen)
+			}
+		case *python.Call:
+			// Other calls' strings are the names of files to read.
+			return field == ExtModules || oneOf(calledName(n), "append extend")
+		case *python.List, *python.Tuple, *python.Set, *python.BinOp, *python.Starred:
+			return true
+		}
+		return false
+	})
+}

@@ -1,0 +1,253 @@
+package signs
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// maxImported bounds the names that a trace remembers.
+const maxImported = 64
+
+// trace sums up a value by all in the file that goes into it.
+type trace struct {
+	digest Digest
+	// decoded says that the value passes through base64, zlib or the like.
+	decoded  bool
+	imported []string
+}
+
+// tracer writes code into a hash, leaving out layout, docstrings and annotations.
+// Given a file, it writes what each variable is bound to in place of its name.
+type tracer struct {
+	*file
+	scope *scope
+	hash  hash.Hash
+	trace
+}
+
+func (f *file) newTracer() *tracer { return &tracer{file: f, hash: sha256.New()} }
+
+func (t *tracer) finish() *trace {
+	t.hash.Sum(t.digest[:0])
+	return &t.trace
+}
+
+// traceCall traces a call's arguments. call is nil for a function that is handed on.
+func (f *file) traceCall(call *python.Call, s *scope, onImport bool) *trace {
+	t := f.newTracer()
+	fmt.Fprint(t.hash, onImport)
+	if call != nil {
+		t.writeArguments(bound{call, s})
+	}
+	return t.finish()
+}
+
+func (t *tracer) writeArguments(site bound) {
+	call := site.node.(*python.Call)
+	for _, arg := range call.Args {
+		t.write(bound{arg, site.scope})
+	}
+	for _, keyword := range call.Keywords {
+		t.write(bound{keyword, site.scope})
+	}
+}
+
+func (t *tracer) write(b bound) {
+	outer := t.scope
+	t.scope = b.scope
+	python.Inspect(b.node, t.visit)
+	t.scope = outer
+}
+
+func (t *tracer) visit(node python.Node) bool {
+	switch n := node.(type) {
+	case *python.ExprStmt:
+		if _, isDoc := n.Value.(*python.Str); isDoc {
+			return false
+		}
+	case *python.FunctionDef:
+		for _, statement := range n.Body {
+			t.write(bound{statement, t.scopeOf(n)})
+		}
+		return false
+	case *python.Lambda:
+		t.write(bound{n.Body, t.scopeOf(n)})
+		return false
+	case *python.Name:
+		t.writeName(n)
+		return false
+	case *python.Attribute:
+		t.writeAttribute(n)
+	case *python.Call:
+		t.decoded = t.decoded || t.isDecoding(n)
+	}
+	fmt.Fprintf(t.hash, "%T%q(", node, ownText(node))
+	python.InspectChildren(node, t.visit)
+	fmt.Fprint(t.hash, ")")
+	return false
+}
+
+func (t *tracer) scopeOf(node python.Node) *scope {
+	if t.file == nil {
+		return nil
+	}
+	return cmp.Or(t.scopes[node], t.scope)
+}
+
+// ownText returns what a node says besides its children.
+func ownText(node python.Node) string {
+	switch n := node.(type) {
+	case *python.Str:
+		return n.Value()
+	case *python.Bytes:
+		return n.Value()
+	case *python.Num:
+		return n.Text
+	case *python.Constant:
+		return n.Kind.String()
+	case *python.Attribute:
+		return n.Attr
+	case *python.Keyword:
+		return n.Name
+	case *python.BinOp:
+		return n.Op.String()
+	case *python.BoolOp:
+		return n.Op.String()
+	case *python.UnaryOp:
+		return n.Op.String()
+	case *python.Compare:
+		return fmt.Sprint(n.Ops)
+	case *python.Slice:
+		return fmt.Sprint(n.Lower == nil, n.Upper == nil)
+	}
+	return ""
+}
+
+func (t *tracer) isDecoding(call *python.Call) bool {
+	if t.file == nil {
+		return false
+	}
+	return decodes(calledName(call)) || slices.ContainsFunc(t.resolve(call.Func, t.scope), func(name string) bool {
+		return name == "codecs.decode" || kindOf(name) == DecodedCode || decodes(lastPart(name))
+	})
+}
+
+func (t *tracer) writeName(name *python.Name) {
+	var variables []*variable
+	if t.file != nil {
+		variables = t.variablesOf(name, t.scope)
+	}
+	if len(variables) == 0 {
+		fmt.Fprintf(t.hash, "%q", name.ID)
+		t.noteImported(name.ID) // with a star, perhaps
+	}
+	for _, v := range variables {
+		t.include(t.traceVariable(v))
+	}
+}
+
+func (t *tracer) writeAttribute(attribute *python.Attribute) {
+	if t.file == nil {
+		return
+	}
+	if len(t.resolve(attribute.Value, t.scope)) > 0 {
+		t.noteImported(attribute.Attr)
+		return
+	}
+	for _, v := range t.variablesOf(attribute, t.scope) {
+		t.include(t.traceVariable(v))
+	}
+}
+
+func (t *tracer) include(part *trace) {
+	t.hash.Write(part.digest[:])
+	t.decoded = t.decoded || part.decoded
+	for _, name := range part.imported {
+		t.noteImported(name)
+	}
+}
+
+func (t *tracer) noteImported(name string) {
+	if len(t.imported) < maxImported && !slices.Contains(t.imported, name) {
+		t.imported = append(t.imported, strings.Clone(name))
+	}
+}
+
+// traceVariable traces each variable once. One that feeds itself meets its own
+// empty trace.
+func (f *file) traceVariable(v *variable) *trace {
+	if v.trace != nil {
+		return v.trace
+	}
+	if f.depth >= maxDepth {
+		return f.wholeSource()
+	}
+	v.trace = &trace{}
+	f.depth++
+	t := f.newTracer()
+	for _, dotted := range v.imports {
+		fmt.Fprintf(t.hash, "%q", dotted)
+		t.noteImported(lastPart(dotted))
+	}
+	for _, b := range slices.Concat(v.values, v.inputs) {
+		t.write(b)
+	}
+	if v.isParameter {
+		fmt.Fprintf(t.hash, "%q", v.name)
+	}
+	if v.parameterOf != nil && v.name != "self" && v.name != "__self__" && v.name != "cls" {
+		t.include(f.traceCallers(v.parameterOf.Name))
+	}
+	f.depth--
+	v.trace = t.finish()
+	return v.trace
+}
+
+// traceCallers traces all that the file passes to its functions of one name.
+func (f *file) traceCallers(function string) *trace {
+	if known := f.passedTo[function]; known != nil {
+		return known
+	}
+	f.passedTo[function] = &trace{}
+	t := f.newTracer()
+	for _, site := range f.callers[function] {
+		t.writeArguments(site)
+	}
+	f.passedTo[function] = t.finish()
+	return f.passedTo[function]
+}
+
+// wholeSource stands for a chain too long to follow, which any edit may change.
+func (f *file) wholeSource() *trace {
+	if f.source == nil {
+		f.source = &trace{digest: sha256.Sum256([]byte(f.module.Source))}
+	}
+	return f.source
+}
+
+// constants digests the top-level assignments, but for __all__ and its like.
+func constants(module *python.Module) (found []Constant) {
+	for _, statement := range module.Body {
+		targets, value := assignment(statement)
+		var digest *Digest
+		for _, target := range targets {
+			name, ok := target.(*python.Name)
+			if !ok || strings.HasPrefix(name.ID, "__") && strings.HasSuffix(name.ID, "__") {
+				continue
+			}
+			if digest == nil {
+				t := tracer{hash: sha256.New()}
+				t.write(bound{node: value})
+				digest = &t.finish().digest
+			}
+			found = append(found, Constant{Name: strings.Clone(name.ID), Value: *digest})
+		}
+	}
+	return found
+}
