@@ -1,0 +1,246 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// maxLineage bounds the ancestors of a class that are searched.
+const maxLineage = 64
+
+// class is a class of the repository.
+type class struct {
+	scope *scope
+	// lineage is the class and its ancestors in the repository, in the order of lookup.
+	lineage []*class
+	// sdkBase is the SDK's class that it extends, or nil.
+	sdkBase *symbol
+	fields  []field
+	methods []*function
+	// isDict and isTuple mark a TypedDict and a NamedTuple.
+	isDict, isTuple bool
+	// hasUnknownBase says that a base which is not followed may fill its attributes.
+	hasUnknownBase bool
+	prototype      *object
+}
+
+// field is an annotated name in a class's body.
+type field struct {
+	name       string
+	annotation python.Expr
+	at         site
+	scope      *scope
+}
+
+// object is an instance of a class of the repository.
+type object struct {
+	// class is nil for a SimpleNamespace.
+	class      *class
+	attributes *dict
+	// loose says that its attributes may hold other values than those seen.
+	loose bool
+}
+
+// super is the result of super(): an object, seen from further up its lineage.
+type super struct {
+	receiver value
+	lineage  []*class
+}
+
+func (in *interpreter) defineClass(s *python.ClassDef) {
+	c := &class{scope: in.newScope(classScope, in.scope)}
+	c.scope.class, c.lineage = c, []*class{c}
+	for _, base := range s.Bases {
+		c.inherit(in.eval(base))
+	}
+	for _, decorator := range s.Decorators {
+		in.eval(decorator)
+	}
+	outer := in.scope
+	in.scope = c.scope
+	in.block(s.Body)
+	in.scope = outer
+	in.bind(s.Name, c)
+}
+
+func (c *class) inherit(base value) {
+	switch base := base.(type) {
+	case *class:
+		// An ancestor that two bases share comes after both.
+		c.lineage = slices.DeleteFunc(c.lineage, func(a *class) bool { return slices.Contains(base.lineage, a) })
+		c.lineage = append(c.lineage, base.lineage...)
+		c.lineage = c.lineage[:min(len(c.lineage), maxLineage)]
+		c.isDict, c.isTuple = c.isDict || base.isDict, c.isTuple || base.isTuple
+		c.hasUnknownBase = c.hasUnknownBase || base.hasUnknownBase
+		if c.sdkBase == nil {
+			c.sdkBase = base.sdkBase
+		}
+	case *symbol:
+		if c.sdkBase == nil && base.old.Class != nil {
+			c.sdkBase = base
+		}
+	case external:
+		c.isDict = c.isDict || base == "typing.TypedDict"
+		c.isTuple = c.isTuple || base == "typing.NamedTuple"
+		isPlain := c.isTuple || base == "object" || base == "abc.ABC" || strings.HasPrefix(string(base), "pulumi.")
+		c.hasUnknownBase = c.hasUnknownBase || !isPlain
+	}
+}
+
+// definedIn finds a name in the bodies of some classes, or returns nil.
+func definedIn(lineage []*class, name string) value {
+	for _, c := range lineage {
+		if found := c.scope.find(name); found != nil && found.value != nil {
+			return found.value
+		}
+	}
+	return nil
+}
+
+// allFields lists a class's fields in the order of a dataclass's parameters.
+func (c *class) allFields() []field {
+	var fields []field
+	position := map[string]int{}
+	for _, ancestor := range slices.Backward(c.lineage) {
+		for _, f := range ancestor.fields {
+			if i, redefined := position[f.name]; redefined {
+				fields[i] = f
+			} else {
+				position[f.name], fields = len(fields), append(fields, f)
+			}
+		}
+	}
+	return fields
+}
+
+func (in *interpreter) construct(c *class, args *call) value {
+	if c.isDict {
+		return in.newDictFrom(args)
+	}
+	o := &object{class: c, attributes: in.newDict(args.at), loose: c.hasUnknownBase}
+	if definedIn(c.lineage, "__init__") != nil || c.sdkBase != nil {
+		in.callMethod(o, "__init__", args)
+		return o
+	}
+	// With no __init__ in sight, it is built from its fields, as a dataclass or a model is.
+	o.loose = o.loose || args.keywords.open || args.moreArgs
+	o.attributes.open = args.keywords.open || args.moreArgs
+	for i, f := range c.allFields() {
+		in.fuel--
+		if i < len(args.args) {
+			in.store(o.attributes, f.name, &entry{at: f.at, value: args.arg(i)})
+		} else if v := definedIn(c.lineage, f.name); v != nil || c.isTuple {
+			in.store(o.attributes, f.name, &entry{at: f.at, value: orUnknown(v)})
+		}
+	}
+	in.update(o.attributes, args.keywords)
+	if definedIn(c.lineage, "__post_init__") != nil {
+		in.callMethod(o, "__post_init__", args.with())
+	}
+	return o
+}
+
+// prototype returns an instance of a class that was made with unknown arguments.
+func (in *interpreter) prototype(c *class) *object {
+	if c.prototype != nil {
+		return c.prototype
+	}
+	c.prototype = &object{class: c, attributes: in.newDict(site{}), loose: true}
+	c.prototype.attributes.open = true
+	if initializer, ok := definedIn(c.lineage, "__init__").(*function); ok && in.callDepth < maxCallDepth {
+		in.callDepth++
+		in.guess(initializer, c.prototype)
+		in.callDepth--
+	}
+	return c.prototype
+}
+
+func (in *interpreter) callMethod(o *object, name string, c *call) value {
+	if o.class == nil {
+		return unknown
+	}
+	return in.call(orUnknown(in.inherited(o, o.class.lineage, name, c.at)), c)
+}
+
+func (in *interpreter) objectAttribute(o *object, name string, at site) value {
+	if name == "__dict__" {
+		return o.attributes
+	}
+	v := in.held(o.attributes, name)
+	if o.class == nil {
+		return orUnknown(v)
+	}
+	if presence(o.attributes.slot(name)) != yes {
+		v = in.join(v, in.inherited(o, o.class.lineage, name, at))
+	}
+	if v == nil && name == "_asdict" && o.class.isTuple {
+		return &method{o.attributes, "copy"}
+	}
+	if v = orUnknown(v); o.loose {
+		v = in.loosen(v)
+	}
+	for _, ancestor := range o.class.lineage {
+		if i := slices.IndexFunc(ancestor.fields, func(f field) bool { return f.name == name }); i >= 0 {
+			return in.annotated(v, ancestor.fields[i].annotation, ancestor.fields[i].scope)
+		}
+	}
+	return v
+}
+
+func (in *interpreter) classAttribute(c *class, name string, at site) value {
+	return orUnknown(in.inherited(c, c.lineage, name, at))
+}
+
+// inherited finds a name for an object or a class in its lineage and then in
+// the SDK's base class, or returns nil.
+func (in *interpreter) inherited(receiver value, lineage []*class, name string, at site) value {
+	owner := classOfReceiver(receiver)
+	_, isInstance := receiver.(*object)
+	found := definedIn(lineage, name)
+	switch f, isFunction := found.(*function); {
+	case isFunction && f.binding == classMethod:
+		return bound(f, owner, at)
+	case isFunction && isInstance && f.binding == property:
+		return in.call(f, &call{at: at, args: []argument{{receiver, at}}})
+	case isFunction && isInstance && f.binding == plainMethod:
+		return bound(f, receiver, at)
+	case found != nil || owner == nil || owner.sdkBase == nil:
+		return found
+	case name == "__init__":
+		return owner.sdkBase
+	case isInstance:
+		return in.attribute(in.instanceOfSymbol(owner.sdkBase), name, at)
+	}
+	return in.attribute(owner.sdkBase, name, at)
+}
+
+func classOfReceiver(receiver value) *class {
+	if o, ok := receiver.(*object); ok {
+		return o.class
+	}
+	c, _ := receiver.(*class)
+	return c
+}
+
+func (in *interpreter) setObjectAttribute(o *object, name string, v value, at site) {
+	if o.class != nil {
+		if getter, ok := definedIn(o.class.lineage, name).(*function); ok && getter.setter != nil {
+			in.call(getter.setter, &call{at: at, args: []argument{{o, at}, {v, at}}})
+			return
+		}
+	}
+	in.store(o.attributes, name, &entry{at: at, value: v})
+}
+
+func (in *interpreter) newSuper(c *call) value {
+	from, _ := c.argOr(0, in.scope.class).(*class)
+	receiver := c.argOr(1, orUnknown(in.frame.receiver))
+	if owner := classOfReceiver(receiver); owner != nil {
+		if i := slices.Index(owner.lineage, from); i >= 0 {
+			return &super{receiver, owner.lineage[i+1:]}
+		}
+	}
+	return unknown
+}

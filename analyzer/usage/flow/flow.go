@@ -1,0 +1,131 @@
+// Package flow follows values through a repository's Python, without running
+// it, and judges each use of an SDK against the old release and the new.
+//
+// It is an abstract interpreter. Modules run in import order, and a call runs
+// the function's body with that call's arguments, so that a helper is judged
+// by what each caller hands it. A condition that cannot be decided runs both
+// ways, and the results are joined. Functions that no call reaches in full are
+// then run once more, knowing only their annotations.
+//
+// The files named sdk_*.go hold what is particular to Pulumi SDKs.
+package flow
+
+import (
+	"context"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/usage/blame"
+	"github.com/wheelwatch/wheelwatch/analyzer/usage/repo"
+)
+
+// Every function and loop body runs once, whatever it costs. Running one again
+// takes fuel, which grows with the source, so that the whole run is linear.
+const (
+	startingFuel = 2_000_000
+	fuelPerByte  = 4
+
+	maxCallDepth   = 48
+	maxRecursion   = 4
+	maxImportDepth = 200
+)
+
+// Releases are the two sides of an upgrade, and the findings between them.
+type Releases struct {
+	Old, New *sdk.API
+	Causes   *blame.Index
+}
+
+// interpreter is one run over a repository, for one upgrade.
+type interpreter struct {
+	Releases
+	repo *repo.Repo
+	situation
+
+	clock    tick
+	forkedAt tick
+	trail    []write
+
+	// fuel counts down by one for each expression. Repeated work stops at reserve.
+	fuel, reserve int
+	// visited holds the calls, loops and dead branches that have run.
+	visited                map[python.Node]bool
+	callDepth, importDepth int
+
+	modules     map[string]*module
+	definitions map[python.Node]*definition
+	// unfinished holds the functions that may still need a run of their own.
+	unfinished []*function
+	hints      map[python.Expr]value
+	symbols    map[memberOf]*symbol
+	classes    map[*sdk.Type]*sdk.Class
+	classTypes map[*sdk.Class]*sdk.Type
+
+	uses      []use
+	withdrawn map[*origin]bool
+}
+
+// situation is where the interpreter is, and what surrounds that place.
+type situation struct {
+	scope *scope
+	frame *frame
+	// testedAt is when the innermost undecided condition around here was tested.
+	testedAt tick
+	// doubted says that the code may never run on the new release.
+	doubted bool
+	// caught holds the errors that the program is ready for.
+	caught errorSet
+	// guessing is the function that is being run without a caller, if any.
+	guessing *definition
+	// muted says that the expression has been judged before.
+	muted bool
+	// quotedAt is the string that holds the annotation being read, if any.
+	quotedAt *site
+	inHint   bool
+}
+
+// Run follows the programs and all that they import, and returns the uses that
+// the upgrade touches. A place may be listed more than once.
+func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases Releases) ([]Use, error) {
+	in := &interpreter{
+		Releases: releases, repo: source, fuel: startingFuel,
+		visited: map[python.Node]bool{}, modules: map[string]*module{},
+		definitions: map[python.Node]*definition{}, hints: map[python.Expr]value{},
+		symbols: map[memberOf]*symbol{}, classes: map[*sdk.Type]*sdk.Class{},
+		classTypes: map[*sdk.Class]*sdk.Type{}, withdrawn: map[*origin]bool{},
+	}
+	for _, program := range programs {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		in.loadModule(program.Module())
+	}
+	for i := 0; i < len(in.unfinished); i++ { // a run may define more functions
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		in.finish(in.unfinished[i])
+	}
+	return in.results(), nil
+}
+
+func (in *interpreter) at(pos python.Pos) site {
+	if in.quotedAt != nil {
+		return *in.quotedAt
+	}
+	return site{in.scope.module.File, pos}
+}
+
+// budget lets a call or a loop that is met for the first time spend half of
+// the fuel that is left, so that no single one starves the rest. The caller
+// puts back the reserve that it returns.
+func (in *interpreter) budget(node python.Node) (outerReserve int) {
+	outerReserve = in.reserve
+	if !in.visited[node] {
+		in.visited[node] = true
+		in.reserve = max(0, in.fuel/2)
+	}
+	return outerReserve
+}
+
+func (in *interpreter) hasFuel() bool { return in.fuel > in.reserve }

@@ -1,0 +1,258 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// definition is what has happened to a def or a lambda, over all its closures.
+type definition struct {
+	called bool
+	// pruned says that a call left out a branch, and skipped that a call was not followed.
+	pruned, skipped bool
+	guessed         bool
+	active          int
+}
+
+// binding says how a function in a class is reached.
+type binding uint8
+
+const (
+	plainMethod binding = iota
+	staticMethod
+	classMethod
+	property
+)
+
+// function is a def or a lambda, with the scope that it closes over.
+type function struct {
+	*definition
+	node     python.Node
+	params   []*python.Param
+	defaults []value
+	closure  *scope
+	binding  binding
+	// setter belongs to a property, and may be nil.
+	setter *function
+	// doubted says that it was defined in code that may never run.
+	doubted bool
+}
+
+// frame is one run of a function's or a module's body.
+type frame struct {
+	// called is the function, when it runs for a real call.
+	called *definition
+	// receiver is the first argument, for super().
+	receiver value
+	result   value
+	yields   *list
+	// repeating says that the code is one of several rounds of a loop.
+	repeating bool
+	// afterLoop and afterReturn hold the writes of branches that left early.
+	afterLoop, afterReturn []write
+}
+
+func (in *interpreter) newFunction(node python.Node, params []*python.Param) *function {
+	f := &function{definition: in.definitions[node], node: node, params: params, closure: in.scope, doubted: in.doubted}
+	f.defaults = make([]value, len(params))
+	for i, param := range params {
+		f.defaults[i] = in.evalOr(param.Default, nil)
+	}
+	if f.definition == nil {
+		f.definition = &definition{}
+		in.definitions[node] = f.definition
+		in.unfinished = append(in.unfinished, f)
+	}
+	return f
+}
+
+func (in *interpreter) defineFunction(s *python.FunctionDef) {
+	f := in.newFunction(s, s.Params)
+	for _, param := range s.Params {
+		in.judgeHint(param.Annotation, true)
+	}
+	in.judgeHint(s.Returns, true)
+	if in.scope.kind == classScope {
+		in.scope.class.methods = append(in.scope.class.methods, f)
+	}
+
+	result := f
+	for _, decorator := range slices.Backward(s.Decorators) {
+		if getter := in.propertySetBy(decorator); getter != nil {
+			getter.setter = f
+			return
+		}
+		switch applied := in.eval(decorator); applied {
+		case external("staticmethod"):
+			result.binding = staticMethod
+		case external("classmethod"):
+			result.binding = classMethod
+		case external("property"), external("functools.cached_property"):
+			result.binding = property
+		default:
+			// A decorator that is not followed is taken to keep the function's behaviour.
+			c := &call{node: decorator, at: in.at(decorator.Pos())}
+			if wrapper, ok := in.call(applied, c.with(result)).(*function); ok {
+				result = wrapper
+			}
+		}
+	}
+	in.bind(s.Name, result)
+}
+
+// propertySetBy returns the property that a decorator such as @name.setter adds to, or nil.
+func (in *interpreter) propertySetBy(decorator python.Expr) *function {
+	if attribute, ok := decorator.(*python.Attribute); ok && attribute.Attr == "setter" {
+		if getter, ok := in.eval(attribute.Value).(*function); ok {
+			return getter
+		}
+	}
+	return nil
+}
+
+func (in *interpreter) callFunction(f *function, c *call) value {
+	outerReserve := in.budget(c.node)
+	defer func() { in.reserve = outerReserve }()
+	if f.active >= maxRecursion || f.called && !in.hasFuel() {
+		f.skipped = true
+		return in.declaredResult(f, in.callUnknown(c))
+	}
+	f.called = true
+	return in.run(f, in.bindArguments(f, c), &frame{called: f.definition, receiver: c.arg(0)})
+}
+
+// run runs a function's body in a scope that holds its arguments.
+func (in *interpreter) run(f *function, locals *scope, current *frame) value {
+	outer := in.situation
+	in.scope, in.frame, in.quotedAt, in.inHint = locals, current, nil, false
+	f.active++
+	switch node := f.node.(type) {
+	case *python.Lambda:
+		current.result = in.eval(node.Body)
+	case *python.FunctionDef:
+		if in.block(node.Body) == fallsThrough && current.result != nil {
+			current.result = in.join(current.result, none)
+		}
+	}
+	in.mayHave(current.afterReturn)
+	f.active--
+	in.situation = outer
+	if current.yields != nil {
+		return current.yields
+	}
+	return in.declaredResult(f, orUnknown(current.result))
+}
+
+func (in *interpreter) declaredResult(f *function, result value) value {
+	if def, ok := f.node.(*python.FunctionDef); ok {
+		return in.annotated(result, def.Returns, f.closure)
+	}
+	return result
+}
+
+func (in *interpreter) bindArguments(f *function, c *call) *scope {
+	locals := in.newScope(functionScope, f.closure)
+	locals.slots = make([]slot, 0, len(f.params)+4)
+	in.fuel -= len(f.params)
+	positional := c.values()
+	for i, param := range f.params {
+		var v value
+		switch {
+		case param.Kind == python.VarPositional:
+			v, positional = in.newList(slices.Concat(positional, c.spread), !c.moreArgs), nil
+		case param.Kind == python.VarKeyword:
+			v = in.leftoverKeywords(f, c.keywords)
+		case param.Kind != python.KeywordOnly && len(positional) > 0:
+			v, positional = in.annotated(positional[0], param.Annotation, f.closure), positional[1:]
+		default:
+			v = in.annotated(in.keywordOrDefault(c, param, f.defaults[i]), param.Annotation, f.closure)
+		}
+		locals.ensure(param.Name, v)
+	}
+	return locals
+}
+
+func (in *interpreter) keywordOrDefault(c *call, param *python.Param, fallback value) value {
+	v := in.held(c.keywords, param.Name)
+	if c.keywords.has(param.Name) == yes {
+		return v
+	}
+	if c.keywords.open || c.moreArgs && param.Kind != python.KeywordOnly {
+		v = in.join(v, unknown)
+	}
+	return orUnknown(in.join(v, fallback))
+}
+
+func (in *interpreter) leftoverKeywords(f *function, keywords *dict) *dict {
+	rest := in.newDict(keywords.at)
+	rest.open, rest.escaped = keywords.open, keywords.escaped
+	for _, s := range keywords.slots {
+		if !slices.ContainsFunc(f.params, func(p *python.Param) bool {
+			return p.Name == s.name && (p.Kind == python.PositionalOrKeyword || p.Kind == python.KeywordOnly)
+		}) {
+			in.copySlot(rest, s)
+		}
+	}
+	return rest
+}
+
+// finish runs a function that no call has run in full. A method runs with the
+// rest of its class, since they share their attributes.
+func (in *interpreter) finish(f *function) {
+	if f.guessed || f.called && !f.pruned && !f.skipped {
+		return
+	}
+	in.situation = situation{scope: f.closure, frame: &frame{}}
+	in.reserve = max(0, in.fuel/2)
+	if f.closure.kind != classScope || !slices.Contains(f.closure.class.methods, f) {
+		in.maybe(func() { in.guess(f, nil) })
+		return
+	}
+	owner := f.closure.class
+	self := in.prototype(owner)
+	assigned := len(self.attributes.slots)
+	in.guessMethods(owner, self)
+	if len(self.attributes.slots) > assigned {
+		in.guessMethods(owner, self) // an earlier method may read what a later one sets
+	}
+}
+
+func (in *interpreter) guessMethods(owner *class, self *object) {
+	for _, m := range owner.methods {
+		var receiver value
+		switch {
+		case m.guessed && m.node.(*python.FunctionDef).Name == "__init__":
+			continue
+		case m.binding == classMethod:
+			receiver = owner
+		case m.binding != staticMethod:
+			receiver = self
+		}
+		in.maybe(func() { in.guess(m, receiver) })
+	}
+}
+
+// guess runs a function with arguments known only from their annotations and defaults.
+func (in *interpreter) guess(f *function, receiver value) {
+	outer := in.situation
+	in.situation = situation{scope: f.closure, frame: in.frame, guessing: f.definition, doubted: f.doubted}
+	f.guessed = true
+	locals := in.newScope(functionScope, f.closure)
+	for i, param := range f.params {
+		v := in.annotated(unknown, param.Annotation, f.closure)
+		switch {
+		case param.Kind == python.VarPositional:
+			v = in.newList([]value{v}, false)
+		case param.Kind == python.VarKeyword:
+			v = in.mappingOf(v)
+		case i == 0 && receiver != nil:
+			v = receiver
+		case f.defaults[i] != nil && f.defaults[i] != none:
+			v = in.join(v, f.defaults[i])
+		}
+		locals.ensure(param.Name, v)
+	}
+	in.run(f, locals, &frame{receiver: orUnknown(receiver)})
+	in.situation = outer
+}

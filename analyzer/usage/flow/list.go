@@ -1,0 +1,205 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// list is a list, a tuple, a set or an iterator. What a branch adds to it is
+// not taken back: the list only stops being exact.
+type list struct {
+	items []value
+	born  tick
+	// exact says that it holds just these items, in this order.
+	exact bool
+	// doubted says that some of the items may have been taken out.
+	doubted bool
+}
+
+// maxListCopy is the length past which joining lists drops repeated items, so
+// that doubling a list again and again takes no more memory.
+const maxListCopy = 1024
+
+func (in *interpreter) newList(items []value, exact bool) *list {
+	return &list{items: items, born: in.now(), exact: exact}
+}
+
+func (in *interpreter) push(l *list, v value) {
+	l.items = append(l.items, v)
+	l.exact = l.exact && l.born > in.forkedAt
+}
+
+func (in *interpreter) extend(l, more *list) {
+	length := len(l.items) + len(more.items)
+	l.items = in.concat(l.items, more.items)
+	l.exact = l.exact && more.exact && l.born > in.forkedAt && len(l.items) == length
+	l.doubted = l.doubted || more.doubted
+}
+
+func (in *interpreter) concat(items, more []value) []value {
+	in.fuel -= len(more)
+	if len(more) <= maxListCopy {
+		return append(items, more...)
+	}
+	if !in.hasFuel() {
+		return append(items, unknown)
+	}
+	seen := map[value]bool{}
+	return slices.DeleteFunc(slices.Concat(items, more), func(v value) bool {
+		repeated := seen[v]
+		seen[v] = true
+		return repeated
+	})
+}
+
+// copyOf returns a list of the same items, which keep their order only if ordered is set.
+func (in *interpreter) copyOf(l *list, ordered bool) *list {
+	clone := in.newList(nil, ordered)
+	in.extend(clone, l)
+	return clone
+}
+
+// iterate returns what a loop over a value would see. The caller must not change it.
+func (in *interpreter) iterate(v value, at site) *list {
+	switch v := v.(type) {
+	case *list:
+		return v
+	case *dict:
+		return in.keys(v)
+	case *output:
+		return in.iterate(v.inner, at)
+	case *typed:
+		return in.newList([]value{in.iterateTyped(v, at)}, false)
+	case *object:
+		if v.class != nil && v.class.isTuple {
+			return in.newList(in.values(v.attributes), !v.loose)
+		}
+	case *union:
+		all := in.newList(nil, false)
+		in.each(v, func(member value) value {
+			in.extend(all, in.iterate(member, at))
+			return unknown
+		})
+		return all
+	}
+	return in.newList([]value{vagueResult(v)}, false)
+}
+
+func (in *interpreter) subscript(e *python.Subscript) value {
+	container, at := in.eval(e.Value), in.at(e.Index.Pos())
+	if name, ok := container.(external); ok {
+		return in.genericOf(name, e.Index)
+	}
+	if _, isSlice := e.Index.(*python.Slice); isSlice {
+		in.eval(e.Index)
+		return in.slice(container, at)
+	}
+	return in.item(container, in.eval(e.Index), at)
+}
+
+func (in *interpreter) slice(container value, at site) value {
+	switch container := container.(type) {
+	case *list:
+		return in.copyOf(container, false)
+	case *output:
+		return in.lift(in.slice(container.inner, at))
+	case *typed:
+		if container.isList() {
+			return in.newList([]value{in.typedItem(container, integer(0), at)}, false)
+		}
+	}
+	return vagueResult(container)
+}
+
+// item returns container[key].
+func (in *interpreter) item(container, key value, at site) value {
+	switch container := container.(type) {
+	case *dict:
+		return orUnknown(in.lookUp(container, key))
+	case *list:
+		if i, ok := container.position(key); ok {
+			return container.items[i]
+		}
+		in.fuel -= len(container.items)
+		return in.pick(container.items[:min(len(container.items), maxListCopy)])
+	case *typed:
+		return in.typedItem(container, key, at)
+	case *output:
+		return in.lift(in.item(container.inner, key, at))
+	case *union:
+		return in.each(container, func(member value) value { return in.item(member, key, at) })
+	case *class:
+		return container // a generic class with its type arguments
+	case *object:
+		if container.class != nil && container.class.isTuple {
+			return in.item(in.iterate(container, at), key, at)
+		}
+		return in.callMethod(container, "__getitem__", &call{at: at, args: []argument{{key, at}}})
+	}
+	if container == inert {
+		return inert
+	}
+	return vagueResult(container)
+}
+
+func (l *list) position(key value) (int, bool) {
+	n, ok := key.(integer)
+	i := int(n)
+	if i < 0 {
+		i += len(l.items)
+	}
+	return i, ok && l.exact && i >= 0 && i < len(l.items)
+}
+
+func (in *interpreter) setItem(container, key, v value, at site) {
+	in.mutate(container, func(container value) {
+		switch container := container.(type) {
+		case *dict:
+			in.storeKey(container, key, v, at)
+		case *list:
+			if i, ok := container.position(key); ok && container.born > in.forkedAt {
+				container.items[i] = v
+			} else {
+				container.items, container.exact = append(container.items, v), false
+			}
+		}
+	})
+}
+
+func (in *interpreter) removeItem(container, key value) {
+	switch container := container.(type) {
+	case *dict:
+		in.removeKey(container, key)
+	case *list:
+		if i, ok := container.position(key); ok && container.born > in.forkedAt && in.hasFuel() {
+			in.fuel -= len(container.items)
+			container.items = slices.Concat(container.items[:i], container.items[i+1:])
+		} else {
+			container.exact, container.doubted = false, true
+		}
+	}
+}
+
+func (in *interpreter) callListMethod(l *list, name string, c *call) value {
+	switch name {
+	case "append", "add":
+		in.push(l, c.arg(0))
+	case "insert":
+		l.items, l.exact = append(l.items, c.arg(1)), false
+	case "extend", "update":
+		in.extend(l, in.iterate(c.arg(0), c.argSite(0)))
+	case "copy":
+		return in.copyOf(l, true)
+	case "pop":
+		popped := in.item(l, c.argOr(0, integer(-1)), c.at)
+		in.removeItem(l, c.argOr(0, integer(-1)))
+		return popped
+	case "remove", "discard", "clear":
+		in.removeItem(l, unknown)
+	case "sort", "reverse":
+		in.callKey(c, l)
+		l.exact = false
+	}
+	return unknown
+}

@@ -1,0 +1,162 @@
+package flow
+
+import "github.com/wheelwatch/wheelwatch/analyzer/python"
+
+func (in *interpreter) block(body []python.Stmt) exit {
+	for _, statement := range body {
+		if end := in.execute(statement); end != fallsThrough {
+			return end
+		}
+	}
+	return fallsThrough
+}
+
+func (in *interpreter) execute(statement python.Stmt) exit {
+	in.fuel--
+	switch s := statement.(type) {
+	case *python.If:
+		return in.choose(s.Test, func() exit { return in.block(s.Body) }, func() exit { return in.block(s.Else) })
+	case *python.For:
+		in.loop(s, s.Target, in.iterate(in.eval(s.Iter), in.at(s.Iter.Pos())), func() exit { return in.block(s.Body) })
+		in.maybe(func() { in.block(s.Else) })
+	case *python.While:
+		in.loop(s, nil, in.newList(nil, false), func() exit {
+			in.eval(s.Test)
+			return in.block(s.Body)
+		})
+		in.maybe(func() { in.block(s.Else) })
+	case *python.Try:
+		return in.try(s)
+	case *python.With:
+		return in.with(s)
+	case *python.Match:
+		return in.match(s)
+	case *python.Return:
+		in.frame.result = in.join(in.frame.result, in.evalOr(s.Value, none))
+		return returns
+	case *python.Raise:
+		in.evalOr(s.Exc, none)
+		return raises
+	case *python.Break, *python.Continue:
+		return leavesLoop
+	default:
+		in.executeSimple(statement)
+	}
+	return fallsThrough
+}
+
+// executeSimple runs a statement that always falls through.
+func (in *interpreter) executeSimple(statement python.Stmt) {
+	switch s := statement.(type) {
+	case *python.ExprStmt:
+		if _, isDocstring := s.Value.(*python.Str); !isDocstring {
+			in.eval(s.Value)
+		}
+	case *python.Assign:
+		v := in.eval(s.Value)
+		for _, target := range s.Targets {
+			in.assign(target, v)
+		}
+	case *python.AnnAssign:
+		in.annotatedAssign(s)
+	case *python.AugAssign:
+		in.augmentedAssign(s)
+	case *python.TypeAlias:
+		in.bind(s.Name.ID, in.judgeHint(s.Value, false))
+	case *python.FunctionDef:
+		in.defineFunction(s)
+	case *python.ClassDef:
+		in.defineClass(s)
+	case *python.Import:
+		in.importModules(s)
+	case *python.ImportFrom:
+		in.importFrom(s)
+	case *python.Delete:
+		for _, target := range s.Targets {
+			in.delete(target)
+		}
+	case *python.Assert:
+		in.eval(s.Test)
+		in.narrow(s.Test, true)
+	case *python.Global:
+		in.scope.declare(s.Names, func(string) *scope { return in.scope.module.scope })
+	case *python.Nonlocal:
+		in.scope.declare(s.Names, in.scope.parent.holder)
+	}
+}
+
+func (in *interpreter) annotatedAssign(s *python.AnnAssign) {
+	hint := in.judgeHint(s.Annotation, in.scope.kind != functionScope)
+	name, isName := s.Target.(*python.Name)
+	if isName && in.scope.kind == classScope {
+		in.scope.class.fields = append(in.scope.class.fields, field{name.ID, s.Annotation, in.at(name.Start), in.scope})
+		if s.Value != nil {
+			in.bind(name.ID, in.eval(s.Value))
+		}
+		return
+	}
+	if s.Value != nil {
+		in.assign(s.Target, in.refine(in.eval(s.Value), func() value { return in.instanceOf(hint) }))
+	}
+}
+
+func (in *interpreter) augmentedAssign(s *python.AugAssign) {
+	current, operand := in.eval(s.Target), in.eval(s.Value)
+	inPlace := false
+	in.mutate(current, func(target value) {
+		switch target := target.(type) {
+		case *list:
+			in.extend(target, in.iterate(operand, in.at(s.Value.Pos())))
+			inPlace = true
+		case *dict:
+			in.update(target, operand)
+			inPlace = true
+		}
+	})
+	if !inPlace {
+		in.assign(s.Target, in.binary(current, s.Op, operand, in.at(s.Value.Pos())))
+	}
+}
+
+// loop runs a body for each item of a list, as far as the fuel goes, and then
+// once for all the rest. Where the number of rounds is not known, the body runs
+// at least twice, so that it sees what an earlier round left behind.
+func (in *interpreter) loop(node python.Node, target python.Expr, over *list, body func() exit) {
+	outerReserve := in.budget(node)
+	outerWrites, wasRepeating := in.frame.afterLoop, in.frame.repeating
+	items := over.items
+	exact := over.exact && len(items) > 0
+	if len(items) == 0 {
+		items = []value{unknown}
+	}
+	in.frame.afterLoop, in.frame.repeating = nil, wasRepeating || len(items) > 1
+
+	round := func(item value) {
+		testedAt, doubted := in.testedAt, in.doubted
+		in.doubted = doubted || over.doubted
+		if target != nil {
+			in.assign(target, item)
+		}
+		body()
+		in.mayHave(in.frame.afterLoop)
+		in.frame.afterLoop, in.testedAt, in.doubted = nil, testedAt, doubted
+	}
+	for i, item := range items {
+		switch {
+		case i+1 < len(items) && !in.hasFuel():
+			in.maybe(func() { round(in.joinAll(items[i:min(len(items), i+maxMembers)])) })
+		case exact:
+			round(item)
+			continue
+		default:
+			in.maybe(func() { round(item) })
+			continue
+		}
+		break
+	}
+	if _, isStatement := node.(python.Stmt); isStatement && !exact && len(items) == 1 && !wasRepeating && in.hasFuel() {
+		in.frame.repeating = true
+		in.maybe(func() { round(items[0]) })
+	}
+	in.frame.afterLoop, in.frame.repeating, in.reserve = outerWrites, wasRepeating, outerReserve
+}

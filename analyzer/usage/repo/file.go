@@ -1,0 +1,164 @@
+package repo
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+)
+
+// File is one file of the repository.
+type File struct {
+	Path string
+	Data []byte
+	// Err says why the file could not be read or, if it is Python, parsed.
+	Err error
+
+	syntax *python.Module
+	// outside lists the top-level names of its absolute imports.
+	outside            []string
+	imports, importers []*File
+}
+
+// Syntax returns the parsed file, or nil if it has an Err.
+func (f *File) Syntax() *python.Module {
+	if f.syntax == nil && f.Err == nil {
+		f.syntax, f.Err = python.Parse(f.Path, f.Data)
+	}
+	return f.syntax
+}
+
+// Load reads every source, project and stack in one batch, and links the
+// sources by their imports.
+func (r *Repo) Load(ctx context.Context, from tree.Tree) error {
+	files := slices.Concat(r.Sources, r.Stacks)
+	for _, project := range r.Projects {
+		files = append(files, project.File)
+	}
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	contents, err := from.Read(ctx, paths)
+	if err != nil {
+		return fmt.Errorf("read the repository's Python source: %w", err)
+	}
+	for i, content := range contents {
+		files[i].Data, files[i].Err = content.Data, content.Err
+	}
+	for _, project := range r.Projects {
+		r.readProject(project)
+	}
+	var scratch python.Parser
+	for _, file := range r.Sources {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		r.link(file, &scratch)
+	}
+	return nil
+}
+
+// link records what a file imports. Most files of a large repository have
+// nothing to do with Pulumi, so their trees are not kept.
+func (r *Repo) link(file *File, scratch *python.Parser) {
+	var syntax *python.Module
+	if bytes.Contains(file.Data, []byte("pulumi")) {
+		syntax = file.Syntax()
+	} else if file.Err == nil {
+		syntax, file.Err = scratch.Parse(file.Path, file.Data)
+	}
+	if file.Err != nil {
+		r.linkByText(file)
+		return
+	}
+	python.Inspect(syntax, func(node python.Node) bool {
+		switch node := node.(type) {
+		case *python.Import:
+			for _, alias := range node.Names {
+				r.linkImport(file, 0, alias.Name, nil)
+			}
+		case *python.ImportFrom:
+			names := make([]string, len(node.Names))
+			for i, alias := range node.Names {
+				names[i] = alias.Name
+			}
+			r.linkImport(file, node.Level, node.Module, names)
+		case python.Expr:
+			return false
+		}
+		return true
+	})
+}
+
+// linkByText guesses the imports of a file that does not parse, generously.
+func (r *Repo) linkByText(file *File) {
+	statement := regexp.MustCompile(`(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|.*)`)
+	word := regexp.MustCompile(`[\w.]+`)
+	for _, match := range statement.FindAllStringSubmatch(string(file.Data), -1) {
+		dots, module, names := match[1], match[2], word.FindAllString(match[3], -1)
+		if dots != "" || module != "" {
+			r.linkImport(file, len(dots), module, names)
+			continue
+		}
+		for _, name := range names {
+			r.linkImport(file, 0, name, nil)
+		}
+	}
+}
+
+func (r *Repo) linkImport(file *File, level int, dotted string, names []string) {
+	dotted = strings.Clone(dotted) // it may point into a tree that is not kept
+	if top, _, _ := strings.Cut(dotted, "."); level == 0 {
+		file.outside = append(file.outside, top)
+	}
+	modules := r.Resolve(file, level, dotted)
+	if len(modules) == 0 {
+		return
+	}
+	parent := modules[len(modules)-1]
+	for _, name := range names {
+		if module, found := r.Submodule(parent, name); found {
+			modules = append(modules, module)
+		}
+	}
+	for _, module := range modules {
+		if module.File != nil {
+			file.imports = append(file.imports, module.File)
+			module.File.importers = append(module.File.importers, file)
+		}
+	}
+}
+
+// Names reports whether a file might itself import an installed package.
+func (r *Repo) Names(file *File, installed string) bool {
+	byText := file.Err != nil || bytes.Contains(file.Data, []byte("import_module"))
+	named := slices.Contains(file.outside, installed) || byText && bytes.Contains(file.Data, []byte(installed))
+	return named && !r.Shadows(file, installed)
+}
+
+// WithImporters returns the files, and all that import one of them at any remove.
+func WithImporters(files []*File) map[*File]bool {
+	return closure(files, func(file *File) []*File { return file.importers })
+}
+
+// WithImports returns the files, and all that they import at any remove.
+func WithImports(files []*File) map[*File]bool {
+	return closure(files, func(file *File) []*File { return file.imports })
+}
+
+func closure(files []*File, next func(*File) []*File) map[*File]bool {
+	reached := map[*File]bool{}
+	for queue := slices.Clone(files); len(queue) > 0; queue = queue[1:] {
+		if file := queue[0]; !reached[file] {
+			reached[file] = true
+			queue = append(queue, next(file)...)
+		}
+	}
+	return reached
+}
