@@ -37,7 +37,7 @@ type Module struct {
 	Body     []Stmt
 	Comments []Comment
 	// Source is the text that positions refer to: the file in UTF-8, without a
-	// byte order mark. Line endings are as in the file.
+	// byte order mark, and with each line ending in a line feed.
 	Source string
 	// Encoding is the file's declared encoding in lower case, or empty for UTF-8.
 	Encoding string
@@ -58,7 +58,7 @@ func (m *Module) Text(n Node) string {
 // Column returns the column of a position in characters, from 1.
 func (m *Module) Column(pos Pos) int {
 	before := m.Source[:pos.Offset]
-	return utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:]) + 1
+	return utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
 }
 
 // Docstring returns the docstring of a module's, class's or function's body, or nil.

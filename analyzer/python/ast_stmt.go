@@ -1,5 +1,7 @@
 package python
 
+import "strings"
+
 // Stmt is a statement.
 type Stmt interface {
 	Node
@@ -239,12 +241,8 @@ func (a *Alias) Binds() string {
 	if a.AsName != "" {
 		return a.AsName
 	}
-	for i := range len(a.Name) {
-		if a.Name[i] == '.' {
-			return a.Name[:i]
-		}
-	}
-	return a.Name
+	root, _, _ := strings.Cut(a.Name, ".")
+	return root
 }
 
 // WithItem is Context as Target.

@@ -1,0 +1,149 @@
+package python
+
+import "slices"
+
+// arena holds the memory of a tree, for the next tree to use again. It has a
+// slab for each kind of node that SDKs are full of; rarer nodes are on the heap.
+type arena struct {
+	names      slab[Name]
+	attributes slab[Attribute]
+	subscripts slab[Subscript]
+	calls      slab[Call]
+	keywords   slab[Keyword]
+	strs       slab[Str]
+	nums       slab[Num]
+	constants  slab[Constant]
+	tuples     slab[Tuple]
+	compares   slab[Compare]
+	unaryOps   slab[UnaryOp]
+	boolOps    slab[BoolOp]
+	params     slab[Param]
+	functions  slab[FunctionDef]
+	classes    slab[ClassDef]
+	exprStmts  slab[ExprStmt]
+	assigns    slab[Assign]
+	annAssigns slab[AnnAssign]
+	returns    slab[Return]
+	raises     slab[Raise]
+	ifs        slab[If]
+	imports    slab[Import]
+	froms      slab[ImportFrom]
+	aliases    slab[Alias]
+
+	exprList     lists[Expr]
+	stmtList     lists[Stmt]
+	paramList    lists[*Param]
+	keywordList  lists[*Keyword]
+	aliasList    lists[*Alias]
+	operatorList lists[Operator]
+}
+
+func (a *arena) reset() {
+	for _, part := range [...]interface{ reset() }{
+		&a.names, &a.attributes, &a.subscripts, &a.calls, &a.keywords, &a.strs, &a.nums, &a.constants,
+		&a.tuples, &a.compares, &a.unaryOps, &a.boolOps, &a.params, &a.functions, &a.classes,
+		&a.exprStmts, &a.assigns, &a.annAssigns, &a.returns, &a.raises, &a.ifs, &a.imports, &a.froms,
+		&a.aliases, &a.exprList, &a.stmtList, &a.paramList, &a.keywordList, &a.aliasList, &a.operatorList,
+	} {
+		part.reset()
+	}
+}
+
+// stackMarks records the lists that can be open in the middle of an expression.
+type stackMarks struct{ exprs, params, keywords, operators int }
+
+func (a *arena) marks() stackMarks {
+	return stackMarks{a.exprList.mark(), a.paramList.mark(), a.keywordList.mark(), a.operatorList.mark()}
+}
+
+// unwind drops the items of every list that was opened since the marks were taken.
+func (a *arena) unwind(to stackMarks) {
+	a.exprList.drop(to.exprs)
+	a.paramList.drop(to.params)
+	a.keywordList.drop(to.keywords)
+	a.operatorList.drop(to.operators)
+}
+
+// A slab's chunks start small, for the sake of small files, and then double.
+const (
+	firstChunk     = 8
+	chunkDoublings = 7
+)
+
+// slab hands out zeroed values from chunks that it keeps.
+type slab[T any] struct {
+	current []T // the part of the newest chunk that is handed out
+	chunks  [][]T
+	inUse   int // how many of the chunks
+}
+
+func (s *slab[T]) new() *T {
+	n := len(s.current)
+	if n == cap(s.current) {
+		s.nextChunk()
+		n = 0
+	}
+	s.current = s.current[:n+1]
+	return &s.current[n]
+}
+
+func (s *slab[T]) nextChunk() {
+	if s.inUse == len(s.chunks) {
+		s.chunks = append(s.chunks, make([]T, firstChunk<<min(s.inUse, chunkDoublings)))
+	}
+	s.current = s.chunks[s.inUse][:0]
+	s.inUse++
+}
+
+// reset takes everything back. Zeroing it also lets go of the last source.
+func (s *slab[T]) reset() {
+	if s.inUse == 0 {
+		return
+	}
+	for _, chunk := range s.chunks[:s.inUse-1] {
+		clear(chunk)
+	}
+	clear(s.current)
+	s.current, s.inUse = nil, 0
+}
+
+// lists builds slices whose length is not known at first. Lists nest, so the
+// items of all the open ones share a stack.
+type lists[T any] struct {
+	stack []T
+	slab[T]
+}
+
+// mark opens a list.
+func (l *lists[T]) mark() int { return len(l.stack) }
+
+func (l *lists[T]) push(item T) { l.stack = append(l.stack, item) }
+
+func (l *lists[T]) drop(mark int) { l.stack = l.stack[:mark] }
+
+// take closes the list that was opened at mark and returns its items.
+func (l *lists[T]) take(mark int) []T {
+	items := l.stack[mark:]
+	if len(items) == 0 {
+		return nil
+	}
+	l.drop(mark)
+	if len(items) > firstChunk<<chunkDoublings/4 {
+		return slices.Clip(slices.Clone(items))
+	}
+	for cap(l.current)-len(l.current) < len(items) {
+		l.nextChunk()
+	}
+	from := len(l.current)
+	l.current = l.current[:from+len(items)]
+	list := l.current[from:len(l.current):len(l.current)]
+	for i, item := range items { // faster than copy for the usual one to three items
+		list[i] = item
+	}
+	return list
+}
+
+func (l *lists[T]) reset() {
+	l.drop(0)
+	l.slab.reset()
+}
