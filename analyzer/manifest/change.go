@@ -1,6 +1,12 @@
 package manifest
 
-import "github.com/wheelwatch/wheelwatch/analyzer/report"
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
 
 // Change is one package's move, however many files repeat it.
 type Change struct {
@@ -11,11 +17,70 @@ type Change struct {
 	// DeclaredIn are the places in the head tree, or in the base tree for a
 	// removed package.
 	DeclaredIn []report.Location
+
+	territory territory
 }
 
 // Governs reports whether the code at a path of the head tree runs with the
 // changed package.
-func (c Change) Governs(string) bool { return true }
+func (c Change) Governs(path string) bool { return c.territory.contains(path) }
+
+// Merge joins two changes of one package that turn out to compare the same
+// releases. It keeps c's requirements, with the hashes of both.
+func (c Change) Merge(other Change) Change {
+	c.territory.roots = maps.Clone(c.territory.roots)
+	c.absorb(other)
+	c.DeclaredIn = sortedLocations(c.DeclaredIn)
+	return c
+}
+
+// absorb changes c's roots in place, and leaves its locations unsorted.
+func (c *Change) absorb(other Change) {
+	c.Old, c.New = c.Old.withHashesOf(other.Old), c.New.withHashesOf(other.New)
+	c.DeclaredIn = slices.Concat(c.DeclaredIn, other.DeclaredIn)
+	maps.Copy(c.territory.roots, other.territory.roots)
+}
+
+// mergeRepeats joins the changes of one package that say the same.
+func mergeRepeats(changes []Change) []Change {
+	var merged []Change
+	alike := map[[2]string][]int{}
+	for _, change := range changes {
+		key := [2]string{change.Old.key(), change.New.key()}
+		if at := slices.IndexFunc(alike[key], func(i int) bool { return merged[i].agreesOnHashes(change) }); at >= 0 {
+			merged[alike[key][at]].absorb(change)
+		} else {
+			alike[key], merged = append(alike[key], len(merged)), append(merged, change)
+		}
+	}
+	for i := range merged {
+		merged[i].DeclaredIn = sortedLocations(merged[i].DeclaredIn)
+	}
+	return merged
+}
+
+// agreesOnHashes keeps one file's right hash from covering for another's wrong
+// one. Tools list different shares of a release's files, so one list may hold
+// the other, unless the hashes are all that changed.
+func (c Change) agreesOnHashes(other Change) bool {
+	agree := func(a, b *Requirement) bool {
+		if a == nil {
+			return true
+		}
+		if c.Old.key() == c.New.key() {
+			return slices.EqualFunc(a.Hashes, b.Hashes, sameDigest)
+		}
+		return hasAllHashes(a.Hashes, b.Hashes) || hasAllHashes(b.Hashes, a.Hashes)
+	}
+	return agree(c.Old, other.Old) && agree(c.New, other.New)
+}
+
+func sortedLocations(locations []report.Location) []report.Location {
+	slices.SortFunc(locations, func(a, b report.Location) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line)
+	})
+	return slices.Compact(locations)
+}
 
 // Requirement is what one side asks for. It holds no credentials.
 type Requirement struct {
@@ -28,11 +93,23 @@ type Requirement struct {
 	Source Source
 	// Hashes are those of the files that the installer may choose from.
 	Hashes []Hash
+
+	// locked tells a lock's version from a pin that somebody chose.
+	locked bool
 }
 
 // IsRange reports whether only the index can tell which version is meant.
 func (r *Requirement) IsRange() bool {
 	return r != nil && r.Version == "" && r.Source.Kind == FromIndex
+}
+
+func (r *Requirement) withHashesOf(other *Requirement) *Requirement {
+	if r == nil || other == nil {
+		return r
+	}
+	joined := *r
+	joined.Hashes = sortedHashes(slices.Concat(r.Hashes, other.Hashes))
+	return &joined
 }
 
 // Source says where a package is installed from.

@@ -4,7 +4,7 @@ package manifest
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"strings"
 
 	"deps.dev/util/pypi"
@@ -31,12 +31,37 @@ func IsProvider(name string) bool {
 }
 
 // MayMatter reports whether any of the paths could be a dependency file.
-func MayMatter(changed []string) bool { return len(changed) > 0 }
+func MayMatter(changed []string) bool {
+	return slices.ContainsFunc(changed, func(name string) bool { return formatOf(name) != nil || mayBeRequirements(name) })
+}
 
 // Compare finds the watched packages that differ between base and head.
 // Changed lists every path that differs, with both names of a renamed file.
 // Watched is given normalised names. An error means that a tree could not be
 // reached.
-func Compare(_ context.Context, _, _ tree.Tree, _ []string, _ func(name string) bool) (Result, error) {
-	return Result{}, errors.ErrUnsupported
+func Compare(ctx context.Context, base, head tree.Tree, changed []string, watched func(name string) bool) (Result, error) {
+	files := newLoader(base, head, changed, watched)
+	if matters, err := files.load(ctx); err != nil || !matters {
+		return Result{}, err
+	}
+	files.dropStrangers()
+	baseFiles, headFiles := blankUnreadable(files.base, files.head)
+	before, after := newSide(baseFiles, files.layout), newSide(headFiles, files.layout)
+	audit := auditor{base: files.base, head: files.head, changed: files.changed}
+	if before.isOverwhelmed() || after.isOverwhelmed() {
+		if slices.ContainsFunc(sortedKeys(files.base, files.head), audit.namesWatched) {
+			audit.add(report.Problem{Message: "the dependency files include one another, or repeat a provider, too often to be compared"})
+		}
+		return Result{Problems: audit.problems}, nil
+	}
+	audit.audit(before, after)
+
+	result := Result{Problems: audit.problems}
+	for _, name := range sortedKeys(before.claims, after.claims) {
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
+		result.Changes = append(result.Changes, mergeRepeats(diffPackage(name, before, after))...)
+	}
+	return result, nil
 }

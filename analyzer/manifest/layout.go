@@ -1,0 +1,150 @@
+package manifest
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// layout knows where a repository keeps its code. Folders are paths from the
+// root, which is ".".
+type layout struct {
+	// code holds the folders with code in or under them, on either side.
+	code map[string]bool
+	// lastingCode holds those where some of it is the same on both sides.
+	lastingCode map[string]bool
+	// programs holds the folders of Pulumi projects.
+	programs map[string]bool
+}
+
+func newLayout(headPaths []string, changed map[string]bool) *layout {
+	l := &layout{code: map[string]bool{}, lastingCode: map[string]bool{}, programs: map[string]bool{}}
+	for _, name := range headPaths {
+		l.add(name, !changed[name])
+	}
+	for name := range changed {
+		l.add(name, false)
+	}
+	return l
+}
+
+func (l *layout) add(filename string, lasting bool) {
+	folder, name := path.Dir(filename), path.Base(filename)
+	if name == "Pulumi.yaml" || name == "Pulumi.yml" {
+		l.programs[folder] = true
+	} else if path.Ext(name) != ".py" {
+		return
+	}
+	markAncestors(l.code, folder)
+	if lasting {
+		markAncestors(l.lastingCode, folder)
+	}
+}
+
+func markAncestors(marked map[string]bool, folder string) {
+	for ancestor := range ancestors(folder) {
+		if marked[ancestor] {
+			return
+		}
+		marked[ancestor] = true
+	}
+}
+
+// home returns the folder that a dependency file governs from.
+func (l *layout) home(filename string) string {
+	folder := path.Dir(filename)
+	if kind := formatOf(filename); kind != nil && kind.anchored {
+		return folder
+	}
+	for ancestor := range ancestors(folder) {
+		if l.programs[ancestor] {
+			break
+		}
+		// A script among the requirements files does not make their folder a project.
+		if matchesAny(asideFolders, strings.ToLower(path.Base(ancestor))) {
+			folder = path.Dir(ancestor)
+			break
+		}
+		if l.code[ancestor] && !matchesAny(asideFolders, strings.ToLower(path.Base(path.Dir(ancestor)))) {
+			break
+		}
+	}
+	return l.nearestCode(folder)
+}
+
+// nearestCode returns the folder itself if there is no code above it either.
+func (l *layout) nearestCode(folder string) string {
+	for ancestor := range ancestors(folder) {
+		if l.code[ancestor] {
+			return ancestor
+		}
+	}
+	return folder
+}
+
+// ancestors yields a folder and then each one above it.
+func ancestors(folder string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(folder) && folder != path.Dir(folder) {
+			folder = path.Dir(folder)
+		}
+	}
+}
+
+func hasAncestor(folder string, among map[string]bool) bool {
+	for ancestor := range ancestors(folder) {
+		if among[ancestor] {
+			return true
+		}
+	}
+	return false
+}
+
+func isWithin(folder, ancestor string) bool {
+	return ancestor == "." || folder == ancestor || strings.HasPrefix(folder, ancestor+"/")
+}
+
+// workspace holds the patterns, from the repository's root, of a uv workspace.
+type workspace struct{ members, excluded []string }
+
+func (w workspace) has(folder string) bool {
+	matches := func(pattern string) bool {
+		// uv's patterns have no alternatives, which could take exponential time.
+		return !strings.Contains(pattern, "{") && doublestar.MatchUnvalidated(pattern, folder)
+	}
+	return slices.ContainsFunc(w.members, matches) && !slices.ContainsFunc(w.excluded, matches)
+}
+
+// workspaceRoot returns the project file of the workspace that a folder is a member of.
+func (s snapshot) workspaceRoot(folder string) *file {
+	if s[path.Join(folder, "pyproject.toml")] == nil || folder == "." {
+		return nil
+	}
+	for ancestor := range ancestors(path.Dir(folder)) {
+		if root := s[path.Join(ancestor, "pyproject.toml")]; root != nil && root.workspace.has(folder) {
+			return root
+		}
+	}
+	return nil
+}
+
+// territory is the code that a change applies to.
+type territory struct {
+	// roots are the folders that it governs from.
+	roots map[string]bool
+	// declaring holds every folder that declares the package, and so shields
+	// its code from the roots above it.
+	declaring map[string]bool
+}
+
+func (r territory) contains(filename string) bool {
+	for folder := range ancestors(path.Dir(filename)) {
+		if r.roots[folder] || r.declaring[folder] {
+			return r.roots[folder]
+		}
+	}
+	return false
+}

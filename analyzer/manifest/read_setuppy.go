@@ -1,0 +1,169 @@
+package manifest
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+var setupPy = format{names: []string{"setup.py"}, read: readSetupPy, anchored: true}
+
+// setupReader follows literals, and the variables that hold them, into the
+// arguments of setup(). It evaluates nothing.
+type setupReader struct {
+	file   *file
+	module *python.Module
+	// variables holds everything that is assigned or added to each name.
+	variables map[string][]python.Expr
+}
+
+func readSetupPy(f *file, text []byte) {
+	module, err := python.Parse(f.path, text)
+	if syntax, failed := errors.AsType[*python.SyntaxError](err); failed {
+		f.fail(syntax.Line, "it is not valid Python")
+		return
+	}
+	reader := setupReader{file: f, module: module, variables: map[string][]python.Expr{}}
+	python.Inspect(module, reader.record)
+	for _, argument := range []string{"install_requires", "extras_require", "tests_require"} {
+		e := entry{}
+		if argument != "install_requires" {
+			e.condition = argument
+		}
+		reader.follow(e, "="+argument)
+	}
+}
+
+// record files a keyword argument or a string key as the variable "=name".
+func (r *setupReader) record(node python.Node) bool {
+	switch node := node.(type) {
+	case *python.Assign:
+		for _, target := range node.Targets {
+			r.assign(target, node.Value)
+		}
+	case *python.AnnAssign:
+		r.assign(node.Target, node.Value)
+	case *python.AugAssign:
+		r.assign(node.Target, node.Value)
+	case *python.Call:
+		if method, ok := node.Func.(*python.Attribute); ok && slices.Contains([]string{"append", "extend", "insert", "add", "update"}, method.Attr) {
+			r.assign(method.Value, node.Args...)
+		}
+	case *python.Keyword:
+		r.variables["="+node.Name] = append(r.variables["="+node.Name], node.Value)
+	case *python.Dict:
+		for i, key := range node.Keys {
+			r.assign(key, node.Values[i])
+		}
+	}
+	return true
+}
+
+func (r *setupReader) assign(target python.Expr, values ...python.Expr) {
+	switch target := target.(type) {
+	case *python.Name:
+		r.variables[target.ID] = append(r.variables[target.ID], values...)
+	case *python.Str:
+		r.variables["="+target.Value()] = append(r.variables["="+target.Value()], values...)
+	case *python.Subscript:
+		r.assign(target.Value, values...)
+		if key, ok := target.Index.(*python.Str); ok {
+			r.assign(key, values...)
+		}
+	}
+}
+
+// follow reads a variable's values, once, so that a cycle ends.
+func (r *setupReader) follow(e entry, variable string) {
+	values := r.variables[variable]
+	delete(r.variables, variable)
+	for _, value := range values {
+		r.read(e, value)
+	}
+}
+
+func (r *setupReader) read(e entry, value python.Expr) {
+	var parts []python.Expr
+	switch value := value.(type) {
+	case nil:
+	case *python.Str:
+		r.addLiteral(e, value)
+	case *python.Name:
+		r.follow(e, value.ID)
+	case *python.List:
+		parts = value.Elts
+	case *python.Tuple:
+		parts = value.Elts
+	case *python.Set:
+		parts = value.Elts
+	case *python.Starred:
+		parts = []python.Expr{value.Value}
+	case *python.IfExp:
+		e.condition += "if"
+		parts = []python.Expr{value.Body, value.Else}
+	case *python.Dict:
+		for i, key := range value.Keys {
+			extra := e
+			if name, ok := key.(*python.Str); ok {
+				extra.condition += name.Value()
+			}
+			r.read(extra, value.Values[i])
+		}
+	case *python.BinOp:
+		if isText(value.Left) || isText(value.Right) {
+			r.refuseComputed(value)
+		} else {
+			parts = []python.Expr{value.Left, value.Right}
+		}
+	case *python.Call:
+		parts = r.convertedArguments(value)
+	default:
+		r.refuseComputed(value)
+	}
+	for _, part := range parts {
+		r.read(e, part)
+	}
+}
+
+// convertedArguments sees through the calls that only repackage literals.
+func (r *setupReader) convertedArguments(call *python.Call) []python.Expr {
+	switch callee := call.Func.(type) {
+	case *python.Name:
+		if slices.Contains([]string{"dict", "list", "tuple", "set", "sorted"}, callee.ID) {
+			parts := slices.Clone(call.Args)
+			for _, keyword := range call.Keywords {
+				parts = append(parts, keyword.Value)
+			}
+			return parts
+		}
+	case *python.Attribute:
+		if slices.Contains([]string{"split", "splitlines", "strip", "copy"}, callee.Attr) {
+			return []python.Expr{callee.Value}
+		}
+	}
+	r.refuseComputed(call)
+	return nil
+}
+
+func (r *setupReader) addLiteral(e entry, literal *python.Str) {
+	for offset, line := range logicalLines(literal.Value()) {
+		e.line = min(int(literal.Start.Line)+offset-1, int(literal.End.Line))
+		r.file.addRequirement(e, line)
+	}
+}
+
+// refuseComputed lets pass what names no provider, such as reading requirements.txt.
+func (r *setupReader) refuseComputed(value python.Expr) {
+	if r.file.mentionsWatched([]byte(r.module.Text(value))) {
+		r.file.fail(int(value.Pos().Line), "a provider's requirement is computed, and only literals can be read")
+	}
+}
+
+func isText(value python.Expr) bool {
+	switch value.(type) {
+	case *python.Str, *python.JoinedStr:
+		return true
+	}
+	return false
+}

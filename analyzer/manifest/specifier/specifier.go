@@ -1,0 +1,180 @@
+// Package specifier reads version ranges, in PEP 440's spelling and in Poetry's.
+package specifier
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	pep440 "github.com/aquasecurity/go-pep440-version"
+)
+
+const (
+	maxLength = 500
+	either    = " || "
+)
+
+// ErrInvalid does not quote the text, which could be a secret in the wrong place.
+var ErrInvalid = errors.New("invalid version or range")
+
+// Set is a range in one spelling: sorted PEP 440 clauses joined by commas, with
+// " || " between alternatives. The empty Set allows every version.
+type Set string
+
+// Version returns a version's normal spelling.
+func Version(text string) (string, error) {
+	if len(text) > maxLength {
+		return "", ErrInvalid
+	}
+	version, err := pep440.Parse(text)
+	if err != nil {
+		return "", ErrInvalid
+	}
+	return version.String(), nil
+}
+
+// Key is the same for equal versions in normal spelling, such as 7.0 and 7.0.0.
+func Key(version string) string {
+	suffix := strings.TrimLeft(version, "0123456789.!")
+	release := strings.TrimSuffix(version[:len(version)-len(suffix)], ".")
+	for strings.HasSuffix(release, ".0") {
+		release = strings.TrimSuffix(release, ".0")
+	}
+	return release + suffix
+}
+
+// Compare orders versions, with anything that is no version first.
+func Compare(a, b string) int {
+	first, errA := pep440.Parse(a)
+	second, errB := pep440.Parse(b)
+	switch {
+	case errA == nil && errB == nil:
+		return first.Compare(second)
+	case errA == nil:
+		return 1
+	case errB == nil:
+		return -1
+	}
+	return 0
+}
+
+// Parse reads PEP 440 specifiers, such as ">= 6, < 7".
+func Parse(text string) (Set, error) {
+	if len(text) > maxLength {
+		return "", ErrInvalid
+	}
+	var clauses []string
+	for clause := range strings.SplitSeq(text, ",") {
+		if clause = strings.TrimSpace(clause); clause == "" {
+			continue
+		}
+		operator, version := cutOperator(clause)
+		if !slices.Contains([]string{"==", "===", "!=", "~=", "<", "<=", ">", ">="}, operator) {
+			return "", ErrInvalid
+		}
+		version, wild := strings.CutSuffix(version, ".*")
+		version, err := Version(version)
+		if err != nil {
+			return "", err
+		}
+		// ">=6.*" breaks the standard, but installers long read it as ">=6".
+		if wild && (operator == "==" || operator == "!=") {
+			version += ".*"
+		}
+		if _, err := pep440.NewSpecifiers(operator + version); err != nil {
+			return "", ErrInvalid
+		}
+		clauses = append(clauses, operator+version)
+	}
+	return all(clauses), nil
+}
+
+func cutOperator(clause string) (operator, version string) {
+	version = strings.TrimLeft(clause, "=!~<>^")
+	return clause[:len(clause)-len(version)], strings.TrimSpace(version)
+}
+
+func all(clauses []string) Set {
+	clauses = slices.DeleteFunc(clauses, func(clause string) bool { return clause == "" })
+	slices.SortFunc(clauses, func(a, b string) int { return strings.Compare(b, a) }) // floors before caps
+	return Set(strings.Join(slices.Compact(clauses), ","))
+}
+
+// Intersect returns the Set that allows what all the sets do.
+func Intersect(sets ...Set) Set {
+	products := [][]string{nil}
+	for _, set := range sets {
+		alternatives := strings.Split(string(set), either)
+		if len(alternatives) > 1 && len(products)*len(alternatives) > maxAlternatives*maxAlternatives {
+			continue // no format gives a package more than two ranges with alternatives
+		}
+		var grown [][]string
+		for _, product := range products {
+			if len(alternatives) > 1 {
+				product = slices.Clip(product)
+			}
+			for _, alternative := range alternatives {
+				grown = append(grown, append(product, strings.Split(alternative, ",")...))
+			}
+		}
+		products = grown
+	}
+	alternatives := make([]string, len(products))
+	for i, product := range products {
+		alternatives[i] = string(all(product))
+	}
+	return Set(strings.Join(alternatives, either))
+}
+
+// Pin returns the only version that the Set names, if it has one.
+func (s Set) Pin() (version string, ok bool) {
+	if strings.Contains(string(s), either) {
+		return "", false
+	}
+	for clause := range strings.SplitSeq(string(s), ",") {
+		operator, version := cutOperator(clause)
+		if strings.HasPrefix(operator, "==") && !strings.HasSuffix(version, "*") {
+			return version, true
+		}
+	}
+	return "", false
+}
+
+// HasFloor reports whether the Set rules out the earliest releases.
+func (s Set) HasFloor() bool {
+	for alternative := range strings.SplitSeq(string(s), either) {
+		if !slices.ContainsFunc(strings.Split(alternative, ","), func(clause string) bool {
+			operator, version := cutOperator(clause)
+			return operator != "" && operator[0] != '<' && operator != "!=" && (operator[0] != '>' || Key(version) != "0")
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// Allowed returns the listed versions that an installer would consider, lowest
+// first: the final releases in the Set or, if there are none, its pre-releases.
+func (s Set) Allowed(listed []string) []string {
+	specifiers, err := pep440.NewSpecifiers(string(s))
+	var finals, previews []pep440.Version
+	for _, text := range listed {
+		version, invalid := pep440.Parse(text)
+		switch {
+		case invalid != nil || s != "" && (err != nil || !specifiers.Check(version)):
+		case version.IsPreRelease():
+			previews = append(previews, version)
+		default:
+			finals = append(finals, version)
+		}
+	}
+	if len(finals) == 0 {
+		finals = previews
+	}
+	slices.SortFunc(finals, pep440.Version.Compare)
+	allowed := make([]string, len(finals))
+	for i, version := range finals {
+		allowed[i] = version.Original()
+	}
+	return allowed
+}
