@@ -75,7 +75,7 @@ func (l *lexer) scan() {
 			return
 		}
 		switch c {
-		case ' ', '\t', '\f':
+		case ' ', '\t', '\f', '\r': // only Highlights meets a carriage return
 			i = skipSpaces(l.src, i+1)
 			continue
 		case '\n':
