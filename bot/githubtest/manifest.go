@@ -4,8 +4,13 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
+	"html"
+	"io"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 )
 
 // eventPermissions are the events that a manifest may list here.
@@ -63,4 +68,34 @@ func convertManifest(c *call) reply {
 func (s *Server) Registered() (owner, webhookURL string) {
 	defer s.lock()()
 	return s.app.owner, s.app.webhookURL
+}
+
+var manifestForm = regexp.MustCompile(`(?s)<form [^>]*action="([^"]*)".*name="manifest" value="([^"]*)"`)
+
+// SubmitManifest does what a person does with a browser: it opens the page at
+// address, submits its form here, and returns where GitHub then redirects to.
+func (s *Server) SubmitManifest(address string) (redirect string, err error) {
+	browser := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	start, err := browser.Get(address)
+	if err != nil {
+		return "", err
+	}
+	defer start.Body.Close()
+	page, err := io.ReadAll(start.Body)
+	if err != nil {
+		return "", err
+	}
+	form := manifestForm.FindStringSubmatch(string(page))
+	if form == nil || !strings.HasPrefix(form[1], s.WebURL+"/") {
+		return "", fmt.Errorf("the page has no manifest for %s: %s", s.WebURL, page)
+	}
+	created, err := browser.PostForm(html.UnescapeString(form[1]), url.Values{"manifest": {html.UnescapeString(form[2])}})
+	if err != nil {
+		return "", err
+	}
+	defer created.Body.Close()
+	if created.StatusCode != http.StatusFound {
+		return "", fmt.Errorf("the manifest was answered with %s", created.Status)
+	}
+	return created.Header.Get("Location"), nil
 }

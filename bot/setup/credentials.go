@@ -2,13 +2,15 @@ package setup
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
-// CredentialsFile is the name of the credentials in the data folder.
-const CredentialsFile = "credentials.json"
+// credentialsFile is the name of the credentials in the data folder.
+const credentialsFile = "credentials.json"
 
 // Credentials are what `serve` needs to act as the App.
 type Credentials struct {
@@ -24,7 +26,7 @@ type Credentials struct {
 // Load reads the credentials that Run saved in dataDir. If there are none, the
 // error is fs.ErrNotExist.
 func Load(dataDir string) (Credentials, error) {
-	path := filepath.Join(dataDir, CredentialsFile)
+	path := filepath.Join(dataDir, credentialsFile)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return Credentials{}, err
@@ -34,4 +36,53 @@ func Load(dataDir string) (Credentials, error) {
 		return Credentials{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return credentials, nil
+}
+
+// vault is where credentials are about to be saved. It is opened before the App
+// is created, because GitHub hands out the private key only once.
+type vault struct {
+	path    string
+	replace bool
+	draft   *os.File
+}
+
+func openVault(dataDir string, replace bool) (*vault, error) {
+	path := filepath.Join(dataDir, credentialsFile)
+	if _, err := os.Lstat(path); err == nil && !replace {
+		return nil, fmt.Errorf("%s already holds an App's credentials; run `wheelwatch serve`, or pass --replace to create another App", path)
+	}
+	if err := os.MkdirAll(dataDir, 0o700); err != nil {
+		return nil, err
+	}
+	draft, err := os.CreateTemp(dataDir, credentialsFile+".new-*") // mode 0600
+	if err != nil {
+		return nil, err
+	}
+	return &vault{path: path, replace: replace, draft: draft}, nil
+}
+
+// save returns where it moved earlier credentials to, if there were any.
+func (v *vault) save(credentials Credentials) (backup string, err error) {
+	encoder := json.NewEncoder(v.draft)
+	encoder.SetIndent("", "  ")
+	if err := errors.Join(encoder.Encode(credentials), v.draft.Sync(), v.draft.Close()); err != nil {
+		return "", fmt.Errorf("%w; generate a private key and a webhook secret on the App's settings page", err)
+	}
+	if _, err := os.Lstat(v.path); err == nil {
+		if !v.replace {
+			return "", fmt.Errorf("%s appeared in the meantime; the new credentials are in %s", v.path, v.draft.Name())
+		}
+		backup = strings.Replace(v.draft.Name(), credentialsFile+".new-", credentialsFile+".old-", 1)
+		if err := os.Rename(v.path, backup); err != nil {
+			return "", fmt.Errorf("%w; the new credentials are in %s", err, v.draft.Name())
+		}
+	}
+	return backup, os.Rename(v.draft.Name(), v.path)
+}
+
+// close removes the draft, unless save has written to it.
+func (v *vault) close() {
+	if v.draft.Close() == nil {
+		_ = os.Remove(v.draft.Name()) // an empty file does no harm
+	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/bot/github"
 )
 
-// Manifest is what GitHub needs to register an App.
-type Manifest struct {
+// manifest is what GitHub needs to register an App.
+type manifest struct {
 	Name        string            `json:"name" yaml:"name"`
 	Description string            `json:"description" yaml:"description"`
 	Public      bool              `json:"public" yaml:"public"`
@@ -27,25 +27,25 @@ type Manifest struct {
 	} `json:"hook_attributes" yaml:"-"`
 }
 
-// AppManifest returns the embedded app.yml.
-func AppManifest() Manifest {
-	var manifest Manifest
-	if err := yaml.Unmarshal(wheelwatch.AppManifest, &manifest); err != nil {
+// appManifest returns the embedded app.yml.
+func appManifest() manifest {
+	var parsed manifest
+	if err := yaml.Unmarshal(wheelwatch.AppManifest, &parsed); err != nil {
 		panic(fmt.Errorf("app.yml: %w", err))
 	}
-	return manifest
+	return parsed
 }
 
 // Lacks lists what app.yml asks for and the registered App does not have:
 // permissions such as "checks: write", and events.
 func Lacks(app github.Identity) (permissions, events []string) {
-	manifest := AppManifest()
-	for _, name := range slices.Sorted(maps.Keys(manifest.Permissions)) {
-		if has, want := app.Permissions[name], manifest.Permissions[name]; has != want && has != "write" {
+	wanted := appManifest()
+	for _, name := range slices.Sorted(maps.Keys(wanted.Permissions)) {
+		if has, want := app.Permissions[name], wanted.Permissions[name]; has != want && has != "write" {
 			permissions = append(permissions, name+": "+want)
 		}
 	}
-	for _, event := range manifest.Events {
+	for _, event := range wanted.Events {
 		if !slices.Contains(app.Events, event) {
 			events = append(events, event)
 		}

@@ -29,6 +29,7 @@ type commandLine struct {
 	Diff  diffCommand  `cmd:"" help:"Compare two releases of a package."`
 	Check checkCommand `cmd:"" help:"Check the upgrades in this git work tree."`
 	Serve serveCommand `cmd:"" help:"Run the GitHub App."`
+	Setup setupCommand `cmd:"" help:"Create the GitHub App and save its credentials."`
 	Rules rulesCommand `cmd:"" help:"List and explain the rules."`
 
 	Version kong.VersionFlag `help:"Print the version."`
