@@ -115,6 +115,9 @@ func (d *Diff) HTML(id string, parts []int) []template.HTML {
 	for i, index := range parts {
 		rows[i] = d.rows(d.parts[index])
 	}
+	if d.python {
+		colour(d.texts, slices.Concat(rows...))
+	}
 	tables := make([]template.HTML, len(parts))
 	for i := range rows {
 		markWords(rows[i])
