@@ -1,14 +1,101 @@
 package rules
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
 )
 
-var apiRules []Rule
+var apiRules = []Rule{
+	syntaxBroken, importBroken,
+	moduleRemoved, resourceRemoved, functionRemoved, methodRemoved, classRemoved, variableRemoved,
+	enumMemberRemoved, configKeyRemoved, propertyRemoved, parameterRemoved, attributeRemoved,
+	inputNowRequired, typeChanged, parameterRestricted, tokenChanged,
+	defaultChanged, constantChanged, enumValueChanged, secretDropped, aliasDropped, replaceOnChangesAdded,
+	nowDeprecated, outputNowOptional, parametersShifted, echoFieldNowRequired,
+}
 
 // CheckAPI compares two releases' APIs, given the installed paths of the files
-// that differ. For a newly added provider, old is nil.
-func CheckAPI(_, _ *sdk.API, _ []string) ([]report.Finding, []report.Addition) {
-	return nil, nil
+// that differ. For a newly added provider, old is nil. apidiff.Change says
+// which Targets each finding has.
+func CheckAPI(old, next *sdk.API, changedPaths []string) ([]report.Finding, []report.Addition) {
+	var findings []report.Finding
+	var additions []report.Addition
+	for _, change := range apidiff.Compare(old, next, changedPaths) {
+		if change.Kind == apidiff.Added {
+			additions = append(additions, report.Addition{Kind: additionKind(change.Subject), Symbol: change.Symbol})
+			continue
+		}
+		finding := describe(change)
+		finding.Group, finding.Origin, finding.Targets = change.Group, change.Origin, change.Targets
+		findings = append(findings, finding)
+	}
+	slices.SortFunc(additions, func(a, b report.Addition) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Symbol, b.Symbol))
+	})
+	return findings, additions
+}
+
+func describe(change *apidiff.Change) report.Finding {
+	switch change.Kind {
+	case apidiff.Unparsable, apidiff.Unresolved:
+		return describeBreakage(change)
+	case apidiff.Removed:
+		return describeRemoval(change)
+	case apidiff.NowRequired, apidiff.EchoNowRequired, apidiff.Restricted, apidiff.Shifted:
+		return describeSignature(change)
+	case apidiff.Retyped, apidiff.Reshaped, apidiff.NowOptional:
+		return describeType(change)
+	case apidiff.Retokened, apidiff.AliasDropped, apidiff.ReplacementAdded, apidiff.SecretDropped:
+		return describeState(change)
+	default:
+		return describeValue(change)
+	}
+}
+
+func additionKind(subject apidiff.Subject) report.AdditionKind {
+	switch subject {
+	case apidiff.Resource:
+		return report.AddedResource
+	case apidiff.Function:
+		return report.AddedFunction
+	case apidiff.Class:
+		return report.AddedType
+	case apidiff.Method:
+		return report.AddedMethod
+	case apidiff.EnumMember:
+		return report.AddedEnumMember
+	case apidiff.ConfigKey:
+		return report.AddedConfigKey
+	default:
+		return report.AddedProperty
+	}
+}
+
+// quoteRelease puts a release's own text on one line of bounded length.
+func quoteRelease(text string) string {
+	const longest = 300
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > longest {
+		return string(runes[:longest]) + "…"
+	}
+	return string(runes)
+}
+
+// firstFew lists up to three items and counts the rest.
+func firstFew(items []string) string {
+	const shown = 3
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", quoteRelease(strings.Join(items[:shown-1], ", ")), len(items)-shown+1)
+	}
+	last := len(items) - 1
+	if last == 0 {
+		return quoteRelease(items[0])
+	}
+	return quoteRelease(strings.Join(items[:last], ", ") + " and " + items[last])
 }

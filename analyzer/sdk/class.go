@@ -11,7 +11,7 @@ import (
 func (e *extractor) class(def *python.ClassDef, owner string) *Class {
 	class := &Class{
 		Ref:         Ref{e.module.Name, e.intern(join(owner, def.Name))},
-		Kind:        kindOf(def),
+		Kind:        e.kindOf(def),
 		Line:        int(def.Start.Line),
 		Deprecation: e.deprecationOf(def.Decorators, def.Body),
 	}
@@ -44,7 +44,7 @@ func baseName(base python.Expr) string {
 	return "?"
 }
 
-func kindOf(def *python.ClassDef) ClassKind {
+func (e *extractor) kindOf(def *python.ClassDef) ClassKind {
 	init := findMethod(def, "__init__")
 	switch {
 	case decorator(def.Decorators, "input_type") != nil:
@@ -53,7 +53,7 @@ func kindOf(def *python.ClassDef) ClassKind {
 		return OutputType
 	case decorator(def.Decorators, "output_type") != nil || isAwaitableShell(def):
 		return ResultType
-	case hasBase(def, "TypedDict"):
+	case hasBase(def, "TypedDict") || slices.ContainsFunc(def.Bases, e.isTypedDict):
 		return InputDict
 	case hasBase(def, "Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"):
 		return Enum
@@ -62,6 +62,15 @@ func kindOf(def *python.ClassDef) ClassKind {
 	default:
 		return Plain
 	}
+}
+
+func (e *extractor) isTypedDict(base python.Expr) bool {
+	name, ok := base.(*python.Name)
+	if !ok {
+		return false
+	}
+	class := e.module.bindings[name.ID].class
+	return class != nil && class.Kind == InputDict
 }
 
 func hasBase(def *python.ClassDef, names ...string) bool {

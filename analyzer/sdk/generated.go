@@ -176,7 +176,7 @@ func (e *extractor) readDict(class *Class, def *python.ClassDef) {
 			keys.put(key)
 		}
 	}
-	class.Init = e.madeInit(class, keys.list)
+	class.Init, class.fromFields = e.madeInit(class, keys.list), true
 }
 
 func (e *extractor) linkFunction(name string, function *Function) {

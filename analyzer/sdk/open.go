@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path"
@@ -10,8 +11,7 @@ import (
 	"sync"
 	"unicode"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
 	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
 )
@@ -99,15 +99,13 @@ func (a *API) Provide(file string, tree *python.Module, parseErr error) {
 
 // Load reads modules on all cores, for a caller that is about to ask for them all.
 func (a *API) Load(modules []string) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, name := range modules {
-		group.Go(func() error {
-			a.Module(name)
-			return nil
-		})
+	err := parallel.Each(context.Background(), len(modules), runtime.GOMAXPROCS(0), func(_, item int) error {
+		a.Module(modules[item])
+		return nil
+	})
+	if err != nil {
+		a.fail(err)
 	}
-	_ = group.Wait() // failures are kept for Err
 }
 
 // reader is the memory for reading and parsing one file after another.

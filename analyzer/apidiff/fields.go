@@ -1,0 +1,124 @@
+package apidiff
+
+import (
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+)
+
+// match finds each old field's namesake, or nil, and lists the fields that are new.
+func match(old, next sdk.Fields) (counterparts, added []*sdk.Field) {
+	finder := sdk.Finder{Fields: next}
+	matched := make([]bool, len(next))
+	counterparts = make([]*sdk.Field, len(old))
+	for i := range old {
+		j := i
+		// Only its position identifies a positional-only parameter.
+		if old[i].Passing != sdk.ByPosition || i >= len(next) || next[i].Passing == sdk.ByKeyword {
+			j = finder.Index(old[i].Name)
+		}
+		if j >= 0 {
+			counterparts[i], matched[j] = &next[j], true
+		}
+	}
+	for j := range next {
+		if !matched[j] {
+			added = append(added, &next[j])
+		}
+	}
+	return counterparts, added
+}
+
+func (d *differ) removeField(f field, candidates newcomers, isEnum bool) {
+	change := Change{Deprecation: f.before.Deprecation, dropped: []*sdk.Type{f.before.Type}}
+	if successor, evidence := candidates.successorOf(f.before, isEnum); successor != nil {
+		change.Successor, change.Evidence = successor.Name, evidence
+		change.OldType, change.NewType = f.before.Type, successor.Type
+	}
+	if f.old.Class != nil && f.old.Class.Kind == sdk.InputType {
+		change.Targets = f.targets(f.before.Name, report.Read, report.Gone)
+	}
+	d.recordField(f, Removed, change)
+}
+
+func (d *differ) compareInput(f field) {
+	old, next := f.before, f.after
+	if next.Required && !old.Required {
+		d.requireField(f)
+	}
+	if old.Name != "opts" && !sameType(old.Type, next.Type) {
+		d.compareTypes(f, d.servesAsInput(old.Type, next.Type))
+	}
+	switch {
+	case !defaultsDiffer(old, next):
+	case next.Constant:
+		d.recordField(f, ConstantChanged, valueChange(old, next))
+	case old.Constant || !old.Required && !next.Required:
+		d.recordField(f, DefaultChanged, valueChange(old, next))
+	}
+	d.compareMarks(f, true)
+}
+
+func (d *differ) compareOutput(f field) {
+	old, next := f.before, f.after
+	if !sameType(old.Type, next.Type) {
+		d.compareTypes(f, d.servesAsOutput(old.Type, next.Type))
+	}
+	if next.Type.Optional && !old.Type.Optional && !old.Type.Unstated {
+		d.recordField(f, NowOptional, Change{})
+	}
+	d.compareMarks(f, !d.outputDeprecationsAreNew)
+}
+
+func (d *differ) compareTypes(f field, compatible bool) {
+	old, next := f.before.Type, f.after.Type
+	if !d.findSwaps(f.owner, f.before.Name, old, next, f.access) || !compatible {
+		d.recordField(f, Retyped, Change{OldType: old, NewType: next, dropped: []*sdk.Type{old}})
+	}
+}
+
+// compareMarks looks at secrecy and deprecation. Where the old generator could
+// not have shown a deprecation, a new one only joins that of its input.
+func (d *differ) compareMarks(f field, oldShowsDeprecation bool) {
+	old, next := f.before, f.after
+	if old.Secret && !next.Secret {
+		d.recordField(f, SecretDropped, Change{})
+	}
+	if old.Deprecation != "" || next.Deprecation == "" {
+		return
+	}
+	if oldShowsDeprecation && f.access != report.PassedAsState || d.byKey[key{d.name(f.owner).family, old.Name, Deprecated}] != nil {
+		d.recordField(f, Deprecated, Change{Deprecation: next.Deprecation})
+	}
+}
+
+func (d *differ) requireField(f field) {
+	kind := NowRequired
+	if d.isEcho(f.old) {
+		kind = EchoNowRequired
+	}
+	change := Change{}
+	if f.before != nil {
+		change.Old = []string{f.before.Name}
+	}
+	d.recordField(f, kind, change)
+}
+
+// isEcho reports whether an input type only repeats part of a lookup's result.
+// The bridge makes one of each block that a lookup returns; a filter is the
+// one such block that programs really write.
+func (d *differ) isEcho(symbol sdk.Symbol) bool {
+	head := d.old.primary(symbol)
+	stem := strings.TrimSuffix(head.Ref.Name, "Args")
+	return isDataType(head.Class) && strings.HasPrefix(stem, "Get") && !strings.HasSuffix(stem, "Filter") &&
+		d.old.definition(sdk.Parent(head.Ref.Module)+".outputs", stem+"Result").Class != nil
+}
+
+func defaultsDiffer(old, next *sdk.Field) bool {
+	return old.Default != next.Default && !old.Computed && !next.Computed
+}
+
+func valueChange(old, next *sdk.Field) Change {
+	return Change{Old: []string{old.Default}, New: []string{next.Default}}
+}

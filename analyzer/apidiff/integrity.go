@@ -1,0 +1,195 @@
+package apidiff
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+)
+
+// smallRelease is the size up to which reading every module costs next to nothing.
+const smallRelease = 8 << 20
+
+// checkIntegrity finds what the new release has broken in itself.
+func checkIntegrity(old, next *sdk.API, changed []string) []*Change {
+	var changes []*Change
+	byMissing := map[string]*Change{}
+	for _, name := range modulesAtRisk(old, next, changed) {
+		module := next.Module(name)
+		if module == nil {
+			continue
+		}
+		if change := syntaxFault(old, module); change != nil {
+			changes = append(changes, change)
+		}
+		for _, broken := range newlyBroken(old, next, module) {
+			missing := broken.Ref.String()
+			if first := byMissing[missing]; first != nil {
+				first.Also = append(first.Also, module.Path)
+				continue
+			}
+			byMissing[missing] = &Change{
+				Kind: Unresolved, Symbol: module.Path, New: []string{missing},
+				Origin: report.Origin{Path: module.Path, NewLine: broken.Line},
+			}
+			changes = append(changes, byMissing[missing])
+		}
+	}
+	return changes
+}
+
+// syntaxFault leaves out files that only we cannot read: those are not checked.
+func syntaxFault(old *sdk.API, module *sdk.Module) *Change {
+	fault := syntaxError(module)
+	if fault == nil || old != nil && syntaxError(old.Module(module.Name)) != nil {
+		return nil
+	}
+	return &Change{
+		Kind: Unparsable, Symbol: module.Path, New: []string{fault.Message},
+		Origin: report.Origin{Path: module.Path, NewLine: fault.Line},
+	}
+}
+
+func syntaxError(module *sdk.Module) *python.SyntaxError {
+	var fault *python.SyntaxError
+	if module == nil || !errors.As(module.Err, &fault) || fault.Unwrap() != nil {
+		return nil
+	}
+	return fault
+}
+
+// modulesAtRisk adds to the changed modules those that might import something
+// now lost. Generated code imports names only from the package around it, so a
+// large release is read whole only when a package or hand-written code lost one.
+func modulesAtRisk(old, next *sdk.API, changed []string) []string {
+	if old == nil {
+		return changed
+	}
+	everywhere := false
+	packages := map[string]bool{}
+	for _, name := range changed {
+		if losesNames(old, next, name) {
+			packages[sdk.Parent(name)], packages[name] = true, true
+			everywhere = everywhere || next.Size() <= smallRelease || isHandWritten(old, name) ||
+				old.IsPackage(name) && !next.HasModule(name) && strings.Count(name, ".") <= 1
+		}
+	}
+	if len(packages) == 0 {
+		return changed
+	}
+	atRisk := slices.DeleteFunc(next.Modules(), func(name string) bool {
+		_, isChanged := slices.BinarySearch(changed, name)
+		return !everywhere && !isChanged && !packages[name] && !packages[sdk.Parent(name)]
+	})
+	next.Load(atRisk)
+	return atRisk
+}
+
+func losesNames(old, next *sdk.API, name string) bool {
+	before, after := old.Module(name), next.Module(name)
+	if before == nil || after == nil {
+		return before != nil
+	}
+	reexports := old.IsPackage(name) || isHandWritten(old, name)
+	if reexports && len(missingFrom(before.Stars, after.Stars, "")) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(before.Names(), func(bound string) bool {
+		if source, imported := before.Imported(bound); imported && (!reexports || !old.Owns(source.Module)) {
+			return false
+		}
+		return after.Line(bound) == 0 || before.Exports(bound) && !after.Exports(bound)
+	})
+}
+
+// newlyBroken lists what a module needs from its own release and no longer
+// gets, or never got if the need is new.
+func newlyBroken(old, next *sdk.API, module *sdk.Module) []sdk.Import {
+	broken := unresolved(next, old, module)
+	if len(broken) == 0 || old == nil || !old.HasModule(module.Name) {
+		return broken
+	}
+	known := map[sdk.Ref]bool{}
+	for _, before := range unresolved(old, nil, old.Module(module.Name)) {
+		known[before.Ref] = true
+	}
+	return slices.DeleteFunc(broken, func(need sdk.Import) bool { return known[need.Ref] })
+}
+
+func unresolved(api, earlier *sdk.API, module *sdk.Module) []sdk.Import {
+	var broken []sdk.Import
+	seen := map[sdk.Ref]bool{}
+	for _, need := range slices.Concat(module.Imports, exports(api, module), evaluatedAnnotations(api, module)) {
+		if !api.HasModule(need.Ref.Module) {
+			need.Ref.Name = ""
+		}
+		if !seen[need.Ref] && isMissing(api, earlier, need.Ref) {
+			broken = append(broken, need)
+		}
+		seen[need.Ref] = true
+	}
+	return broken
+}
+
+func isMissing(api, earlier *sdk.API, ref sdk.Ref) bool {
+	if api.HasModule(ref.String()) {
+		return false
+	}
+	if earlier != nil && ref.Name == "" && earlier.HasModule(ref.Module) {
+		return true
+	}
+	// A root without an __init__.py may be shared with other distributions.
+	root, _, _ := strings.Cut(ref.Module, ".")
+	if !api.Owns(root) || api.Module(root).Path == "" && (ref.Name == "" || api.Module(ref.Module).Path == "") {
+		return false
+	}
+	if ref.Name == "" {
+		// A plain module can make submodules at run time, as six does.
+		parent := sdk.Parent(ref.Module)
+		for !api.HasModule(parent) {
+			parent = sdk.Parent(parent)
+		}
+		return api.IsPackage(parent)
+	}
+	_, found := api.Resolve(ref)
+	return !found && !strings.HasPrefix(ref.Name, "__") // Python itself gives a module its __file__ and the like
+}
+
+// exports lists the names that a star import of the module by its package would fetch.
+func exports(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
+	for _, name := range module.All() {
+		if module.Line(name) == 0 {
+			needs = append(needs, sdk.Import{Ref: sdk.Ref{Module: module.Name, Name: name}})
+		}
+	}
+	if len(needs) == 0 {
+		return nil
+	}
+	if parent := api.Module(sdk.Parent(module.Name)); parent == nil || !slices.Contains(parent.Stars, module.Name) {
+		return nil
+	}
+	return needs
+}
+
+// evaluatedAnnotations lists the names such as 'common.Logging' that generated
+// classes reach through an imported module. Pulumi evaluates those whenever it
+// sends or receives a value, so each is an import in all but form.
+func evaluatedAnnotations(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
+	for _, symbol := range module.Defined() {
+		if symbol.Class == nil || symbol.Class.Kind != sdk.Resource && !isDataType(symbol.Class) {
+			continue
+		}
+		for _, attribute := range symbol.Class.Attributes {
+			eachNamed(attribute.Type, func(t *sdk.Type) {
+				head, rest, _ := strings.Cut(t.Ref.Name, ".")
+				if source, imported := module.Imported(head); imported && rest != "" && api.HasModule(source.String()) {
+					needs = append(needs, sdk.Import{Ref: sdk.Ref{Module: source.String(), Name: rest}, Line: int(attribute.Line)})
+				}
+			})
+		}
+	}
+	return needs
+}

@@ -1,0 +1,33 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/apidiff"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+var (
+	syntaxBroken = Rule{
+		ID: "syntax-error", Level: report.Critical,
+		Explanation: "A module of the new release is not valid Python, and was before or is new. Importing it, or a package that imports it, raises SyntaxError.",
+		Advice:      "Skip this release and tell its maintainers. What the file defines was not compared.",
+	}
+	importBroken = Rule{
+		ID: "import-unresolved", Level: report.Critical,
+		Explanation: "The new release needs a module or name of its own that it does not contain: in an import, in __all__, or in an annotation that Pulumi evaluates.",
+		Advice:      "Skip this release and tell its maintainers.",
+	}
+)
+
+func describeBreakage(change *apidiff.Change) report.Finding {
+	detail := quoteRelease(change.New[0])
+	if change.Kind == apidiff.Unparsable {
+		return syntaxBroken.finding(change.Symbol, fmt.Sprintf("does not parse, at line %d: %s", change.Origin.NewLine, detail))
+	}
+	message := fmt.Sprintf("needs %s, which the release does not provide", detail)
+	if len(change.Also) > 0 {
+		message += "; also needed by " + firstFew(change.Also)
+	}
+	return importBroken.finding(change.Symbol, message)
+}

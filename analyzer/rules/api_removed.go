@@ -1,0 +1,175 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/apidiff"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+)
+
+var (
+	moduleRemoved = Rule{
+		ID: "module-removed", Level: report.Breaking,
+		Explanation: "A public module or package is gone, with all that it held. Importing or naming it raises.",
+		Advice:      "Find where its contents went in the provider's upgrade guide, or stay on the old release.",
+	}
+	resourceRemoved = Rule{
+		ID: "resource-removed", Level: report.Breaking,
+		Explanation: "A resource class is gone, with its Args class and the types that only it used. Naming it raises.",
+		Advice:      "Move to its successor. Without an alias or an import, Pulumi deletes the old resource and creates the new one.",
+	}
+	functionRemoved = Rule{
+		ID: "function-removed", Level: report.Breaking,
+		Explanation: "A function is gone, with its _output form and its result class. Naming it raises.",
+		Advice:      "Call its replacement, or stay on the old release.",
+	}
+	methodRemoved = Rule{
+		ID: "method-removed", Level: report.Breaking,
+		Explanation: "A class no longer defines or inherits a public method. Calling it raises AttributeError.",
+		Advice:      "Call its replacement, or stay on the old release.",
+	}
+	classRemoved = Rule{
+		ID: "class-removed", Level: report.Breaking,
+		Explanation: "A class or enum is gone, or has another name. Code that names it raises; code that writes a dict in its place is not affected.",
+		Advice:      "Use the new name, or write the value as a dict.",
+	}
+	variableRemoved = Rule{
+		ID: "variable-removed", Level: report.Breaking,
+		Explanation: "A module no longer has a public variable, or no longer re-exports another library's name. Naming it raises.",
+		Advice:      "Use its replacement, or define the value yourself.",
+	}
+	enumMemberRemoved = Rule{
+		ID: "enum-member-removed", Level: report.Breaking,
+		Explanation: "An enum lost a member. Naming it raises AttributeError.",
+		Advice:      "Use another member, or the plain value where the input takes one.",
+	}
+	configKeyRemoved = Rule{
+		ID: "config-key-removed", Level: report.Breaking,
+		Explanation: "The provider no longer has a config key. Reading it raises, and a stack that sets it no longer configures anything.",
+		Advice:      "Remove the key from each Pulumi.<stack>.yaml, or set its replacement.",
+	}
+	propertyRemoved = Rule{
+		ID: "property-removed", Level: report.Breaking,
+		Explanation: "An input or output of a resource, function or nested type is gone. A keyword raises TypeError, reading it raises AttributeError, and a dict key is sent on without meaning anything.",
+		Advice:      "Stop setting and reading it, or use its replacement.",
+	}
+	parameterRemoved = Rule{
+		ID: "parameter-removed", Level: report.Breaking,
+		Explanation: "A hand-written function, method or constructor lost a parameter. Passing it raises TypeError.",
+		Advice:      "Stop passing it, or use its new name.",
+	}
+	attributeRemoved = Rule{
+		ID: "attribute-removed", Level: report.Breaking,
+		Explanation: "A hand-written class no longer defines or inherits a public attribute. Reading it raises AttributeError.",
+		Advice:      "Stop reading it, or use its new name.",
+	}
+)
+
+func describeRemoval(change *apidiff.Change) report.Finding {
+	rule, message := removalRule(change)
+	switch {
+	case len(change.Also) == 0:
+	case change.Subject == apidiff.Module:
+		message += ", with " + firstFew(lastNames(change.Also))
+	case len(change.Also) == 1:
+		message += "; one type went with it"
+	default:
+		message += fmt.Sprintf("; %d types went with it", len(change.Also))
+	}
+	finding := rule.finding(change.Symbol, message)
+	finding.Also, finding.Fix = change.Also, removalFix(change)
+	return finding
+}
+
+func lastNames(symbols []string) []string {
+	names := make([]string, len(symbols))
+	for i, symbol := range symbols {
+		names[i] = symbol[strings.LastIndexByte(symbol, '.')+1:]
+	}
+	return names
+}
+
+func removalRule(change *apidiff.Change) (Rule, string) {
+	const removed = "was removed"
+	switch change.Subject {
+	case apidiff.Module:
+		return moduleRemoved, removed
+	case apidiff.Resource:
+		return resourceRemoved, removed
+	case apidiff.Function:
+		return functionRemoved, removed
+	case apidiff.Method:
+		return methodRemoved, removed
+	case apidiff.Class:
+		return classRemoved, removed
+	case apidiff.Variable:
+		return variableRemoved, removed
+	case apidiff.EnumMember:
+		return enumMemberRemoved, removed
+	case apidiff.ConfigKey:
+		return configKeyRemoved, "is no longer a config key"
+	}
+	message := "is no longer " + strings.Join(roles(change), " or ")
+	switch {
+	case change.Subject != apidiff.PlainMember:
+		return propertyRemoved, message
+	case change.Sides&apidiff.Input != 0:
+		return parameterRemoved, message
+	default:
+		return attributeRemoved, message
+	}
+}
+
+// roles names the sides on which a member changed, as in "an input".
+func roles(change *apidiff.Change) []string {
+	input, output := "an input", "an output"
+	switch change.Subject {
+	case apidiff.FunctionProperty:
+		input, output = "a parameter", "a field of the result"
+	case apidiff.PlainMember:
+		input, output = "a parameter", "an attribute"
+	}
+	switch change.Sides &^ apidiff.State {
+	case apidiff.Input:
+		return []string{input}
+	case apidiff.Output:
+		return []string{output}
+	case apidiff.Input | apidiff.Output:
+		return []string{input, output}
+	default:
+		return []string{"a keyword of get"}
+	}
+}
+
+func removalFix(change *apidiff.Change) string {
+	var parts []string
+	if change.Successor != "" {
+		parts = append(parts, successorFix(change))
+	}
+	if change.Deprecation != "" && change.Deprecation != sdk.UnexplainedDeprecation {
+		parts = append(parts, "the old release said: "+quoteRelease(change.Deprecation))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func successorFix(change *apidiff.Change) string {
+	name := change.Successor
+	switch change.Evidence {
+	case apidiff.Alias:
+		return fmt.Sprintf("use %s, which has an alias for it", name)
+	case apidiff.SamePlace:
+		return fmt.Sprintf("use %s, which took its place", name)
+	case apidiff.Moved:
+		if change.Subject == apidiff.Module {
+			return "import its names from " + name
+		}
+	case apidiff.SimilarName:
+		if flip := listFlip(change.OldType, change.NewType); flip != "" {
+			return fmt.Sprintf("use %s, which is %s", name, flip)
+		}
+		return "it is likely now " + name
+	}
+	return "use " + name
+}

@@ -1,0 +1,58 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/apidiff"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+)
+
+var (
+	defaultChanged = Rule{
+		ID: "default-changed", Level: report.Warning,
+		Explanation: "An input, parameter or config key that is left out now gets another value, or comes from other environment variables.",
+		Advice:      "Set it yourself to keep the old value.",
+	}
+	constantChanged = Rule{
+		ID: "constant-changed", Level: report.Warning,
+		Explanation: "The SDK now sends another fixed value for an input, whatever the program gives.",
+		Advice:      "Check the preview for updates and replacements.",
+	}
+	enumValueChanged = Rule{
+		ID: "enum-value-changed", Level: report.Warning,
+		Explanation: "An enum member keeps its name but stands for another value.",
+		Advice:      "Check the preview wherever the member is used.",
+	}
+	nowDeprecated = Rule{
+		ID: "deprecated", Level: report.Note,
+		Explanation: "A resource, function, class or property is newly deprecated. It still works, and may go in a later release.",
+		Advice:      "Move to its replacement before the next major version.",
+	}
+)
+
+func describeValue(change *apidiff.Change) report.Finding {
+	if change.Kind == apidiff.Deprecated {
+		message := "is now deprecated"
+		if change.Deprecation != sdk.UnexplainedDeprecation {
+			message += ": " + quoteRelease(change.Deprecation)
+		}
+		return nowDeprecated.finding(change.Symbol, message)
+	}
+	old, next := quoteRelease(change.Old[0]), quoteRelease(change.New[0])
+	rule, noun := defaultChanged, "default"
+	switch change.Kind {
+	case apidiff.ConstantChanged:
+		rule, noun = constantChanged, "fixed value"
+	case apidiff.EnumValueChanged:
+		rule, noun = enumValueChanged, "value"
+	}
+	switch {
+	case old == "":
+		return rule.finding(change.Symbol, fmt.Sprintf("now has the %s %s", noun, next))
+	case next == "":
+		return rule.finding(change.Symbol, fmt.Sprintf("no longer has the %s %s", noun, old))
+	default:
+		return rule.finding(change.Symbol, fmt.Sprintf("changed its %s from %s to %s", noun, old, next))
+	}
+}
