@@ -18,7 +18,7 @@ func (r *Release) cleanNames() {
 		switch name := file.Name; {
 		case path.IsAbs(name), strings.Contains("/"+name+"/", "/../"):
 			r.ambiguous(name, "may be written outside the folder that it is installed in")
-		case strings.ContainsAny(name, `\:`), strings.ContainsFunc(name, unicode.IsControl):
+		case strings.ContainsAny(name, `\:`), strings.ContainsFunc(name, unicode.IsControl), strings.TrimRight(name, ". ") != name:
 			r.ambiguous(name, "has a name that systems read differently")
 		}
 		file.Name = path.Clean(file.Name)
@@ -65,5 +65,5 @@ func (r *Release) dropCollisions() {
 
 // foldPath gives one spelling to paths that some file system treats as one.
 func foldPath(path string) string {
-	return strings.TrimRight(strings.ToLower(norm.NFC.String(path)), ". ")
+	return strings.ToLower(norm.NFC.String(path))
 }
