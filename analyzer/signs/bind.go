@@ -21,7 +21,10 @@ type file struct {
 	attributes scope
 	// callers holds the calls of f() and x.f(), by the name f alone.
 	callers map[string][]bound
-	// passedTo and source keep what traceCallers and wholeSource worked out.
+
+	// These keep answers, so that the work grows no faster than the file.
+	resolved map[python.Node][]string
+	traces   map[python.Node]*trace
 	passedTo map[string]*trace
 	source   *trace
 	// depth counts the variables being followed.
@@ -47,7 +50,10 @@ type mutation struct {
 }
 
 func bind(module *python.Module) *file {
-	f := &file{module: module, top: &scope{}, scopes: map[python.Node]*scope{}, callers: map[string][]bound{}, passedTo: map[string]*trace{}}
+	f := &file{
+		module: module, top: &scope{}, scopes: map[python.Node]*scope{}, callers: map[string][]bound{},
+		resolved: map[python.Node][]string{}, traces: map[python.Node]*trace{}, passedTo: map[string]*trace{},
+	}
 	b := binder{file: f, scope: f.top}
 	b.body(module.Body)
 	for _, m := range b.mutations {
@@ -314,8 +320,10 @@ func (b *binder) methodStatement(n *python.ExprStmt) {
 	}
 }
 
+func importedFrom(n *python.ImportFrom) string { return strings.Repeat(".", n.Level) + n.Module }
+
 func (b *binder) importFrom(n *python.ImportFrom) {
-	module := strings.Repeat(".", n.Level) + n.Module
+	module := importedFrom(n)
 	for _, alias := range n.Names {
 		if alias.Name != "*" {
 			b.imported(alias, member(module, alias.Name))

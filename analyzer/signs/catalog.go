@@ -19,6 +19,9 @@ func kindOf(name string) Kind {
 		return harmless
 	case module == unknown:
 		return kindInUnknownModule(member)
+	case module == "" && !oneOf(lastPart(member), "exec eval"):
+		// Another file of the release may have imported it.
+		return kindInUnknownModule(lastPart(member))
 	case strings.HasPrefix(member, unknown) && isPowerful(module):
 		return DynamicCode
 	case startsProcess(module, member):
@@ -40,10 +43,9 @@ func startsProcess(module, member string) bool {
 	case "os", "posix", "nt":
 		return oneOf(member, "system popen fork forkpty startfile") ||
 			hasAnyPrefix(member, "execl execv spawn posix_spawn")
-	case "subprocess":
-		return oneOf(member, "run call check_call check_output Popen getoutput getstatusoutput")
-	case "asyncio":
-		return strings.Contains(member, "create_subprocess_")
+	case "subprocess", "asyncio":
+		return oneOf(module+"."+member, "subprocess.run subprocess.call") ||
+			oneOf(lastPart(member), "check_call check_output Popen getoutput getstatusoutput create_subprocess_exec create_subprocess_shell")
 	case "multiprocessing":
 		return oneOf(member, "Process Pool get_context")
 	case "pty":

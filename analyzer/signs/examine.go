@@ -16,6 +16,10 @@ type examiner struct {
 	onImport map[string]bool
 }
 
+// maxCalls bounds a file's calls. One more stands for all the rest, and changes
+// with any edit.
+const maxCalls = 1000
+
 // role is what the code around an expression does with its value.
 type role uint8
 
@@ -40,6 +44,24 @@ func examine(module *python.Module, facts *Facts) {
 	f := bind(module)
 	x := examiner{file: f, facts: facts, scope: f.top, onImport: f.calledOnImport()}
 	python.Inspect(module, x.visit)
+	x.checkRenamedImports()
+}
+
+// checkRenamedImports reports a function that is imported under another name and
+// then left unused. Only another file can call it, where its name says nothing.
+func (x *examiner) checkRenamedImports() {
+	for _, statement := range x.module.Body {
+		from, ok := statement.(*python.ImportFrom)
+		if !ok {
+			continue
+		}
+		for _, alias := range from.Names {
+			name := member(importedFrom(from), alias.Name)
+			if v := x.top.variables[alias.AsName]; v != nil && !v.resolved && kindOf(name) != harmless {
+				x.report(kindOf(name), name, alias, nil)
+			}
+		}
+	}
 }
 
 func (x *examiner) visit(node python.Node) bool {
@@ -211,8 +233,14 @@ func keepsArguments(callee string) bool {
 }
 
 func (x *examiner) report(kind Kind, callee string, at python.Node, call *python.Call) {
+	if len(x.facts.Calls) > maxCalls {
+		return
+	}
 	place := x.scope.place
 	t := x.traceCall(call, x.scope, place != nil && x.onImport[place.function.Name])
+	if len(x.facts.Calls) == maxCalls {
+		t = x.wholeSource()
+	}
 	if t.decoded && (kind == Process || kind == DynamicCode) {
 		kind = DecodedCode
 	}

@@ -16,6 +16,15 @@ const (
 
 // resolve returns the dotted names that an expression may stand for.
 func (f *file) resolve(node python.Node, s *scope) []string {
+	names, known := f.resolved[node]
+	if !known {
+		names = f.resolveAnew(node, s)
+		f.resolved[node] = names
+	}
+	return names
+}
+
+func (f *file) resolveAnew(node python.Node, s *scope) []string {
 	switch e := node.(type) {
 	case *python.Name:
 		return f.resolveName(e.ID, e.Pos(), s)
@@ -103,7 +112,7 @@ func member(owner, attribute string) string {
 		return "builtins"
 	case attribute == "__call__":
 		return owner
-	case isReexported(attribute) && !strings.Contains(owner, "()") && strings.Trim(owner, ".") != "":
+	case isReexported(attribute) && owner != "socket" && !strings.Contains(owner, "()") && strings.Trim(owner, ".") != "":
 		return strings.TrimPrefix(attribute, "_")
 	case len(owner) > maxNameSize:
 		return owner

@@ -51,9 +51,6 @@ func (s *screen) visit(node python.Node) bool {
 func (s *screen) visitAttribute(n *python.Attribute) bool {
 	owner, isName := n.Value.(*python.Name)
 	switch {
-	case isName && (owner.ID == "__self__" || owner.ID == "__ret__") && isReexported(n.Attr):
-		// A property named "os" is common. The owner is no module unless this
-		// file takes it from one, which would stop the screen there.
 	case isTelling(n.Attr), isReexported(n.Attr):
 		s.stopped = true
 	case isName && isRoutineModule(owner.ID):
@@ -77,9 +74,9 @@ func isScreened(dotted string) bool {
 // isTelling reports whether a name calls for a closer look wherever it occurs.
 func isTelling(name string) bool {
 	switch name {
-	case "exec", "eval", "getattr", "globals", "locals", "vars", "__import__", "__builtins__", "__globals__",
+	case "getattr", "globals", "locals", "vars", "__import__", "__builtins__", "__globals__",
 		"RegisterPackageRequest", "register_package", downloadURL:
 		return true
 	}
-	return kindOfMethod(name) != harmless || isLazyImporter(name)
+	return kindOfMethod(name) != harmless || kindInUnknownModule(name) != harmless || isLazyImporter(name)
 }

@@ -66,9 +66,7 @@ func (x *examiner) notePlugin(field Field, value python.Expr) {
 		}
 	} else if !x.passesServerOn(value) {
 		// The digest tells two values apart that are spelled alike but fed differently.
-		t := x.newTracer()
-		t.write(bound{value, x.scope})
-		text = fmt.Sprintf("%.200s (computed, %.4x)", x.module.Text(value), t.finish().digest)
+		text = fmt.Sprintf("%.200s (computed, %.4x)", x.module.Text(value), x.traceNode(bound{value, x.scope}).digest)
 		x.facts.Plugin = append(x.facts.Plugin, setting(field, text, value))
 	}
 }

@@ -196,7 +196,7 @@ func (f *file) traceVariable(v *variable) *trace {
 		t.noteImported(lastPart(dotted))
 	}
 	for _, b := range slices.Concat(v.values, v.inputs) {
-		t.write(b)
+		t.include(f.traceNode(b))
 	}
 	if v.isParameter {
 		fmt.Fprintf(t.hash, "%q", v.name)
@@ -207,6 +207,15 @@ func (f *file) traceVariable(v *variable) *trace {
 	f.depth--
 	v.trace = t.finish()
 	return v.trace
+}
+
+func (f *file) traceNode(b bound) *trace {
+	if f.traces[b.node] == nil {
+		t := f.newTracer()
+		t.write(b)
+		f.traces[b.node] = t.finish()
+	}
+	return f.traces[b.node]
 }
 
 // traceCallers traces all that the file passes to its functions of one name.
