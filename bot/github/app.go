@@ -119,9 +119,10 @@ func (a *App) Deliveries(ctx context.Context, since time.Time) ([]Delivery, erro
 	}
 }
 
-// Redeliver asks GitHub to send a delivery again.
+// Redeliver asks GitHub to send a delivery again. After a fault it may come
+// twice, under the same GUID.
 func (a *App) Redeliver(ctx context.Context, id int64) error {
-	return a.api.once(ctx, http.MethodPost, fmt.Sprintf("app/hook/deliveries/%d/attempts", id), nil, nil)
+	return a.api.idempotent(ctx, http.MethodPost, fmt.Sprintf("app/hook/deliveries/%d/attempts", id), nil, nil)
 }
 
 // Registration is a newly created App with its secrets.

@@ -14,6 +14,7 @@ import (
 
 	gogithub "github.com/google/go-github/v62/github"
 
+	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
@@ -117,12 +118,6 @@ func mayBeRead(file string) bool {
 	if strings.Contains(file, "site-packages/") || strings.Contains(file, "node_modules/") {
 		return false
 	}
-	name := strings.ToLower(path.Base(file))
-	switch path.Ext(name) {
-	case ".py", ".pyi", ".toml", ".lock", ".cfg", ".txt", ".in", ".pip":
-		return true
-	case ".yaml", ".yml":
-		return strings.HasPrefix(name, "pulumi") || strings.Contains(name, "env") || strings.Contains(name, "conda") || name == "wheelwatch.yml"
-	}
-	return name == "pipfile"
+	name := path.Base(file)
+	return path.Ext(name) == ".py" || strings.HasPrefix(name, "Pulumi.") || analyzer.MayMatter([]string{file})
 }

@@ -79,7 +79,13 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 		} `json:"files"`
 	}
 	// The page size applies to commits, which we do not need.
-	if err := r.api.get(ctx, r.path("compare/%s...%s?per_page=1", escapeRef(base), escapeRef(head)), &reply); err != nil {
+	path := r.path("compare/%s...%s?per_page=1", escapeRef(base), escapeRef(head))
+	err := r.api.get(ctx, path, &reply)
+	tooLarge := isDiffTooLarge(err)
+	if tooLarge { // later pages have the merge base and no files
+		err = r.api.get(ctx, path+"&page=2", &reply)
+	}
+	if err != nil {
 		return nil, err
 	}
 	objects := newObjects(r)
@@ -96,8 +102,7 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 			changed = append(changed, file.Previous)
 		}
 	}
-	if len(reply.Files) >= maxComparedFiles {
-		var err error
+	if tooLarge || len(reply.Files) >= maxComparedFiles {
 		if changed, err = differingPaths(ctx, before, after); err != nil {
 			return nil, err
 		}
@@ -105,6 +110,11 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 	slices.Sort(changed)
 	comparison.Changed = slices.Compact(changed)
 	return comparison, nil
+}
+
+func isDiffTooLarge(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && (errors.Is(failure, ErrTooLarge) || strings.Contains(failure.Message, "diff is taking too long"))
 }
 
 func escapeRef(ref string) string {

@@ -2,6 +2,7 @@ package githubtest
 
 import (
 	"cmp"
+	"encoding/json"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -15,6 +16,8 @@ import (
 type Fault struct {
 	// Status is the error to answer with. 0 cuts the connection mid-reply.
 	Status int
+	// Message makes the reply a JSON error instead of a proxy's page.
+	Message string
 	// AfterEffect lets the request take effect first.
 	AfterEffect bool
 }
@@ -78,10 +81,15 @@ func (s *Server) nextFault(route string, r *http.Request) *Fault {
 
 // write answers in place of the reply whose body is data.
 func (f *Fault) write(w http.ResponseWriter, data []byte) {
+	if f.Message != "" {
+		w.WriteHeader(f.Status)
+		_ = json.NewEncoder(w).Encode(refuse(f.Status, f.Message).body) // the client may have gone
+		return
+	}
 	if f.Status != 0 {
 		w.Header().Set("Content-Type", "text/html")
 		w.WriteHeader(f.Status)
-		_, _ = io.WriteString(w, "<html><title>Unicorn!</title></html>") // the client may have gone
+		_, _ = io.WriteString(w, "<html><title>Unicorn!</title></html>") // likewise
 		return
 	}
 	if len(data) > 0 {
