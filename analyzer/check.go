@@ -85,9 +85,10 @@ func (a *Analyzer) check(ctx context.Context, change Change, result *Result) err
 			!slices.ContainsFunc(move.DeclaredIn, func(place report.Location) bool { return !ignored(place.Path) })
 	})
 
+	listings := newListings(change.Repository, change.Fresh)
 	examinations := make([]*examination, len(moves))
 	for i, move := range moves {
-		examinations[i] = a.newExamination(move, change.Repository, change.Fresh)
+		examinations[i] = a.newExamination(move, listings)
 		examinations[i].governs = func(path string) bool { return move.Governs(path) && !ignored(path) }
 		defer examinations[i].release()
 	}
@@ -99,10 +100,13 @@ func (a *Analyzer) check(ctx context.Context, change Change, result *Result) err
 	var subjects []*subject
 	for _, examined := range examinations {
 		if examined.isNews() {
-			examined.leaveOutIgnored(result.Settings)
-			examined.upgrade.Problems = append(examined.upgrade.Problems, mistakes...)
 			subjects = append(subjects, &examined.subject)
 		}
+	}
+	subjects = mergeRepeats(subjects)
+	for _, subject := range subjects {
+		subject.leaveOutIgnored(result.Settings)
+		subject.addProblems(mistakes)
 	}
 	if err := a.findUses(ctx, change.Base, change.Head, subjects); err != nil {
 		return err

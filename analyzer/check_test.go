@@ -300,10 +300,10 @@ func TestOutcomes(t *testing.T) {
 func TestHitsAndSettings(t *testing.T) {
 	for name, test := range map[string]struct{ inBase, inHead, want string }{
 		"none":             {"", "", "breaks-your-code upgraded function-removed"},
-		"rule ignored":     {"ignore: {rules: [function-removed]}", "", "no-problems-found upgraded"},
-		"package ignored":  {"ignore: {packages: [pulumi-demo]}", "", "no-problems-found"},
-		"path ignored":     {"ignore: {paths: [app.py]}", "", "potentially-problematic upgraded function-removed"},
-		"only in the head": {"", "ignore: {packages: [pulumi-demo]}", "breaks-your-code upgraded function-removed"},
+		"rule ignored":     {"rules: {ignore: [function-removed]}", "", "no-problems-found upgraded"},
+		"package ignored":  {"packages: {ignore: [pulumi-demo]}", "", "no-problems-found"},
+		"path ignored":     {"paths: {ignore: [app.py]}", "", "potentially-problematic upgraded function-removed"},
+		"only in the head": {"", "packages: {ignore: [pulumi-demo]}", "breaks-your-code upgraded function-removed"},
 		"mistake":          {"ignroe: 1", "", "breaks-your-code upgraded function-removed (problem)"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -314,6 +314,19 @@ func TestHitsAndSettings(t *testing.T) {
 				t.Errorf("got %q, want %q\n%+v", outline(got), test.want, got)
 			}
 		})
+	}
+}
+
+func TestOneUpgradeDeclaredTwoWaysIsReportedOnce(t *testing.T) {
+	w := newWorld(t)
+	got := w.check(
+		tree.Map{"a/requirements.txt": "pulumi-demo==1.0.1", "b/requirements.txt": "pulumi-demo<1.1", "a/app.py": program, "b/app.py": program},
+		tree.Map{"a/requirements.txt": "pulumi-demo==1.1.0", "b/requirements.txt": "pulumi-demo<2", "a/app.py": program, "b/app.py": program})
+	if outline(got) != "breaks-your-code upgraded function-removed" || len(got.Upgrades[0].DeclaredIn) != 2 || len(got.Upgrades[0].Findings[0].Uses) != 2 {
+		t.Errorf("got %+v", got)
+	}
+	if pages := len(w.index.Requests()) - w.downloads(); pages != 1 {
+		t.Errorf("fetched the page %d times", pages)
 	}
 }
 

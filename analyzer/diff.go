@@ -28,7 +28,7 @@ func (a *Analyzer) DiffVersions(ctx context.Context, name, old, next string, cod
 		Package: manifest.Normalize(name),
 		Old:     &manifest.Requirement{Version: old, Source: fromIndex},
 		New:     &manifest.Requirement{Version: next, Source: fromIndex},
-	}, Repository{}, false)
+	}, newListings(Repository{}, false))
 	defer examined.release()
 	examined.alwaysCompare = true
 	if err := examined.run(ctx); err != nil {

@@ -18,28 +18,16 @@ import (
 // examination takes one changed requirement to the index, and from there to its findings.
 type examination struct {
 	subject
-	analyzer   *Analyzer
-	move       manifest.Change
-	repository Repository
-	fresh      bool
+	analyzer *Analyzer
+	move     manifest.Change
+	listings *listings
 	// alwaysCompare fetches and compares even a release with itself.
 	alwaysCompare bool
-
-	projects  map[*index.Index]listing
-	downloads map[fileID]index.Download
+	downloads     map[fileID]index.Download
 }
 
-// listing is an index's answer about the package.
-type listing struct {
-	project *index.Project
-	err     error
-}
-
-func (a *Analyzer) newExamination(move manifest.Change, repository Repository, fresh bool) *examination {
-	e := &examination{
-		analyzer: a, move: move, repository: repository, fresh: fresh,
-		projects: map[*index.Index]listing{}, downloads: map[fileID]index.Download{},
-	}
+func (a *Analyzer) newExamination(move manifest.Change, listings *listings) *examination {
+	e := &examination{analyzer: a, move: move, listings: listings, downloads: map[fileID]index.Download{}}
 	e.upgrade = report.Upgrade{
 		Package: move.Package, Old: declared(move.Old), New: declared(move.New),
 		Kind: report.Upgraded, DeclaredIn: move.DeclaredIn,

@@ -99,24 +99,14 @@ func (e *examination) examineAlternative(ctx context.Context, old, next index.Fi
 	if err != nil {
 		return err
 	}
-	type cause struct {
-		rule            report.RuleID
-		symbol, message string
-	}
-	known := map[cause]bool{}
-	for _, finding := range e.upgrade.Findings {
-		known[cause{finding.Rule, finding.Symbol, finding.Message}] = true
-	}
 	breaksMore := false
-	for _, finding := range compared.Findings {
-		if !known[cause{finding.Rule, finding.Symbol, finding.Message}] {
-			breaksMore = breaksMore || finding.Level == report.Breaking
-			finding.Message += " (in " + next.Filename + ")"
-			finding.Origin, finding.Targets = report.Origin{}, nil
-			e.find(finding)
-		}
+	for _, finding := range e.unheardOf(compared.Findings) {
+		breaksMore = breaksMore || finding.Level == report.Breaking
+		finding.Message += " (in " + next.Filename + ")"
+		finding.Origin, finding.Targets = report.Origin{}, nil
+		e.find(finding)
 	}
-	e.upgrade.Problems = append(e.upgrade.Problems, compared.Problems...)
+	e.addProblems(compared.Problems)
 	if breaksMore {
 		e.fail(fmt.Errorf("%s has breaking changes of its own, whose uses were not searched for", next.Filename))
 	}

@@ -20,40 +20,34 @@ func (e *examination) list(ctx context.Context, source manifest.Source) (*index.
 	if source.Kind != manifest.FromIndex {
 		return nil, fmt.Errorf("it comes from %s, not from an index", e.describe(source))
 	}
-	primary, err := e.analyzer.indexes.Select(e.move.Package, source.Index, e.repository)
+	primary, err := e.selectIndex(source.Index)
 	if err != nil {
 		return nil, err
 	}
-	first := e.listOn(ctx, primary)
-	if first.err != nil && !errors.Is(first.err, index.ErrNotFound) {
-		return nil, first.err
+	pooled, missing := e.listings.project(ctx, primary, e.move.Package)
+	if missing != nil && !errors.Is(missing, index.ErrNotFound) {
+		return nil, missing
 	}
-	pooled := first.project
 	for _, named := range source.ExtraIndexes {
 		// An extra index that is not configured is never contacted. Adding one is a finding.
-		extra, err := e.analyzer.indexes.Select(e.move.Package, named, e.repository)
+		extra, err := e.selectIndex(named)
 		if err != nil || extra == primary {
 			continue
 		}
-		if more := e.listOn(ctx, extra); more.err == nil {
-			pooled = index.Pool(pooled, more.project)
-		} else if !errors.Is(more.err, index.ErrNotFound) {
-			return nil, more.err
+		if more, err := e.listings.project(ctx, extra, e.move.Package); err == nil {
+			pooled = index.Pool(pooled, more)
+		} else if !errors.Is(err, index.ErrNotFound) {
+			return nil, err
 		}
 	}
 	if pooled == nil {
-		return nil, first.err
+		return nil, missing
 	}
 	return pooled, nil
 }
 
-func (e *examination) listOn(ctx context.Context, on *index.Index) listing {
-	answer, asked := e.projects[on]
-	if !asked {
-		answer.project, answer.err = on.Project(ctx, e.move.Package, e.fresh)
-		e.projects[on] = answer
-	}
-	return answer
+func (e *examination) selectIndex(named string) (*index.Index, error) {
+	return e.analyzer.indexes.Select(e.move.Package, named, e.listings.repository)
 }
 
 // skip records a requirement that no index serves.
@@ -115,7 +109,7 @@ func repositoryOf(address *url.URL) string {
 // identify says which index a name stands for, so that naming the index that
 // was used all along is no move.
 func (e *examination) identify(named string) string {
-	if selected, err := e.analyzer.indexes.Select(e.move.Package, named, e.repository); err == nil {
+	if selected, err := e.selectIndex(named); err == nil {
 		named = selected.URL()
 	}
 	return e.analyzer.indexes.Identify(named)

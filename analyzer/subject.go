@@ -43,7 +43,7 @@ type notListedYet struct{ error }
 // adopt makes a comparison the upgrade's own.
 func (s *subject) adopt(compared compare.Result) {
 	s.upgrade.Files, s.upgrade.Additions = compared.Files, compared.Additions
-	s.upgrade.Problems = append(s.upgrade.Problems, compared.Problems...)
+	s.addProblems(compared.Problems)
 	s.find(compared.Findings...)
 }
 
