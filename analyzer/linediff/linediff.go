@@ -42,6 +42,7 @@ func Hunks(old, next []byte, context int) ([]Hunk, Stat) {
 		stat.Removed += change.removed
 		stat.Added += change.added
 	}
+	slide(changes, old, next)
 	return group(changes, old, next, context), stat
 }
 

@@ -171,3 +171,11 @@ func TestWorkPastTheBudgetIsLabelledApproximate(t *testing.T) {
 		}
 	}
 }
+
+func TestARemovedBlockKeepsItsOwnDecorator(t *testing.T) {
+	const first, second = "@property\ndef a(): ...\n\n", "@property\ndef b(): ...\n\n"
+	hunks, _ := Hunks([]byte(first+second), []byte(second), 0)
+	if len(hunks) != 1 || hunks[0].Header() != "@@ -1,3 +0,0 @@" {
+		t.Errorf("got %+v", hunks)
+	}
+}

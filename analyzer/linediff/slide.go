@@ -1,0 +1,43 @@
+package linediff
+
+import "bytes"
+
+// slide moves each block that is only added or only removed up to where it ends
+// with a blank line, if an equally small diff has it there. A removed function
+// then shows with its own decorator, not with the next function's.
+func slide(changes []change, oldText, nextText []byte) {
+	old, next := cursor{rest: oldText}, cursor{rest: nextText}
+	for i := range changes {
+		c := &changes[i]
+		kept := old.take(c.old - old.line)
+		next.take(c.next - next.line)
+		removed, added := old.take(c.removed), next.take(c.added)
+		up := 0
+		if c.added == 0 {
+			up = linesToBlank(kept, removed)
+		} else if c.removed == 0 {
+			up = linesToBlank(kept, added)
+		}
+		c.old, c.next = c.old-up, c.next-up
+	}
+}
+
+// linesToBlank returns how many of a block's last lines follow a blank line and
+// also end the unchanged lines before the block, or else 0.
+func linesToBlank(kept, block []byte) int {
+	for up := 0; len(block) > 0; up++ {
+		line := lastLine(block)
+		if len(bytes.TrimSpace(line)) == 0 {
+			return up
+		}
+		if !bytes.Equal(line, lastLine(kept)) {
+			break
+		}
+		kept, block = kept[:len(kept)-len(line)], block[:len(block)-len(line)]
+	}
+	return 0
+}
+
+func lastLine(text []byte) []byte {
+	return text[bytes.LastIndexByte(text[:max(len(text)-1, 0)], '\n')+1:]
+}
