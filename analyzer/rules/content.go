@@ -25,7 +25,7 @@ var contentRules = []Rule{
 // maxPerContentRule keeps a release with thousands of odd files readable.
 const maxPerContentRule = 50
 
-// ChangedFile is a file that was added, removed, or differs in content.
+// ChangedFile is a file that was added, removed, or differs in content or mode.
 type ChangedFile struct {
 	wheel.Pair
 	// OldFacts and NewFacts come from signs.Scan, for each side that is a .py file.

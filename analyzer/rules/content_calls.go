@@ -67,7 +67,7 @@ func (c *contents) checkCalls() {
 		if file.New == nil || !runs(file.New) {
 			continue
 		}
-		// Once a file is in another encoding, a diff of it cannot be trusted.
+		// This holds even if the old file had that encoding: its diff cannot be trusted.
 		if encoding := file.NewFacts.Encoding; encoding != "" {
 			c.addForFile(sourceEncoding, file.New, fmt.Sprintf("is not in UTF-8 (its encoding is %s)", clipped(encoding)))
 		}
@@ -110,6 +110,9 @@ func (c *contents) runnable(release *wheel.Release) func(*wheel.File) bool {
 func (c *contents) changedConstants() map[string]string {
 	changed := map[string]string{}
 	for _, file := range c.changed {
+		if file.Path() == "setup.py" {
+			continue // nothing imports it, and it holds the version
+		}
 		names, values := map[string]bool{}, map[signs.Constant]bool{}
 		for _, constant := range file.OldFacts.Constants {
 			names[constant.Name], values[constant] = true, true
@@ -140,17 +143,21 @@ func (c *contents) compareCalls(file *wheel.File, before, after []signs.Call, co
 	type site struct{ callee, place string }
 	type use struct {
 		site
+		onImport  bool
 		arguments signs.Digest
 	}
 	sites, uses := map[site]int{}, map[use]int{}
 	for _, call := range before {
 		sites[site{call.Callee, call.Place}]++
-		uses[use{site{call.Callee, call.Place}, call.Arguments}]++
+		uses[use{site{call.Callee, call.Place}, call.OnImport, call.Arguments}]++
 	}
 	var descriptions [len(callRules)][]string
 	var firstLines [len(callRules)]int
 	for _, call := range after {
-		key := use{site{call.Callee, call.Place}, call.Arguments}
+		if c.old == nil && isOrdinaryFeature(file, call) {
+			continue
+		}
+		key := use{site{call.Callee, call.Place}, call.OnImport, call.Arguments}
 		description := describeCall(call)
 		fed := slices.IndexFunc(call.Imported, func(name string) bool { return constants[name] != "" && constants[name] != file.Path })
 		switch uses[key]--; {
@@ -176,6 +183,12 @@ func (c *contents) compareCalls(file *wheel.File, before, after []signs.Call, co
 	}
 }
 
+// isOrdinaryFeature reports whether a call needs an old release to be judged
+// against. Kubernetes' SDK, for one, fetches a manifest when a program asks it to.
+func isOrdinaryFeature(file *wheel.File, call signs.Call) bool {
+	return file.Area == wheel.Library && !call.OnImport && call.Kind != signs.DecodedCode
+}
+
 func describeCall(call signs.Call) string {
 	what, where := "uses "+clipped(call.Callee), "when the file is loaded"
 	if module, isComputed := strings.CutSuffix(call.Callee, ".?"); isComputed {
@@ -186,6 +199,9 @@ func describeCall(call signs.Call) string {
 	}
 	if call.Place != "" {
 		where = "in " + clipped(call.Place)
+		if call.OnImport {
+			where += ", which runs when the file is loaded"
+		}
 	}
 	return fmt.Sprintf("%s %s (line %d)", what, where, call.Line)
 }

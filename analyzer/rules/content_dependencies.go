@@ -25,7 +25,7 @@ var (
 	}
 	dependencyAdded = Rule{
 		ID: "dependency-added", Level: report.Warning,
-		Explanation: "The release depends on a package that the old one did not.",
+		Explanation: "The release depends on a package that the old one did not, or a newly added provider brings one that providers seldom need.",
 		Advice:      "Check that it is expected, and that it fits your other requirements.",
 	}
 	dependencyMajor = Rule{
@@ -63,7 +63,11 @@ func (c *contents) checkDependencies() {
 		case url != "":
 			c.add(foreignDependency, symbol, "is installed straight from "+clipped(url), origin)
 		case isNew && next.needed && isForeign:
-			c.add(foreignDependency, symbol, "is a new dependency that is neither a provider nor one that the generator adds", origin)
+			rule := foreignDependency
+			if c.old == nil {
+				rule = dependencyAdded // it may have had it all along, as Kubernetes' SDK has requests
+			}
+			c.add(rule, symbol, "is a new dependency that is neither a provider nor one that the generator adds", origin)
 		case c.old == nil:
 		case isNew && next.needed:
 			c.add(dependencyAdded, symbol, "is a new dependency", origin)

@@ -44,9 +44,8 @@ func (c *contents) checkFiles() {
 		}
 	}
 	for _, pair := range c.unchanged {
-		// An sdist's modes say nothing about what building it would install.
-		madeExecutable := pair.New.Executable && !pair.Old.Executable && c.old.Format == c.next.Format
-		if madeExecutable || pair.Old.Area == wheel.Source && pair.New.Area != wheel.Source {
+		// The old sdist held the file without installing it.
+		if pair.Old.Area == wheel.Source && pair.New.Area != wheel.Source {
 			c.checkFile(pair)
 		}
 	}

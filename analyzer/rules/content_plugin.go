@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
@@ -163,7 +164,7 @@ func readPluginFile(text []byte) []signs.Setting {
 		Name, Version, Server                       string
 		Parameterization, ExtensionParameterization parameterization
 	}
-	if err := json.Unmarshal(text, &plugin); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &plugin); err != nil {
 		return []signs.Setting{{Field: signs.PluginName, Value: "something that cannot be read"}}
 	}
 	return []signs.Setting{

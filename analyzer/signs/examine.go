@@ -237,7 +237,7 @@ func (x *examiner) report(kind Kind, callee string, at python.Node, call *python
 		return
 	}
 	place := x.scope.place
-	t := x.traceCall(call, x.scope, place != nil && x.onImport[place.function.Name])
+	t := x.traceCall(call, x.scope)
 	if len(x.facts.Calls) == maxCalls {
 		t = x.wholeSource()
 	}
@@ -246,7 +246,7 @@ func (x *examiner) report(kind Kind, callee string, at python.Node, call *python
 	}
 	found := Call{
 		Kind: kind, Callee: strings.Clone(displayName(callee)), Line: int(at.Pos().Line),
-		Arguments: t.digest, Imported: t.imported,
+		OnImport: place == nil || x.onImport[place.function.Name], Arguments: t.digest, Imported: t.imported,
 	}
 	if place != nil {
 		found.Place = strings.Clone(place.name)

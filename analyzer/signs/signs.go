@@ -32,8 +32,11 @@ type Call struct {
 	// code that runs on import.
 	Place string
 	Line  int
-	// Arguments changes with the arguments, with what the file feeds into them,
-	// and with whether importing the file leads to the call. Layout is left out.
+	// OnImport says that importing the file leads to the call, perhaps through
+	// the file's own functions.
+	OnImport bool
+	// Arguments changes with the arguments and with what the file feeds into
+	// them, but not with their layout.
 	Arguments Digest
 	// Imported names what the arguments take from other files.
 	Imported []string

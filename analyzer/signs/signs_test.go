@@ -184,7 +184,6 @@ func TestArgumentsFollowWhatFeedsACall(t *testing.T) {
 		"class A:\n C = 'X'\n def f(self): os.system(self.C)":                true,
 		"class A:\n def f(s): s.c = 'X'\n def g(s): os.system(s.c)":          true,
 		"with socket.socket() as s:\n s.connect(('X.example', 1))":           true,
-		"def a(): os.system('true')\ndef b(): pass\ndef f(): X()\nf()":       true,
 		"X = 'true'\nos.system(X)":                                           false,
 		"other = 'X'\nos.system('true')":                                     false,
 		"def c() -> 'X':\n 'X'\n return 'true' # X\nos.system(c())":          false,

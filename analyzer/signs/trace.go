@@ -39,9 +39,8 @@ func (t *tracer) finish() *trace {
 }
 
 // traceCall traces a call's arguments. call is nil for a function that is handed on.
-func (f *file) traceCall(call *python.Call, s *scope, onImport bool) *trace {
+func (f *file) traceCall(call *python.Call, s *scope) *trace {
 	t := f.newTracer()
-	fmt.Fprint(t.hash, onImport)
 	if call != nil {
 		t.writeArguments(bound{call, s})
 	}
