@@ -126,6 +126,7 @@ func (d *packageDiff) compareMoves(gone, come []string) {
 	// from above on the other.
 	for _, scope := range gone {
 		if news := inherit(d.head, d.news, scope); news != nil {
+			d.declaring[scope] = true // its code starts from its own versions
 			d.compareAcross(scope, d.olds[scope], news)
 		}
 	}
@@ -201,8 +202,10 @@ func (d *packageDiff) counterpart(scope string, candidates []string, ends func(s
 // neither, unless it says where the package would come from.
 func (d *packageDiff) recordAlone(folder string, claims []*claim, place func(*claim) pair) {
 	if slices.ContainsFunc(claims, func(c *claim) bool { return !c.constraint || c.Source.Kind != FromIndex }) {
-		for _, c := range strongest(claims) {
-			d.record(folder, place(c), nil)
+		for _, c := range claims {
+			if overruler(claims, c) == nil {
+				d.record(folder, place(c), nil)
+			}
 		}
 	}
 }
@@ -231,6 +234,10 @@ func (d *packageDiff) rootsOf(folder string, c *claim) map[string]bool {
 	roots := map[string]bool{folder: true}
 	if !isWithin(folder, c.home) && c.root.format != &pyproject {
 		roots = map[string]bool{c.home: true} // a workspace member's own file
+	}
+	// Declarations that have moved up govern the code around their new place too.
+	if isWithin(folder, c.home) && len(d.olds[c.home]) == 0 {
+		roots[c.home] = true
 	}
 	// A project with no code of its own exists to set up the code around it.
 	if around := d.head.layout.nearestCode(folder); !d.declaring[around] {

@@ -145,7 +145,7 @@ func (f *file) add(e entry) {
 // resolve returns the path from the repository's root of a path in the file.
 func (f *file) resolve(relative string) string {
 	relative = strings.ReplaceAll(relative, `\`, "/")
-	if isAddress(relative) || path.IsAbs(relative) {
+	if strings.Contains(relative, ":") || path.IsAbs(relative) {
 		return stripSecrets(relative)
 	}
 	return path.Join(f.folder(), relative)

@@ -37,18 +37,16 @@ var asideFolders = []string{
 // formatOf returns the format that a file's name promises, or nil.
 func formatOf(filename string) *format {
 	folder, name := path.Split(strings.ToLower(filename))
-	if inFolder(folder, installedFolders) {
+	var kind *format
+	if at := slices.IndexFunc(formats, func(f *format) bool { return matchesAny(f.names, name) }); at >= 0 {
+		kind = formats[at]
+	} else if isPlainText(name) && matchesAny(asideFolders, path.Base(folder)) {
+		kind = &requirements
+	}
+	if kind == nil || inFolder(folder, installedFolders) {
 		return nil
 	}
-	for _, candidate := range formats {
-		if matchesAny(candidate.names, name) {
-			return candidate
-		}
-	}
-	if isPlainText(name) && matchesAny(asideFolders, path.Base(folder)) {
-		return &requirements
-	}
-	return nil
+	return kind
 }
 
 // mayBeRequirements reports whether only a file's content can tell: pip reads
@@ -79,6 +77,10 @@ func inFolder(folder string, patterns []string) bool {
 
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		// Every path of a repository comes through here, and most fail on their ending.
+		if !strings.HasSuffix(name, pattern[strings.LastIndexAny(pattern, `*?]\`)+1:]) {
+			return false
+		}
 		matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
 		return matched
 	})

@@ -54,7 +54,7 @@ func TestSavedDifferently(t *testing.T) {
 		"UTF-16BE":        encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
 		"UTF-32LE":        encoded(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
 		"UTF-32BE":        encoded(utf32.UTF32(utf32.BigEndian, utf32.UseBOM)),
-		"name":            strings.NewReplacer("pulumi-demo", "Pulumi_._DEMO").Replace,
+		"name":            strings.NewReplacer("pulumi-demo", "Pulumi__DEMO").Replace,
 		"spaces":          strings.NewReplacer("==", " ==  ", " = ", "\t=  ", "\n", " \t\n").Replace,
 		"no last newline": strings.TrimSpace,
 	}

@@ -20,7 +20,7 @@ func readPipfileLock(f *file, text []byte) {
 			if version := table.Get("version"); version != nil {
 				line = version.Line
 			}
-			f.addLocked(table.Key, line, strings.TrimLeft(table.Get("version").Text(), "="), func(e *entry) {
+			f.addLocked(table.Key, line, strings.TrimLeft(table.Get("version").Text(), "= "), func(e *entry) {
 				e.Source, e.condition = source, group.Key+conditions(table.Get("markers"))
 				for _, hash := range table.Get("hashes").Items() {
 					e.Hashes = append(e.Hashes, f.hash(hash.Line, hash.Text(), ""))

@@ -32,6 +32,9 @@ func readUVLock(f *file, text []byte) {
 func (f *file) uvLockSource(table *document.Value) Source {
 	if address := firstText(table, "git"); address != "" {
 		_, commit, _ := strings.Cut(address[strings.LastIndex(address, "/")+1:], "#")
+		if !isHex(commit) {
+			commit = ""
+		}
 		return gitSource(address, commit)
 	}
 	if target := firstText(table, "url", "path", "directory", "editable", "virtual"); target != "" {

@@ -153,11 +153,13 @@ func startsWithLogin(text string) bool {
 // hash reads "algorithm:digest".
 func (f *file) hash(line int, text, filename string) Hash {
 	algorithm, digest, _ := strings.Cut(strings.ToLower(text), ":")
-	if !isName(algorithm) || !isName(digest) || strings.Trim(digest, "0123456789abcdef") != "" {
+	if !isName(algorithm) || !isHex(digest) {
 		f.fail(line, "a hash is not of the form algorithm:hexadecimal")
 	}
 	return Hash{Algorithm: strings.Clone(algorithm), Digest: strings.Clone(digest), Filename: filename}
 }
+
+func isHex(text string) bool { return isName(text) && strings.Trim(text, "0123456789abcdef") == "" }
 
 // artifactName returns the file name in a lock's table for one wheel or sdist.
 func artifactName(artifact *document.Value) string {
