@@ -112,9 +112,6 @@ func (s *search) run(ctx context.Context) error {
 	s.keep(uses)
 	s.searchStacks(causes)
 	s.nameUnreadFiles()
-	if err := errors.Join(s.Old.Err(), s.New.Err()); err != nil {
-		s.problems = append(s.problems, report.Problem{Message: "the search for uses could not read a release: " + err.Error()})
-	}
 	return nil
 }
 
