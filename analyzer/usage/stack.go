@@ -28,13 +28,13 @@ func (s *search) searchStacks(causes *blame.Index) {
 		}
 		for _, file := range files {
 			if project := s.source.ProjectOf(file); s.governs(file) && (project == nil || !project.OtherRuntime) {
-				s.searchStack(file, before, causes)
+				s.searchStack(file, before, s.New.Config(root), causes)
 			}
 		}
 	}
 }
 
-func (s *search) searchStack(file *repo.File, config *sdk.Config, causes *blame.Index) {
+func (s *search) searchStack(file *repo.File, config, next *sdk.Config, causes *blame.Index) {
 	if file.Err != nil && !errors.Is(file.Err, fs.ErrNotExist) {
 		s.cannotRead(file, file.Err)
 	}
@@ -50,11 +50,17 @@ func (s *search) searchStack(file *repo.File, config *sdk.Config, causes *blame.
 	}
 	for _, key := range mappingKeys(&stack.Config, map[*yaml.Node]bool{}) {
 		name, isProviders := strings.CutPrefix(key.Value, prefix)
-		field := config.Keys.Keyed(strings.TrimPrefix(name, "config:"))
-		if !isProviders || field == nil {
+		name = strings.TrimPrefix(name, "config:") // an older spelling, which Pulumi still reads
+		field := config.Keys.Keyed(name)
+		if !isProviders || field == nil || field.Wire != name {
 			continue
 		}
+		// A key may keep its name in the stack's file and change it in Python.
+		isKept := next != nil && next.Keys.Keyed(field.Wire) != nil
 		for _, cause := range causes.Of(sdk.Ref{Module: config.Module}) {
+			if cause.Change == report.Gone && isKept {
+				continue
+			}
 			if effect, outcome := configEffect(cause.Change); cause.Member == field.Name && effect != "" {
 				s.found = append(s.found, &located{file: file, cause: cause, Use: report.Use{
 					Path: file.Path, Line: key.Line, Column: key.Column,

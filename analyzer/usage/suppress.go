@@ -31,7 +31,7 @@ func compareWithBase(ctx context.Context, base tree.Tree, uses []*located) error
 		if heads[use.file].ignored[use.Line] {
 			use.Suppression = report.SuppressedInBase
 		}
-		if use.Suppression != "" || use.isShift() {
+		if use.Suppression != "" || use.shifted {
 			pending = append(pending, use)
 			if !wanted[use.Path] {
 				wanted[use.Path], paths = true, append(paths, use.Path)
@@ -58,15 +58,11 @@ func compareWithBase(ctx context.Context, base tree.Tree, uses []*located) error
 		if use.Suppression != "" && counts[use.Path][line] < head.counts[line] {
 			use.Suppression = report.SuppressedInChange
 		}
-		if use.isShift() && counts[use.Path] != nil && counts[use.Path][line] == 0 && use.Suppression == "" {
+		if use.shifted && counts[use.Path] != nil && counts[use.Path][line] == 0 && use.Suppression == "" {
 			use.Effect, use.Outcome = report.Possible, use.Outcome+", which this change may intend"
 		}
 	}
 	return nil
-}
-
-func (use *located) isShift() bool {
-	return use.cause.Change == report.Shifted && use.Effect == report.Silent
 }
 
 // listing is a file as numbered lines.

@@ -95,8 +95,9 @@ type search struct {
 // located is a use, with where it came from.
 type located struct {
 	report.Use
-	file  *repo.File
-	cause *blame.Cause
+	file    *repo.File
+	cause   *blame.Cause
+	shifted bool
 }
 
 func (s *search) run(ctx context.Context) error {
@@ -152,7 +153,7 @@ func (s *search) keep(uses []flow.Use) {
 	}
 	for _, key := range order {
 		if use := worst[key]; s.governs(use.File) {
-			s.found = append(s.found, &located{file: use.File, cause: use.Cause, Use: report.Use{
+			s.found = append(s.found, &located{file: use.File, cause: use.Cause, shifted: use.Shifted && use.Effect.Breaks(), Use: report.Use{
 				Path: use.File.Path, Line: int(use.Pos.Line), Column: use.File.Syntax().Column(use.Pos),
 				Effect: use.Effect, What: use.What, Outcome: use.Outcome,
 			}})

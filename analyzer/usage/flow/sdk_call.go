@@ -41,7 +41,7 @@ func (in *interpreter) constructSDK(s *symbol, c *call) value {
 	if class.Kind == sdk.InputType {
 		instance.given = in.copyDict(c.keywords)
 	}
-	if s.new.Class != nil {
+	if now := s.new.Class; now != nil && now.Resource != nil && class.Resource != nil && now.Resource.Token != class.Resource.Token {
 		in.record(in.Causes.Find(class.Ref, "", report.Named, report.Retokened), c.at, class.Ref.Name+"(…)",
 			silently("is planned as a new resource, and the old one is deleted"))
 	}
@@ -141,7 +141,7 @@ func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function
 		case to.old.Named(now[i].Name) == nil && to.new.Named(param.Name) == nil:
 			in.record(cause, arg.at, what, possibly("now binds to "+now[i].Name))
 		default:
-			in.record(cause, arg.at, what, silently("now binds to "+now[i].Name))
+			in.note(use{consequence: silently("now binds to " + now[i].Name), cause: cause, at: arg.at, what: what, shifted: true})
 		}
 	}
 	if c.moreArgs && !to.rejectsNone {

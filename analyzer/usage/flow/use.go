@@ -14,6 +14,8 @@ type Use struct {
 	Pos           python.Pos
 	Effect        report.Effect
 	What, Outcome string
+	// Shifted marks a positional argument that binds to another parameter, and still runs.
+	Shifted bool
 }
 
 // errorSet is a set of the exceptions that an upgrade can cause.
@@ -68,9 +70,10 @@ func (c consequence) doubtedIf(doubt bool) consequence {
 // use is a Use while the run may still think better of it.
 type use struct {
 	consequence
-	cause *blame.Cause
-	at    site
-	what  string
+	cause   *blame.Cause
+	at      site
+	what    string
+	shifted bool
 	// guess is the function whose unknown arguments raised this doubt. Its real
 	// calls, if all were followed, know better.
 	guess *definition
@@ -109,7 +112,7 @@ func (in *interpreter) results() []Use {
 		if in.withdrawn[u.read] || u.guess != nil && u.guess.called && !u.guess.skipped {
 			continue
 		}
-		results = append(results, Use{u.cause, u.at.file, u.at.pos, u.cause.Limit(u.effect), u.what, u.outcome})
+		results = append(results, Use{u.cause, u.at.file, u.at.pos, u.cause.Limit(u.effect), u.what, u.outcome, u.shifted})
 	}
 	return results
 }
