@@ -36,7 +36,9 @@ func (f sampleField) wire() string {
 
 // annotation spells a type, with its classes in the given format.
 func annotation(kind, classFormat string) string {
-	switch {
+	switch first, second, isUnion := strings.Cut(kind, "|"); {
+	case isUnion:
+		return "Union[" + annotation(first, classFormat) + ", " + annotation(second, classFormat) + "]"
 	case kind[0] == '[':
 		return "Sequence[" + annotation(kind[1:len(kind)-1], classFormat) + "]"
 	case kind[0] == '{':
@@ -155,7 +157,7 @@ func (d *declaration) function() string {
 
 const samplePrelude = `import pulumi
 from enum import Enum
-from typing import Mapping, NotRequired, Optional, Sequence, TypedDict, overload
+from typing import Mapping, NotRequired, Optional, Sequence, TypedDict, Union, overload
 from pulumi_demo import _utilities
 `
 

@@ -67,7 +67,7 @@ func TestHostileProgramsEndAndHideNothing(t *testing.T) {
 	upgrade := sampleUpgrade(t)
 	for name, files := range hostile(2000) {
 		t.Run(name, func(t *testing.T) {
-			files["main.py"] += "def last(queue):\n  queue.legacy  # fails\nlast(demo.Queue('a'))\n"
+			files["main.py"] += "def last(x):\n  x.legacy  # fails\nlast(demo.Topic('a'))\nlast(demo.Queue('a'))\n"
 			result := find(t, nil, files, upgrade)
 			for line := range labels(files) {
 				wantEqual(t, effects(result)[line], "fails")

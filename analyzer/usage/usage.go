@@ -106,13 +106,13 @@ func (s *search) run(ctx context.Context) error {
 	}
 	s.findPrograms()
 	causes := blame.NewIndex(s.Findings)
-	uses, err := flow.Run(ctx, s.source, s.programs, flow.Releases{Old: s.Old, New: s.New, Causes: causes})
+	followed, err := flow.Run(ctx, s.source, s.programs, flow.Releases{Old: s.Old, New: s.New, Causes: causes})
 	if err != nil {
 		return err
 	}
-	s.keep(uses)
+	s.keep(followed.Uses)
 	s.searchStacks(causes)
-	s.nameUnreadFiles()
+	s.nameUnreadFiles(followed.Overran)
 	return nil
 }
 
@@ -163,9 +163,12 @@ func (s *search) keep(uses []flow.Use) {
 
 // nameUnreadFiles lists the files that could be hiding a use: those that the
 // programs are or import, and those whose content is unknown.
-func (s *search) nameUnreadFiles() {
+func (s *search) nameUnreadFiles(overran map[*repo.File]bool) {
 	reached := repo.WithImports(s.programs)
 	for _, file := range s.source.Sources {
+		if overran[file] {
+			s.problems = append(s.problems, report.Problem{Path: file.Path, Message: "copies large dicts or lists too often to be followed in full"})
+		}
 		if file.Err == nil || !s.governs(file) {
 			continue
 		}

@@ -112,7 +112,7 @@ func (in *interpreter) addArgument(c *call, arg python.Expr) {
 }
 
 func (in *interpreter) call(callee value, c *call) value {
-	if in.callDepth >= maxCallDepth {
+	if in.callDepth >= maxCallDepth || in.nesting >= maxNesting {
 		return in.callUnknown(c)
 	}
 	in.callDepth++

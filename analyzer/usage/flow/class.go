@@ -99,11 +99,14 @@ func definedIn(lineage []*class, name string) value {
 	return nil
 }
 
-// allFields lists a class's fields in the order of a dataclass's parameters.
-func (c *class) allFields() []field {
+// fieldsOf lists a class's fields in the order of a dataclass's parameters.
+func (in *interpreter) fieldsOf(c *class) []field {
 	var fields []field
 	position := map[string]int{}
 	for _, ancestor := range slices.Backward(c.lineage) {
+		if !in.afford(len(ancestor.fields)) {
+			break
+		}
 		for _, f := range ancestor.fields {
 			if i, redefined := position[f.name]; redefined {
 				fields[i] = f
@@ -127,8 +130,7 @@ func (in *interpreter) construct(c *class, args *call) value {
 	// With no __init__ in sight, it is built from its fields, as a dataclass or a model is.
 	o.loose = o.loose || args.keywords.open || args.moreArgs
 	o.attributes.open = args.keywords.open || args.moreArgs
-	for i, f := range c.allFields() {
-		in.fuel--
+	for i, f := range in.fieldsOf(c) {
 		if i < len(args.args) {
 			in.store(o.attributes, f.name, &entry{at: f.at, value: args.arg(i)})
 		} else if v := definedIn(c.lineage, f.name); v != nil || c.isTuple {
@@ -149,10 +151,8 @@ func (in *interpreter) prototype(c *class) *object {
 	}
 	c.prototype = &object{class: c, attributes: in.newDict(site{}), loose: true}
 	c.prototype.attributes.open = true
-	if initializer, ok := definedIn(c.lineage, "__init__").(*function); ok && in.callDepth < maxCallDepth {
-		in.callDepth++
+	if initializer, ok := definedIn(c.lineage, "__init__").(*function); ok && in.nesting < maxNesting {
 		in.guess(initializer, c.prototype)
-		in.callDepth--
 	}
 	return c.prototype
 }
@@ -180,6 +180,9 @@ func (in *interpreter) objectAttribute(o *object, name string, at site) value {
 	}
 	if v = orUnknown(v); o.loose {
 		v = in.loosen(v)
+		if d, ok := v.(*dict); ok {
+			d.escaped = true
+		}
 	}
 	for _, ancestor := range o.class.lineage {
 		if i := slices.IndexFunc(ancestor.fields, func(f field) bool { return f.name == name }); i >= 0 {

@@ -51,6 +51,9 @@ func presence(slot value) value {
 	})
 }
 
+// size is the fuel that going through the dict takes. A key costs more than an expression.
+func (d *dict) size() int { return 2 * (len(d.slots) + len(d.others)) }
+
 func (d *dict) slot(key string) value {
 	if c := d.find(key); c != nil {
 		return c.value
@@ -77,7 +80,9 @@ func (in *interpreter) held(d *dict, key string) value {
 }
 
 func (in *interpreter) values(d *dict) []value {
-	in.fuel -= len(d.slots) + len(d.others)
+	if !in.afford(d.size()) {
+		return []value{unknown}
+	}
 	values := slices.Clone(d.others)
 	for _, s := range d.slots {
 		if v := in.held(d, s.name); v != nil {
@@ -135,9 +140,10 @@ func (in *interpreter) removeKey(d *dict, key value) {
 		in.set(d.ensure(name.value, absent), deleted)
 		return
 	}
-	in.fuel -= len(d.slots)
-	for _, s := range d.slots {
-		in.set(s.cell, in.join(s.cell.value, deleted))
+	if in.afford(d.size()) {
+		for _, s := range d.slots {
+			in.set(s.cell, in.join(s.cell.value, deleted))
+		}
 	}
 }
 
@@ -145,15 +151,19 @@ func (in *interpreter) removeKey(d *dict, key value) {
 func (in *interpreter) update(d *dict, source value) {
 	switch source := source.(type) {
 	case *dict:
-		in.fuel -= len(source.slots) + len(source.others)
+		if !in.afford(source.size()) {
+			d.open = true
+			return
+		}
 		for _, s := range source.slots {
 			in.copySlot(d, s)
 		}
 		d.open, d.escaped = d.open || source.open, d.escaped || source.escaped
 		d.others = in.concat(d.others, source.others)
 	case *list:
-		d.open = d.open || !source.exact && len(source.items) == 0
-		for _, item := range source.items {
+		items := in.copyOf(source, false).items
+		d.open = d.open || !source.exact && len(items) == 0
+		for _, item := range items {
 			if pair, ok := item.(*list); !ok || len(pair.items) != 2 {
 				d.open = true
 			} else if source.exact {
@@ -201,7 +211,9 @@ func (in *interpreter) copyDict(d *dict) *dict {
 
 // items lists a dict's keys and values, each made into one item by pair.
 func (in *interpreter) items(d *dict, pair func(key, v value) value) *list {
-	in.fuel -= len(d.slots) + len(d.others)
+	if !in.afford(d.size()) {
+		d = in.mappingOf(unknown)
+	}
 	l := in.newList(nil, !d.open)
 	for _, s := range d.slots {
 		l.exact = l.exact && presence(s.cell.value) != unknown
@@ -253,8 +265,8 @@ func (in *interpreter) callDictMethod(d *dict, name string, c *call) value {
 	case "items":
 		return in.items(d, func(key, v value) value { return in.newList([]value{key, v}, true) })
 	case "clear":
-		for _, s := range d.slots {
-			in.set(s.cell, deleted)
+		for _, key := range in.keys(d).items {
+			in.removeKey(d, key)
 		}
 	case "popitem":
 		in.removeKey(d, unknown)

@@ -16,6 +16,13 @@ func (in *interpreter) evalOr(expression python.Expr, missing value) value {
 // eval returns what is known of an expression, never nil, and judges the uses in it.
 func (in *interpreter) eval(expression python.Expr) value {
 	in.fuel--
+	in.nesting++
+	v := in.evalNode(expression)
+	in.nesting--
+	return v
+}
+
+func (in *interpreter) evalNode(expression python.Expr) value {
 	switch e := expression.(type) {
 	case *python.Name:
 		return in.load(e)
@@ -69,7 +76,9 @@ func (in *interpreter) evalCompound(expression python.Expr) value {
 	case *python.IfExp:
 		return in.conditional(e)
 	case *python.BoolOp:
-		return in.shortCircuit(e.Op, e.Values)
+		if len(e.Values) <= maxMembers {
+			return in.shortCircuit(e.Op, e.Values)
+		}
 	case *python.BinOp:
 		return in.binary(in.eval(e.Left), e.Op, in.eval(e.Right), in.at(e.Start))
 	case *python.UnaryOp:
@@ -235,6 +244,10 @@ func (in *interpreter) comprehend(clauses []*python.Comprehension, produce func(
 		return
 	}
 	clause, outer := clauses[0], in.scope
+	if len(clauses)+len(clause.Ifs) > maxMembers {
+		in.overran[outer.module.File] = true
+		return
+	}
 	over := in.iterate(in.eval(clause.Iter), in.at(clause.Iter.Pos()))
 	in.scope = in.newScope(comprehensionScope, outer)
 	var filter func(tests []python.Expr) exit

@@ -25,9 +25,14 @@ const (
 	startingFuel = 2_000_000
 	fuelPerByte  = 4
 
-	maxCallDepth   = 48
-	maxRecursion   = 4
-	maxImportDepth = 200
+	maxCallDepth = 48
+	maxRecursion = 4
+	// maxNesting bounds the blocks and expressions under way, and so the stack.
+	maxNesting = 2000
+	// smallCopy is the size up to which a container is copied without fuel, and
+	// smallCall the cost up to which a function runs for each place that calls it.
+	smallCopy = 128
+	smallCall = 300
 )
 
 // Releases are the two sides of an upgrade, and the findings between them.
@@ -49,10 +54,12 @@ type interpreter struct {
 	// fuel counts down by one for each expression. Repeated work stops at reserve.
 	fuel, reserve int
 	// visited holds the calls, loops and dead branches that have run.
-	visited                map[python.Node]bool
-	callDepth, importDepth int
+	visited            map[python.Node]bool
+	callDepth, nesting int
+	// overran holds the files in which a container was too much to follow.
+	overran map[*repo.File]bool
 
-	modules     map[string]*module
+	modules     map[repo.Module]*module
 	definitions map[python.Node]*definition
 	// unfinished holds the functions that may still need a run of their own.
 	unfinished []*function
@@ -61,6 +68,9 @@ type interpreter struct {
 	classes    map[*sdk.Type]*sdk.Class
 	classTypes map[*sdk.Class]*sdk.Type
 
+	// judgedAt is when the call into the SDK that is being judged began.
+	judgedAt  tick
+	judged    map[passage]tick
 	uses      []use
 	withdrawn map[*origin]bool
 }
@@ -84,29 +94,36 @@ type situation struct {
 	inHint   bool
 }
 
-// Run follows the programs and all that they import, and returns the uses that
-// the upgrade touches. A place may be listed more than once.
-func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases Releases) ([]Use, error) {
+// Result is what a run found.
+type Result struct {
+	// Uses may list a place more than once.
+	Uses []Use
+	// Overran holds the files that could not be followed in full for lack of fuel.
+	Overran map[*repo.File]bool
+}
+
+// Run follows the programs and all that they import.
+func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases Releases) (Result, error) {
 	in := &interpreter{
-		Releases: releases, repo: source, fuel: startingFuel,
-		visited: map[python.Node]bool{}, modules: map[string]*module{},
+		Releases: releases, repo: source, fuel: startingFuel, overran: map[*repo.File]bool{},
+		visited: map[python.Node]bool{}, modules: map[repo.Module]*module{},
 		definitions: map[python.Node]*definition{}, hints: map[python.Expr]value{},
 		symbols: map[memberOf]*symbol{}, classes: map[*sdk.Type]*sdk.Class{},
-		classTypes: map[*sdk.Class]*sdk.Type{}, withdrawn: map[*origin]bool{},
+		classTypes: map[*sdk.Class]*sdk.Type{}, withdrawn: map[*origin]bool{}, judged: map[passage]tick{},
 	}
 	for _, program := range programs {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return Result{}, err
 		}
 		in.loadModule(program.Module())
 	}
 	for i := 0; i < len(in.unfinished); i++ { // a run may define more functions
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return Result{}, err
 		}
 		in.finish(in.unfinished[i])
 	}
-	return in.results(), nil
+	return Result{in.results(), in.overran}, nil
 }
 
 func (in *interpreter) at(pos python.Pos) site {
@@ -129,3 +146,13 @@ func (in *interpreter) budget(node python.Node) (outerReserve int) {
 }
 
 func (in *interpreter) hasFuel() bool { return in.fuel > in.reserve }
+
+// afford pays for going through a container, or reports that it cannot be done.
+func (in *interpreter) afford(size int) bool {
+	if size > smallCopy && in.fuel <= 0 {
+		in.overran[in.scope.module.File] = true
+		return false
+	}
+	in.fuel -= size
+	return true
+}

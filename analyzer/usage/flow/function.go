@@ -12,7 +12,8 @@ type definition struct {
 	// pruned says that a call left out a branch, and skipped that a call was not followed.
 	pruned, skipped bool
 	guessed         bool
-	active          int
+	// active counts the runs under way, and cost is the most fuel that one has taken.
+	active, cost int
 }
 
 // binding says how a function in a class is reached.
@@ -47,10 +48,9 @@ type frame struct {
 	receiver value
 	result   value
 	yields   *list
-	// repeating says that the code is one of several rounds of a loop.
-	repeating bool
-	// afterLoop and afterReturn hold the writes of branches that left early.
-	afterLoop, afterReturn []write
+	loop     loopState
+	// afterReturn holds the writes of branches that returned early.
+	afterReturn []write
 }
 
 func (in *interpreter) newFunction(node python.Node, params []*python.Param) *function {
@@ -112,9 +112,10 @@ func (in *interpreter) propertySetBy(decorator python.Expr) *function {
 }
 
 func (in *interpreter) callFunction(f *function, c *call) value {
-	outerReserve := in.budget(c.node)
-	defer func() { in.reserve = outerReserve }()
-	if f.active >= maxRecursion || f.called && !in.hasFuel() {
+	isFree := !f.called || !in.visited[c.node] && f.cost <= smallCall
+	fuel, outerReserve := in.fuel, in.budget(c.node)
+	defer func() { in.reserve, f.cost = outerReserve, max(f.cost, fuel-in.fuel) }()
+	if f.active >= maxRecursion || !isFree && !in.hasFuel() {
 		f.skipped = true
 		return in.declaredResult(f, in.callUnknown(c))
 	}

@@ -195,7 +195,7 @@ func (in *interpreter) typedDict(c *class, depth int) value {
 	if depth == 0 || !in.hasFuel() {
 		return d
 	}
-	for _, f := range c.allFields() {
+	for _, f := range in.fieldsOf(c) {
 		v := in.instanceWithin(in.hint(f.annotation, f.scope), depth/2)
 		d.ensure(f.name, in.join(absent, &entry{f.at, v, true}))
 	}

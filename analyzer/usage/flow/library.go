@@ -32,7 +32,7 @@ func externalAttribute(parent external, name string) value {
 	switch {
 	case name == "TYPE_CHECKING":
 		return probe
-	case name == "apply":
+	case name == "apply" && parent != "pulumi.Output":
 		return &method{&output{unknown}, name}
 	case parent == "builtins":
 		return external(name)
@@ -70,6 +70,8 @@ func (in *interpreter) callPulumi(name external, c *call) value {
 		return &output{in.mapValues(all, in.unwrap)}
 	case "pulumi.Output.from_input", "pulumi.Output.secret", "pulumi.Output.unsecret":
 		return in.lift(c.arg(0))
+	case "pulumi.Output.apply":
+		return in.call(&method{in.lift(c.arg(0)), "apply"}, c.with(c.arg(1)))
 	case "pulumi.Output.concat", "pulumi.Output.format", "pulumi.Output.json_dumps":
 		return &output{someText}
 	case "pulumi.Config":
@@ -138,9 +140,7 @@ func (in *interpreter) getattr(c *call) value {
 	}
 	start := len(in.uses)
 	v := in.attribute(c.arg(0), name.value, c.argSite(1))
-	if _, isLocal := c.arg(0).(*object); !isLocal || len(in.uses) > start {
-		in.doubtSince(start)
-	}
+	in.doubtSince(start)
 	if len(c.args) > 2 && in.hasattr(c.arg(0), name) == probe {
 		return in.join(v, probe)
 	}
@@ -269,7 +269,7 @@ func (in *interpreter) callIterator(name external, c *call) value {
 // callKey runs the key function of a sort on the items.
 func (in *interpreter) callKey(c *call, l *list) *list {
 	if key := in.held(c.keywords, "key"); key != nil {
-		in.call(key, c.with(in.joinAll(l.items[:min(len(l.items), maxMembers)])))
+		in.call(key, c.with(in.joinAll(l.items)))
 	}
 	return l
 }
@@ -289,7 +289,7 @@ func (in *interpreter) zip(sources []*list) *list {
 			if in.fuel--; exact {
 				row.items = append(row.items, source.items[i])
 			} else {
-				row.items = append(row.items, in.joinAll(source.items[:min(len(source.items), maxMembers)]))
+				row.items = append(row.items, in.joinAll(source.items))
 			}
 		}
 		zipped.items = append(zipped.items, row)

@@ -38,13 +38,13 @@ func (in *interpreter) extend(l, more *list) {
 }
 
 func (in *interpreter) concat(items, more []value) []value {
-	in.fuel -= len(more)
+	if !in.afford(len(more)) {
+		return append(items, unknown)
+	}
 	if len(more) <= maxListCopy {
 		return append(items, more...)
 	}
-	if !in.hasFuel() {
-		return append(items, unknown)
-	}
+	in.fuel -= 4 * (len(items) + len(more))
 	seen := map[value]bool{}
 	return slices.DeleteFunc(slices.Concat(items, more), func(v value) bool {
 		repeated := seen[v]
@@ -121,8 +121,7 @@ func (in *interpreter) item(container, key value, at site) value {
 		if i, ok := container.position(key); ok {
 			return container.items[i]
 		}
-		in.fuel -= len(container.items)
-		return in.pick(container.items[:min(len(container.items), maxListCopy)])
+		return in.pick(container.items)
 	case *typed:
 		return in.typedItem(container, key, at)
 	case *output:
@@ -172,8 +171,7 @@ func (in *interpreter) removeItem(container, key value) {
 	case *dict:
 		in.removeKey(container, key)
 	case *list:
-		if i, ok := container.position(key); ok && container.born > in.forkedAt && in.hasFuel() {
-			in.fuel -= len(container.items)
+		if i, ok := container.position(key); ok && container.born > in.forkedAt && in.afford(len(container.items)) {
 			container.items = slices.Concat(container.items[:i], container.items[i+1:])
 		} else {
 			container.exact, container.doubted = false, true

@@ -21,13 +21,13 @@ type module struct {
 
 // loadModule runs a module, unless it has started to run already.
 func (in *interpreter) loadModule(source repo.Module) *module {
-	m := in.modules[source.Stem]
+	m := in.modules[source]
 	if m == nil {
 		m = &module{Module: source}
 		m.scope = &scope{kind: moduleScope, module: m}
-		in.modules[source.Stem] = m
+		in.modules[source] = m
 	}
-	if m.started || in.importDepth >= maxImportDepth {
+	if m.started || in.nesting >= maxNesting/2 {
 		return m
 	}
 	m.started, m.scope.born = true, in.now()
@@ -35,11 +35,9 @@ func (in *interpreter) loadModule(source repo.Module) *module {
 		return m
 	}
 	outer, outerReserve, outerDepth := in.situation, in.reserve, in.callDepth
-	in.situation, in.callDepth = situation{scope: m.scope, frame: &frame{}}, outerDepth/2
+	in.situation, in.callDepth = situation{scope: m.scope, frame: &frame{}}, 0
 	in.fuel = max(0, in.fuel) + fuelPerByte*len(m.File.Data)
-	in.importDepth++
 	in.block(m.File.Syntax().Body)
-	in.importDepth--
 	in.situation, in.reserve, in.callDepth = outer, outerReserve, outerDepth
 	return m
 }
@@ -53,7 +51,7 @@ func (in *interpreter) importChain(level int, dotted string) []value {
 	isSDK := level == 0 && (in.Old.Owns(top) || in.New.Owns(top))
 	isInstalled := (isSDK || level == 0 && isModelled(top)) && !in.repo.Shadows(file, top)
 	if isSDK && isInstalled {
-		s := in.rootSymbol(top)
+		s := in.moduleSymbol(top, top)
 		chain = append(chain, s)
 		for name := range strings.FieldsFuncSeq(rest, func(r rune) bool { return r == '.' }) {
 			s = in.submodule(s, name)
@@ -125,12 +123,18 @@ func (in *interpreter) importStar(from value) {
 	switch from := from.(type) {
 	case *symbol:
 		here.addStar(from)
+		if !in.afford(len(here.scope.slots)) {
+			return
+		}
 		for _, s := range here.scope.slots {
 			if starred := in.exported(from, s.name); starred != nil {
 				in.set(s.cell, nil) // the star import now answers for this name
 			}
 		}
 	case *module:
+		if !in.afford(len(from.scope.slots)) {
+			return
+		}
 		names, listed := from.listedNames()
 		for _, name := range names {
 			in.bind(name, in.moduleMember(from, name))

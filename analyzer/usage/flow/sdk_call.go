@@ -33,7 +33,7 @@ func (in *interpreter) constructSDK(s *symbol, c *call) value {
 		d := in.newDictFrom(c)
 		if to := in.recipientOf(class, s.new.Class); to != nil {
 			to.isDict = true
-			in.judgeKeys(to, d, map[passage]bool{})
+			in.judgeKeys(to, d)
 		}
 		return d
 	}
@@ -99,9 +99,8 @@ func (in *interpreter) classOfTyped(v value) *sdk.Class {
 
 func (in *interpreter) judgeCall(to *recipient, before, after *sdk.Function, c *call) {
 	to.takesAnyKeyword = after.MoreKeywords
-	seen := map[passage]bool{}
-	byPosition := in.judgePositions(to, before, after, c, seen)
-	in.judgeKeys(to, c.keywords, seen)
+	byPosition := in.judgePositions(to, before, after, c)
+	in.judgeKeys(to, c.keywords)
 	in.judgeOmissions(to, c.keywords, c.at, func(name string) value {
 		if slices.Contains(byPosition, name) {
 			return yes
@@ -114,10 +113,11 @@ func (in *interpreter) judgeCall(to *recipient, before, after *sdk.Function, c *
 }
 
 // judgePositions judges positional arguments, and returns the parameters that they now fill.
-func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function, c *call, seen map[passage]bool) []string {
+func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function, c *call) []string {
 	if len(c.args) == 0 && !c.moreArgs {
 		return nil
 	}
+	in.judgedAt = in.now()
 	was, now := leading(before), leading(after)
 	var filled []string
 	for i := range min(len(c.args), len(now)) {
@@ -132,7 +132,7 @@ func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function
 		cause := cmp.Or(to.cause(in, param.Name, report.Gone), to.cause(in, param.Name, report.Shifted))
 		switch {
 		case i < len(now) && now[i].Name == param.Name:
-			in.judgeField(to, param, &now[i], &entry{at: arg.at, value: arg.value}, seen)
+			in.judgeField(to, param, &now[i], &entry{at: arg.at, value: arg.value})
 		case i >= len(now) && after.MoreArgs:
 			in.record(cause, arg.at, what, possibly("is no longer a named parameter"))
 		case i >= len(now), c.keywords.has(now[i].Name) == yes:
@@ -171,7 +171,7 @@ func (in *interpreter) setTypedAttribute(t *typed, name string, v value, at site
 		assigned := in.newDict(at)
 		in.store(assigned, name, &entry{at: at, value: v})
 		to.isAssignment = true
-		in.judgeKeys(to, assigned, map[passage]bool{})
+		in.judgeKeys(to, assigned)
 	}
 	if t.given != nil {
 		in.store(t.given, name, &entry{at: at, value: v})

@@ -35,10 +35,18 @@ type recipient struct {
 	needsNothing bool
 }
 
-// passage is a container on its way into one type. Each is judged once for a call.
+// passage is a container on its way into one type.
 type passage struct {
 	container value
 	old, new  *sdk.Type
+}
+
+// isDue lets a passage be judged once for a call, and for later calls, which
+// may see it changed, while there is fuel.
+func (in *interpreter) isDue(p passage) bool {
+	last, seen := in.judged[p]
+	in.judged[p] = in.judgedAt
+	return !seen || last != in.judgedAt && in.fuel > 0
 }
 
 // recipientOf pairs the constructors of a class, or returns nil if one is missing.
@@ -84,8 +92,11 @@ func (to *recipient) field(fields sdk.Fields, key string) *sdk.Field {
 }
 
 // judgeKeys judges the keywords of a call, or the keys of a dict.
-func (in *interpreter) judgeKeys(to *recipient, given *dict, seen map[passage]bool) {
-	in.fuel -= len(given.slots)
+func (in *interpreter) judgeKeys(to *recipient, given *dict) {
+	if to.depth == 0 {
+		in.judgedAt = in.now()
+	}
+	in.fuel -= given.size()
 	for _, s := range given.slots {
 		before := to.field(to.old, s.name)
 		if before == nil {
@@ -94,10 +105,10 @@ func (in *interpreter) judgeKeys(to *recipient, given *dict, seen map[passage]bo
 		after := to.field(to.new, s.name)
 		for _, e := range entries(s.cell.value) {
 			if after != nil && after.Passing != sdk.ByPosition {
-				in.judgeField(to, before, after, e, seen)
+				in.judgeField(to, before, after, e)
 				continue
 			}
-			cause := cmp.Or(to.cause(in, before.Name, report.Gone), to.retyped)
+			cause := cmp.Or(to.cause(in, before.Name, report.Gone), to.cause(in, before.Name, report.Shifted), to.retyped)
 			in.record(cause, e.at, to.sketch(s.name), to.ifGone(before, s.name, e).doubtedIf(e.doubted))
 		}
 	}
@@ -174,175 +185,4 @@ func (in *interpreter) isGiven(to *recipient, given *dict, field *sdk.Field, byP
 		return other
 	}
 	return answer
-}
-
-// input is a value on its way into a field.
-type input struct {
-	to *recipient
-	// field is the old release's.
-	field   *sdk.Field
-	at      site
-	retyped *blame.Cause
-	doubted bool
-	seen    map[passage]bool
-}
-
-// judgeField judges a value given for a field that both releases have.
-func (in *interpreter) judgeField(to *recipient, before, after *sdk.Field, e *entry, seen map[passage]bool) {
-	if e.value == none {
-		return
-	}
-	if after.Deprecation != "" {
-		in.record(to.cause(in, before.Name, report.NowDeprecated), e.at, to.sketch(before.Name), isDeprecated)
-	}
-	given := input{to: to, field: before, at: e.at, doubted: e.doubted, seen: seen}
-	if before.Type.Kind != after.Type.Kind || before.Type.Kind >= sdk.List {
-		if cause := cmp.Or(to.cause(in, before.Name, report.Retyped), to.retyped); cause != nil && in.differs(before.Type, after.Type) {
-			given.retyped = cause
-		}
-		in.judgeValue(given, e.value, before.Type, after.Type)
-	}
-}
-
-func (in *interpreter) judgeValue(given input, v value, before, after *sdk.Type) {
-	in.fuel--
-	switch v := v.(type) {
-	case *output:
-		in.judgeValue(given, v.inner, before, after)
-		return
-	case *union:
-		for _, member := range v.members {
-			in.judgeValue(given, member, before, after)
-		}
-		return
-	case *list, *dict:
-		if given.seen[passage{v, before, after}] {
-			return
-		}
-		given.seen[passage{v, before, after}] = true
-	}
-	if v == none || v == inert {
-		return
-	}
-	oldShape, newShape := in.shapesOf(v)
-	was, now := in.fitting(in.Old, before, oldShape), in.fitting(in.New, after, newShape)
-	if t, ok := v.(*typed); ok && newShape != anyShape && len(now) > 0 && given.retyped != nil {
-		in.suitsNew(t) // an output that changed along with the input that it feeds
-	}
-	switch {
-	case oldShape == anyShape || newShape == anyShape:
-		in.judgeUnseen(given, v, before, after)
-	case len(was) == 0 && len(now) == 0:
-	case len(was) == 0:
-		// The shape has been mended for the new release; what it holds may not have been.
-		in.judgeContents(given, v, reshaped(before, now[0]), now[0])
-	case len(now) == 0:
-		in.judgeMisfit(given, v, after)
-	case oldShape == scalarShape:
-		if given.retyped != nil && takesScalar(before, v) && !takesScalar(after, v) {
-			in.record(given.retyped, given.at, given.what(), possibly("now takes "+after.String()))
-		}
-	case len(was) == 1 && len(now) == 1:
-		in.judgeContents(given, v, was[0], now[0])
-	}
-}
-
-func (given input) what() string { return given.to.sketch(given.field.Name) }
-
-// reshaped turns a list into its element, or the reverse, to match another type.
-func reshaped(t, like *sdk.Type) *sdk.Type {
-	switch {
-	case t.Kind == sdk.List:
-		return t.Elem
-	case like.Kind == sdk.List:
-		return &sdk.Type{Kind: sdk.List, Elem: t}
-	}
-	return t
-}
-
-// judgeMisfit reports a value whose shape the field no longer takes.
-func (in *interpreter) judgeMisfit(given input, v value, after *sdk.Type) {
-	result := silently("is sent as it is, where " + after.String() + " is expected")
-	if _, newShape := in.shapesOf(v); newShape == listShape && given.to.isTranslated {
-		result = failsToSerialize
-	}
-	if t, ok := v.(*typed); ok && given.retyped == nil {
-		in.misuse(t, given.at, " as "+given.field.Name, result.doubtedIf(given.doubted))
-		return
-	}
-	in.record(given.retyped, given.at, given.what(), result.doubtedIf(given.doubted))
-}
-
-// judgeUnseen notes what may be wrong with a value of which nothing is known.
-func (in *interpreter) judgeUnseen(given input, v value, before, after *sdk.Type) {
-	if t, ok := v.(*typed); ok && t.new == nil {
-		return // it is reported where it was lost
-	}
-	if given.retyped != nil {
-		in.recordUnseen(given.retyped, given.at, given.what(), "now takes "+after.String())
-		return
-	}
-	for before.Kind == sdk.List && after.Kind == sdk.List {
-		before, after = before.Elem, after.Elem
-	}
-	to := in.recipientOf(in.classOf(in.Old, before), in.classOf(in.New, after))
-	if to == nil || in.classOf(in.Old, before).Kind != sdk.InputType {
-		return
-	}
-	for _, cause := range in.Causes.Of(to.owner) {
-		if cause.Access == report.Passed && cause.Change == report.Gone && to.new.Named(cause.Member) == nil {
-			in.recordUnseen(cause, given.at, given.what(), "breaks if the unseen value has "+cause.Member)
-		}
-	}
-}
-
-// judgeContents judges what a list, a dict or an Args object holds.
-func (in *interpreter) judgeContents(given input, v value, before, after *sdk.Type) {
-	switch v := v.(type) {
-	case *list:
-		if before.Kind == sdk.List && after.Kind == sdk.List {
-			given.doubted = given.doubted || v.doubted
-			for _, item := range v.items {
-				in.judgeValue(given, item, before.Elem, after.Elem)
-			}
-		}
-	case *dict:
-		if before.Kind == sdk.Map && after.Kind == sdk.Map {
-			for _, item := range in.values(v) {
-				in.judgeValue(given, item, before.Elem, after.Elem)
-			}
-			return
-		}
-		in.judgeDict(given, v, before, after)
-	case *typed:
-		// An Args object was judged where it was made, unless the field now wants another class.
-		if class := in.classOf(in.New, v.new); v.given != nil && class != nil && class != in.classOf(in.New, after) {
-			given.to = &recipient{isTranslated: true, depth: given.to.depth, name: given.to.name}
-			in.judgeValue(given, v.given, before, after)
-		}
-	}
-}
-
-func (in *interpreter) judgeDict(given input, d *dict, before, after *sdk.Type) {
-	oldClass := in.classOf(in.Old, before)
-	to := in.recipientOf(oldClass, in.classOf(in.New, after))
-	if to == nil {
-		if before.Kind == sdk.Map && after.Kind == sdk.Named {
-			in.record(given.retyped, given.at, given.what(), possibly("now takes "+after.String()))
-		}
-		return
-	}
-	if oldClass.Kind == sdk.Plain || oldClass.Kind == sdk.Resource || given.to.depth >= maxInputDepth {
-		return
-	}
-	to.isDict, to.isTranslated, to.retyped, to.depth = true, given.to.isTranslated, given.retyped, given.to.depth+1
-	start, at := len(in.uses), d.at
-	if at.file == nil {
-		at = given.at
-	}
-	in.judgeKeys(to, d, given.seen)
-	in.judgeOmissions(to, d, at, func(string) value { return no })
-	if given.doubted {
-		in.doubtSince(start)
-	}
 }

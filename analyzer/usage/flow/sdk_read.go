@@ -199,7 +199,9 @@ func (in *interpreter) readField(t *typed, field *sdk.Field, owner *sdk.Class, a
 	now, _ := in.New.Attribute(after, field.Name)
 	if now == nil {
 		isInherited := after.Resource != nil && (field.Name == "id" || field.Name == "urn")
-		if !isInherited && in.New.Method(after, field.Name) == nil {
+		if in.New.Method(after, field.Name) != nil {
+			in.record(cause(report.Retyped), at, what(), possibly("is now a method"))
+		} else if !isInherited {
 			in.record(cmp.Or(cause(report.Gone), t.originCause()), at, what(), ifGone)
 		}
 		return in.read(field.Type, nil, nil, "", at)
@@ -210,7 +212,7 @@ func (in *interpreter) readField(t *typed, field *sdk.Field, owner *sdk.Class, a
 	if now.Type.Optional && !field.Type.Optional {
 		in.record(cause(report.NowOptional), at, what(), possibly("may now be None"))
 	}
-	if retyped := cause(report.Retyped); retyped != nil && in.differs(field.Type, now.Type) {
+	if retyped := cause(report.Retyped); retyped != nil && differs(field.Type, now.Type) {
 		return in.read(field.Type, now.Type, retyped, what(), at)
 	}
 	return in.read(field.Type, now.Type, nil, "", at)
@@ -224,7 +226,7 @@ func (t *typed) originCause() *blame.Cause {
 }
 
 // differs guards against a finding on a class that two paths share, of which only the other changed.
-func (in *interpreter) differs(before, after *sdk.Type) bool {
+func differs(before, after *sdk.Type) bool {
 	return before.String() != after.String()
 }
 

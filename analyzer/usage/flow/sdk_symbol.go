@@ -43,10 +43,6 @@ func (s *symbol) boundByImport(doubted bool) *symbol {
 	return &bound
 }
 
-func (in *interpreter) rootSymbol(name string) *symbol {
-	return in.moduleSymbol(name, name)
-}
-
 func (in *interpreter) submodule(parent *symbol, name string) *symbol {
 	return in.moduleSymbol(parent.old.Ref.Module+"."+name, name)
 }

@@ -38,7 +38,8 @@ type exit uint8
 
 const (
 	fallsThrough exit = iota
-	leavesLoop
+	continues
+	breaks
 	returns
 	raises
 )
@@ -83,8 +84,8 @@ func (in *interpreter) merge(outcomes ...outcome) exit {
 		switch o.exit {
 		case soonest:
 			live = append(live, o)
-		case leavesLoop:
-			in.frame.afterLoop = append(in.frame.afterLoop, o.writes...)
+		case continues, breaks:
+			in.frame.loop.afterRound = append(in.frame.loop.afterRound, o.writes...)
 		case returns:
 			in.frame.afterReturn = append(in.frame.afterReturn, o.writes...)
 		}

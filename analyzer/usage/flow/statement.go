@@ -3,12 +3,13 @@ package flow
 import "github.com/wheelwatch/wheelwatch/analyzer/python"
 
 func (in *interpreter) block(body []python.Stmt) exit {
-	for _, statement := range body {
-		if end := in.execute(statement); end != fallsThrough {
-			return end
-		}
+	in.nesting++
+	end := fallsThrough
+	for i := 0; i < len(body) && end == fallsThrough; i++ {
+		end = in.execute(body[i])
 	}
-	return fallsThrough
+	in.nesting--
+	return end
 }
 
 func (in *interpreter) execute(statement python.Stmt) exit {
@@ -17,7 +18,10 @@ func (in *interpreter) execute(statement python.Stmt) exit {
 	case *python.If:
 		return in.choose(s.Test, func() exit { return in.block(s.Body) }, func() exit { return in.block(s.Else) })
 	case *python.For:
-		in.loop(s, s.Target, in.iterate(in.eval(s.Iter), in.at(s.Iter.Pos())), func() exit { return in.block(s.Body) })
+		over := in.iterate(in.eval(s.Iter), in.at(s.Iter.Pos()))
+		if in.loop(s, s.Target, over, func() exit { return in.block(s.Body) }) == returns {
+			return returns
+		}
 		in.maybe(func() { in.block(s.Else) })
 	case *python.While:
 		in.loop(s, nil, in.newList(nil, false), func() exit {
@@ -37,8 +41,11 @@ func (in *interpreter) execute(statement python.Stmt) exit {
 	case *python.Raise:
 		in.evalOr(s.Exc, none)
 		return raises
-	case *python.Break, *python.Continue:
-		return leavesLoop
+	case *python.Break:
+		in.frame.loop.mayBreak = true
+		return breaks
+	case *python.Continue:
+		return continues
 	default:
 		in.executeSimple(statement)
 	}
@@ -116,47 +123,4 @@ func (in *interpreter) augmentedAssign(s *python.AugAssign) {
 	if !inPlace {
 		in.assign(s.Target, in.binary(current, s.Op, operand, in.at(s.Value.Pos())))
 	}
-}
-
-// loop runs a body for each item of a list, as far as the fuel goes, and then
-// once for all the rest. Where the number of rounds is not known, the body runs
-// at least twice, so that it sees what an earlier round left behind.
-func (in *interpreter) loop(node python.Node, target python.Expr, over *list, body func() exit) {
-	outerReserve := in.budget(node)
-	outerWrites, wasRepeating := in.frame.afterLoop, in.frame.repeating
-	items := over.items
-	exact := over.exact && len(items) > 0
-	if len(items) == 0 {
-		items = []value{unknown}
-	}
-	in.frame.afterLoop, in.frame.repeating = nil, wasRepeating || len(items) > 1
-
-	round := func(item value) {
-		testedAt, doubted := in.testedAt, in.doubted
-		in.doubted = doubted || over.doubted
-		if target != nil {
-			in.assign(target, item)
-		}
-		body()
-		in.mayHave(in.frame.afterLoop)
-		in.frame.afterLoop, in.testedAt, in.doubted = nil, testedAt, doubted
-	}
-	for i, item := range items {
-		switch {
-		case i+1 < len(items) && !in.hasFuel():
-			in.maybe(func() { round(in.joinAll(items[i:min(len(items), i+maxMembers)])) })
-		case exact:
-			round(item)
-			continue
-		default:
-			in.maybe(func() { round(item) })
-			continue
-		}
-		break
-	}
-	if _, isStatement := node.(python.Stmt); isStatement && !exact && len(items) == 1 && !wasRepeating && in.hasFuel() {
-		in.frame.repeating = true
-		in.maybe(func() { round(items[0]) })
-	}
-	in.frame.afterLoop, in.frame.repeating, in.reserve = outerWrites, wasRepeating, outerReserve
 }

@@ -121,8 +121,13 @@ func (in *interpreter) join(a, b value) value {
 	return &union{members, in.now()}
 }
 
+// joinAll returns a value that may be any of those in a list, of which it
+// takes only as many as a union can hold.
 func (in *interpreter) joinAll(values []value) value {
 	var joined value
+	if len(values) > maxMembers {
+		joined, values = unknown, values[:maxMembers]
+	}
 	for _, v := range values {
 		joined = in.join(joined, v)
 	}

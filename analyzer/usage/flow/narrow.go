@@ -1,0 +1,136 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python"
+)
+
+// narrowing is a variable whose type a condition has settled.
+type narrowing struct {
+	cell         *cell
+	wide, narrow value
+}
+
+// narrow applies what the isinstance calls in a condition say about variables.
+func (in *interpreter) narrow(test python.Expr, holds bool) []narrowing {
+	switch test := test.(type) {
+	case *python.UnaryOp:
+		if test.Op == python.Not {
+			return in.narrow(test.Operand, !holds)
+		}
+	case *python.BoolOp:
+		var all []narrowing
+		if (test.Op == python.And) == holds {
+			for _, operand := range test.Values {
+				all = append(all, in.narrow(operand, holds)...)
+			}
+		}
+		return all
+	case *python.Call:
+		if name, ok := test.Func.(*python.Name); ok && name.ID == "isinstance" && len(test.Args) == 2 {
+			return in.narrowTo(test.Args[0], in.hint(test.Args[1], in.scope), holds)
+		}
+	}
+	return nil
+}
+
+func (in *interpreter) narrowTo(subject python.Expr, kind value, holds bool) []narrowing {
+	name, ok := subject.(*python.Name)
+	if !ok {
+		return nil
+	}
+	c := in.scope.cellOf(name.ID)
+	if c == nil || c.value == nil {
+		return nil
+	}
+	var kept value
+	for _, alternative := range alternatives(c.value) {
+		if alternative == unknown && holds {
+			kept = in.join(kept, in.instanceOf(kind))
+		} else if in.isInstance(alternative, kind) != boolean(!holds) {
+			kept = in.join(kept, alternative)
+		}
+	}
+	result := narrowing{c, c.value, orUnknown(kept)}
+	in.set(c, result.narrow)
+	return []narrowing{result}
+}
+
+// isInstance answers yes, no or unknown.
+func (in *interpreter) isInstance(v, kind value) value {
+	if u, ok := v.(*union); ok {
+		return unanimous(u.members, func(member value) value { return in.isInstance(member, kind) })
+	}
+	var kinds []value
+	switch kind := kind.(type) {
+	case *list:
+		kinds = kind.items
+	case *generic:
+		kinds = kind.arguments
+	default:
+		return in.isInstanceOfClass(v, kind)
+	}
+	answer := value(no)
+	for _, k := range kinds {
+		if one := in.isInstanceOfClass(v, k); one == yes {
+			return yes
+		} else if one != no {
+			answer = unknown
+		}
+	}
+	return answer
+}
+
+func (in *interpreter) isInstanceOfClass(v, kind value) value {
+	builtin := builtinTypeOf(v)
+	switch kind := kind.(type) {
+	case external:
+		if builtin != "" && (kind == "dict" || kind == "str" || kind == "list" && builtin != "list") {
+			return boolean(kind == builtin)
+		}
+		return unknown
+	case *class:
+		if o, ok := v.(*object); ok && o.class != nil {
+			if slices.Contains(o.class.lineage, kind) {
+				return yes
+			} else if !o.loose {
+				return no
+			}
+		}
+	case *symbol:
+		if o, ok := v.(*object); ok && o.class != nil && o.class.sdkBase != nil {
+			v = in.instanceOfSymbol(o.class.sdkBase)
+		}
+		if t, ok := v.(*typed); ok && kind.old.Class != nil && in.classOf(in.Old, t.old) != nil {
+			return boolean(slices.Contains(in.Old.Lineage(in.classOf(in.Old, t.old)).Classes, kind.old.Class))
+		}
+	default:
+		return unknown
+	}
+	if _, isTyped := v.(*typed); isTyped || builtin != "" {
+		return no
+	}
+	return unknown
+}
+
+// builtinTypeOf names a value's type, where it is a built-in one. A list may be a tuple or a set.
+func builtinTypeOf(v value) external {
+	switch v.(type) {
+	case *dict:
+		return "dict"
+	case *list:
+		return "list"
+	case *text:
+		return "str"
+	case integer:
+		return "int"
+	}
+	switch v {
+	case yes, no:
+		return "bool"
+	case none:
+		return "NoneType"
+	}
+	return ""
+}
