@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // CheckRun is one of the App's check runs, as GitHub has it.
@@ -15,7 +16,9 @@ type CheckRun struct {
 	ExternalID string `json:"external_id"`
 	// Conclusion is empty until the run is completed.
 	Conclusion Conclusion `json:"conclusion"`
-	Output     struct {
+	// CompletedAt is on GitHub's clock, in whole seconds.
+	CompletedAt time.Time `json:"completed_at"`
+	Output      struct {
 		Title       string `json:"title"`
 		Summary     string `json:"summary"`
 		Annotations int    `json:"annotations_count"`

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 )
 
 // Comment is a comment in a pull request's conversation.
@@ -13,6 +14,8 @@ type Comment struct {
 	ID      int64  `json:"id"`
 	Body    string `json:"body"`
 	HTMLURL string `json:"html_url"`
+	// UpdatedAt is on GitHub's clock, in whole seconds.
+	UpdatedAt time.Time `json:"updated_at"`
 }
 
 type authoredComment struct {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 	"unicode/utf8"
 )
 
@@ -17,6 +18,8 @@ type CheckRun struct {
 	Status, Conclusion string
 	Title, Summary     string
 	Annotations        []Annotation
+
+	completedAt string
 }
 
 // Annotation is a check run's note on a line.
@@ -109,6 +112,9 @@ func (r checkRequest) applyTo(run *CheckRun) {
 	run.DetailsURL, run.Conclusion = cmp.Or(r.DetailsURL, run.DetailsURL), cmp.Or(r.Conclusion, run.Conclusion)
 	if run.Status = cmp.Or(r.Status, run.Status); run.Conclusion != "" {
 		run.Status = "completed" // and a completed run cannot be reopened
+	}
+	if r.Conclusion != "" {
+		run.completedAt = timestamp(time.Now())
 	}
 	if r.Output != nil {
 		run.Title, run.Summary = r.Output.Title, r.Output.Summary

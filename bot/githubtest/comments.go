@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"time"
 	"unicode/utf8"
 )
 
@@ -15,8 +16,9 @@ type Comment struct {
 	Edits     int
 	Reactions []string
 
-	pull  *Pull
-	byApp bool
+	pull             *Pull
+	byApp            bool
+	created, updated time.Time
 }
 
 // Comment posts a comment as a user, and returns its ID.
@@ -55,7 +57,8 @@ func copies[T any](originals []*T) []T {
 }
 
 func (p *Pull) addComment(login, body string) *Comment {
-	comment := &Comment{ID: p.repo.server.newID(), Author: login, Body: body, pull: p}
+	now := time.Now()
+	comment := &Comment{ID: p.repo.server.newID(), Author: login, Body: body, pull: p, created: now, updated: now}
 	p.comments, p.repo.comments[comment.ID] = append(p.comments, comment), comment
 	return comment
 }
@@ -110,7 +113,7 @@ func editComment(c *call) reply {
 		return notFound()
 	}
 	return c.withCommentBody(func(body string) reply {
-		comment.Body = body
+		comment.Body, comment.updated = body, time.Now()
 		comment.Edits++
 		c.server.sendLater(comment.webhook("edited"), false)
 		return reply{http.StatusOK, comment.json()}

@@ -141,7 +141,7 @@ func (c *Comment) json() object {
 	return withURLs(r.apiURL(), "url issue_url", object{
 		"id": c.ID, "node_id": nodeID, "body": c.Body, "user": r.server.userJSON(c.Author), "author_association": "NONE",
 		"html_url": fmt.Sprintf("%s#issuecomment-%d", c.pull.webURL(), c.ID), "performed_via_github_app": app,
-		"created_at": someTime, "updated_at": someTime,
+		"created_at": timestamp(c.created), "updated_at": timestamp(c.updated),
 	})
 }
 
@@ -165,7 +165,7 @@ func (r *Repo) checkRunJSON(run *CheckRun) object {
 	return object{
 		"id": run.ID, "node_id": nodeID, "name": run.Name, "head_sha": run.HeadSHA, "external_id": run.ExternalID,
 		"url": r.apiURL(), "html_url": fmt.Sprintf("%s/runs/%d", r.webURL(), run.ID), "details_url": orNull(run.DetailsURL),
-		"status": run.Status, "conclusion": orNull(run.Conclusion), "started_at": someTime, "completed_at": nil,
+		"status": run.Status, "conclusion": orNull(run.Conclusion), "started_at": someTime, "completed_at": orNull(run.completedAt),
 		"output": object{
 			"title": orNull(run.Title), "summary": orNull(run.Summary), "text": nil,
 			"annotations_count": len(run.Annotations), "annotations_url": r.apiURL(),
