@@ -53,6 +53,8 @@ type Change struct {
 	rank int
 	// about is the old class or function concerned.
 	about sdk.Symbol
+	// tokens are those of a removed package's resources.
+	tokens []string
 	// dropped are the old types that this change may have left unused.
 	dropped []*sdk.Type
 }

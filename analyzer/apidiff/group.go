@@ -72,7 +72,7 @@ func (g *grouping) visit(name string) {
 		return
 	}
 	g.visited[name] = true
-	for _, symbol := range module.Defined() {
+	for symbol := range module.Defined() {
 		if !isResource(symbol) && !isInvoke(symbol) {
 			continue
 		}

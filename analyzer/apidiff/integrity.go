@@ -97,12 +97,15 @@ func losesNames(old, next *sdk.API, name string) bool {
 	if reexports && len(missingFrom(before.Stars, after.Stars, "")) > 0 {
 		return true
 	}
-	return slices.ContainsFunc(before.Names(), func(bound string) bool {
-		if source, imported := before.Imported(bound); imported && (!reexports || !old.Owns(source.Module)) {
-			return false
+	for bound, source := range before.Names() {
+		if source != nil && (!reexports || !old.Owns(source.Module)) {
+			continue
 		}
-		return after.Line(bound) == 0 || before.Exports(bound) && !after.Exports(bound)
-	})
+		if after.Line(bound) == 0 || before.Exports(bound) && !after.Exports(bound) {
+			return true
+		}
+	}
+	return false
 }
 
 // newlyBroken lists what a module needs from its own release and no longer
@@ -138,7 +141,7 @@ func isMissing(api, earlier *sdk.API, ref sdk.Ref) bool {
 	if api.HasModule(ref.String()) {
 		return false
 	}
-	if earlier != nil && ref.Name == "" && earlier.HasModule(ref.Module) {
+	if earlier != nil && earlier.HasModule(ref.String()) && ref.Name == "" {
 		return true
 	}
 	// A root without an __init__.py may be shared with other distributions.
@@ -160,7 +163,7 @@ func isMissing(api, earlier *sdk.API, ref sdk.Ref) bool {
 
 // exports lists the names that a star import of the module by its package would fetch.
 func exports(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
-	for _, name := range module.All() {
+	for _, name := range module.All {
 		if module.Line(name) == 0 {
 			needs = append(needs, sdk.Import{Ref: sdk.Ref{Module: module.Name, Name: name}})
 		}
@@ -178,7 +181,7 @@ func exports(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
 // classes reach through an imported module. Pulumi evaluates those whenever it
 // sends or receives a value, so each is an import in all but form.
 func evaluatedAnnotations(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
-	for _, symbol := range module.Defined() {
+	for symbol := range module.Defined() {
 		if symbol.Class == nil || symbol.Class.Kind != sdk.Resource && !isDataType(symbol.Class) {
 			continue
 		}

@@ -45,7 +45,7 @@ func (d *differ) compareModule(name string) {
 // releases make: they are compared with the child, if that changed.
 func (d *differ) namesToCompare(module *sdk.Module) []string {
 	names := d.old.publicNames(module)
-	if module.HasAll() || !d.old.IsPackage(module.Name) {
+	if module.All != nil || !d.old.IsPackage(module.Name) {
 		return names
 	}
 	seen := map[string]bool{}
@@ -62,7 +62,7 @@ func (d *differ) namesToCompare(module *sdk.Module) []string {
 		}
 		seen[source.Name] = true
 		names = append(names, d.old.publicNames(source)...)
-		if !source.HasAll() {
+		if source.All == nil {
 			sources = append(sources, source.Stars...)
 		}
 	}
@@ -117,6 +117,9 @@ func (d *differ) removeFromPackage(pkg string, module *sdk.Module) {
 			continue
 		}
 		change.Targets = append(change.Targets, namedTarget(symbol.Ref, report.Gone))
+		if isResource(symbol) {
+			change.tokens = append(change.tokens, symbol.Class.Resource.Token)
+		}
 		if !isNestedType(symbol) && d.old.twinsOf(module.Name)[symbol.Ref].Ref.Name == "" {
 			change.Also = append(change.Also, d.old.spell(symbol.Ref))
 		}

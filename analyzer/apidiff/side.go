@@ -63,14 +63,17 @@ func (s *side) isReachable(module string) bool {
 // publicNames lists the names that a module offers, apart from star imports.
 // Without __all__, only a package's imports count as re-exports.
 func (s *side) publicNames(module *sdk.Module) []string {
-	if module.HasAll() {
-		return slices.DeleteFunc(module.All(), isPrivate)
+	if module.All != nil {
+		return slices.DeleteFunc(slices.Clone(module.All), isPrivate)
 	}
+	var names []string
 	isPackage := s.IsPackage(module.Name)
-	return slices.DeleteFunc(module.Names(), func(name string) bool {
-		source, imported := module.Imported(name)
-		return isPrivate(name) || imported && (!isPackage || !s.Owns(source.Module))
-	})
+	for name, source := range module.Names() {
+		if !isPrivate(name) && (source == nil || isPackage && s.Owns(source.Module)) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // home climbs from a name to the outermost package that re-exports it, which
@@ -113,8 +116,11 @@ func isHandWritten(api *sdk.API, name string) bool {
 	case !api.HasModule(root + "._utilities"):
 		return true
 	}
-	return slices.ContainsFunc(module.Defined(), func(symbol sdk.Symbol) bool {
-		return symbol.Class != nil && symbol.Class.Kind == sdk.Plain ||
-			symbol.Function != nil && symbol.Function.Token == "" && symbol.Ref.Name != "_register_module"
-	})
+	for symbol := range module.Defined() {
+		if symbol.Class != nil && symbol.Class.Kind == sdk.Plain ||
+			symbol.Function != nil && !isInvoke(symbol) && symbol.Ref.Name != "_register_module" {
+			return true
+		}
+	}
+	return false
 }

@@ -58,7 +58,7 @@ func (n newcomers) successorOf(old *sdk.Field, isEnum bool) (*sdk.Field, Evidenc
 func (d *differ) findSuccessors(modules []string) {
 	var orphans []*Change
 	for _, change := range d.changes {
-		if change.Kind == Removed && change.Successor == "" && isDefinition(change) {
+		if change.Kind == Removed && change.Successor == "" && (isDefinition(change) || len(change.tokens) > 0) {
 			orphans = append(orphans, change)
 		}
 	}
@@ -85,7 +85,11 @@ func (d *differ) findSuccessors(modules []string) {
 		}
 	}
 	for _, orphan := range orphans {
-		d.adopt(orphan, index)
+		if orphan.Subject == Module {
+			d.adoptPackage(orphan, index)
+		} else {
+			d.adopt(orphan, index)
+		}
 	}
 }
 
@@ -103,6 +107,22 @@ func (d *differ) adopt(orphan *Change, index map[clue]sdk.Ref) {
 	for _, found := range clues {
 		if successor, known := index[found]; known && found.text != "" {
 			orphan.Successor, orphan.Evidence = d.next.spell(successor), found.evidence
+			return
+		}
+	}
+}
+
+// adoptPackage names the package that has aliases for most of a removed one's resources.
+func (d *differ) adoptPackage(orphan *Change, index map[clue]sdk.Ref) {
+	votes := map[string]int{}
+	for _, token := range orphan.tokens {
+		successor, known := index[clue{Alias, token}]
+		if !known {
+			continue
+		}
+		pkg := withoutRoot(sdk.Ref{Module: d.next.home(successor).Module})
+		if votes[pkg]++; 2*votes[pkg] > len(orphan.tokens) {
+			orphan.Successor, orphan.Evidence = pkg, Alias
 			return
 		}
 	}
@@ -131,7 +151,7 @@ func (d *differ) resourcesNear(modules []string, orphans []*Change) (resources [
 	collect := func(name string) {
 		if module := d.next.Module(name); module != nil && !seen[name] {
 			seen[name] = true
-			for _, symbol := range module.Defined() {
+			for symbol := range module.Defined() {
 				if isResource(symbol) {
 					resources = append(resources, symbol.Class)
 				}

@@ -70,7 +70,7 @@ func (s *side) twinsOf(module string) map[sdk.Ref]sdk.Symbol {
 		return twins
 	}
 	twins = map[sdk.Ref]sdk.Symbol{}
-	for _, symbol := range s.Module(module).Defined() {
+	for symbol := range s.Module(module).Defined() {
 		if symbol.Class != nil && symbol.Class.Resource != nil {
 			twins[symbol.Class.Resource.Args] = symbol
 		}

@@ -158,6 +158,9 @@ func successorFix(change *apidiff.Change) string {
 	name := change.Successor
 	switch change.Evidence {
 	case apidiff.Alias:
+		if change.Subject == apidiff.Module {
+			return fmt.Sprintf("use %s, which has aliases for most of its resources", name)
+		}
 		return fmt.Sprintf("use %s, which has an alias for it", name)
 	case apidiff.SamePlace:
 		return fmt.Sprintf("use %s, which took its place", name)

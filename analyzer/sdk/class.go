@@ -69,7 +69,7 @@ func (e *extractor) isTypedDict(base python.Expr) bool {
 	if !ok {
 		return false
 	}
-	class := e.module.bindings[name.ID].class
+	class := e.bindings[name.ID].class
 	return class != nil && class.Kind == InputDict
 }
 

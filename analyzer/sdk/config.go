@@ -56,7 +56,7 @@ func (e *extractor) addConfigKey(key *Field, value python.Expr) {
 // adoptModuleClass handles "sys.modules[__name__].__class__ = C", which gives
 // the module the properties of C.
 func (e *extractor) adoptModuleClass(class python.Expr) {
-	if source := e.module.bindings[trailingName(class)].imported; source.Name == configClass {
+	if source := e.bindings[trailingName(class)].source; source != nil && source.Name == configClass {
 		e.module.Stars = append(e.module.Stars, source.Module)
 	} else {
 		e.module.open = true

@@ -1,6 +1,8 @@
 package sdk
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,10 +18,14 @@ type extractor struct {
 	strings map[string]string
 	// plainTypes holds annotations that name no class, by their source text.
 	plainTypes map[string]*Type
-	quoted     python.Parser
+	// sources holds what has been imported, which is much the same in every file.
+	sources map[Ref]*Ref
+	quoted  python.Parser
 
 	// The rest describes the module at hand.
+	api        *API
 	tree       *python.Module
+	bindings   map[string]binding
 	module     *Module
 	namedTypes map[string]*Type
 	// dicts wait for the module's end, by when their Args twins are known.
@@ -28,26 +34,56 @@ type extractor struct {
 }
 
 var extractors = sync.Pool{New: func() any {
-	return &extractor{strings: map[string]string{}, plainTypes: map[string]*Type{}}
+	return &extractor{
+		strings: map[string]string{}, plainTypes: map[string]*Type{}, sources: map[Ref]*Ref{},
+		bindings: map[string]binding{}, namedTypes: map[string]*Type{},
+	}
 }}
 
-func newModule(name, path string, tree *python.Module, err error) *Module {
+func (a *API) newModule(name, path string, tree *python.Module, err error) *Module {
 	if err != nil {
 		return &Module{Name: name, Path: path, Err: err, open: true}
 	}
+	module := &Module{Name: name, Path: path}
 	e := extractors.Get().(*extractor)
-	defer extractors.Put(e)
-	if len(e.strings)+len(e.plainTypes) > maxRemembered {
-		clear(e.strings)
-		clear(e.plainTypes)
-	}
-
-	module := &Module{Name: name, Path: path, bindings: map[string]binding{}}
-	e.tree, e.module, e.namedTypes = tree, module, map[string]*Type{}
+	e.api, e.tree, e.module = a, tree, module
 	e.statements(tree.Body, certain)
 	e.linkTwins()
-	e.tree, e.module, e.namedTypes, e.dicts, e.deprecation = nil, nil, nil, nil, ""
+
+	module.bindings = slices.AppendSeq(make([]binding, 0, len(e.bindings)), maps.Values(e.bindings))
+	slices.SortFunc(module.bindings, func(a, b binding) int { return strings.Compare(a.name, b.name) })
+	slices.Sort(module.All)
+	e.forgetModule()
+	extractors.Put(e)
 	return module
+}
+
+func (e *extractor) forgetModule() {
+	e.api, e.tree, e.module, e.dicts, e.deprecation = nil, nil, nil, nil, ""
+	e.bindings, e.namedTypes = emptied(e.bindings), emptied(e.namedTypes)
+	if len(e.strings)+len(e.plainTypes)+len(e.sources) > maxRemembered {
+		clear(e.strings)
+		clear(e.plainTypes)
+		clear(e.sources)
+	}
+}
+
+// emptied reuses a map, unless it grew so large that every clearing would be slow.
+func emptied[V any](table map[string]V) map[string]V {
+	if len(table) > 128 {
+		return map[string]V{}
+	}
+	clear(table)
+	return table
+}
+
+func (e *extractor) source(ref Ref) *Ref {
+	kept := e.sources[ref]
+	if kept == nil {
+		kept = &Ref{e.intern(ref.Module), e.intern(ref.Name)}
+		e.sources[*kept] = kept
+	}
+	return kept
 }
 
 func (e *extractor) intern(text string) string {
@@ -141,15 +177,17 @@ func (e *extractor) attempt(s *python.Try, when reach) {
 }
 
 func (e *extractor) bind(name string, bound binding, when reach) {
-	if _, taken := e.module.bindings[name]; !taken || when != fallback {
-		e.module.bindings[e.intern(name)] = bound
+	if when == fallback && e.bindings[name].name != "" {
+		return
 	}
+	bound.name = e.intern(name)
+	e.bindings[bound.name] = bound
 }
 
 func (e *extractor) unbind(s *python.Delete, when reach) {
 	for _, target := range s.Targets {
 		if name, ok := target.(*python.Name); ok && when == certain {
-			delete(e.module.bindings, name.ID)
+			delete(e.bindings, name.ID)
 		}
 	}
 }
@@ -197,22 +235,26 @@ func (e *extractor) assignName(name *python.Name, annotation, value python.Expr,
 	line := name.Start.Line
 	switch {
 	case name.ID == "__all__":
-		e.module.all = map[string]bool{}
+		e.module.All = []string{}
 		e.extendAll(value)
 	case name.ID == "__getattr__":
 		e.module.open = true
 	case name.ID == configVariable:
 		e.startConfig(value)
 	case calledName(value) == "lazy_import" && firstString(value) != "":
-		ref := Ref{Module: e.intern(firstString(value))}
-		e.addImport(ref, line, when)
-		e.bind(name.ID, binding{imported: ref, line: line}, when)
+		source := e.source(Ref{Module: firstString(value)})
+		e.addImport(source, line, when)
+		e.bind(name.ID, binding{source: source, line: line}, when)
 	case dottedName(value) == name.ID:
 		// Assigning a name to itself keeps its meaning.
 	default:
 		variable := &Field{Name: e.intern(name.ID), Type: e.annotation(annotation), Line: line}
 		e.addConfigKey(variable, value)
-		e.bind(name.ID, binding{variable: variable, alias: e.intern(dottedName(value)), line: line}, when)
+		bound := binding{variable: variable, line: line}
+		if alias := dottedName(value); alias != "" {
+			bound.source = e.source(Ref{e.module.Name, alias})
+		}
+		e.bind(name.ID, bound, when)
 	}
 }
 

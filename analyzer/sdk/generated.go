@@ -151,7 +151,7 @@ func (e *extractor) linkTwins() {
 	for _, dict := range e.dicts {
 		e.readDict(dict.class, dict.def)
 	}
-	for name, bound := range e.module.bindings {
+	for name, bound := range e.bindings {
 		if bound.class != nil && bound.class.Kind == Resource {
 			e.linkResource(bound.class)
 		}
@@ -162,7 +162,7 @@ func (e *extractor) linkTwins() {
 }
 
 func (e *extractor) readDict(class *Class, def *python.ClassDef) {
-	if twin := e.module.bindings[strings.TrimSuffix(def.Name, "Dict")].class; twin != nil && twin.Kind == InputType {
+	if twin := e.bindings[strings.TrimSuffix(def.Name, "Dict")].class; twin != nil && twin.Kind == InputType {
 		class.Init = twin.Init
 		return
 	}
@@ -181,7 +181,7 @@ func (e *extractor) readDict(class *Class, def *python.ClassDef) {
 
 func (e *extractor) linkFunction(name string, function *Function) {
 	// Until late 2024 an _output form was an empty stub.
-	plain := e.module.bindings[strings.TrimSuffix(name, "_output")].function
+	plain := e.bindings[strings.TrimSuffix(name, "_output")].function
 	if plain != nil && plain.Token != "" && function.Token == "" {
 		function.Token = plain.Token
 		copyFromTwins(function.Params, plain.Params)

@@ -2,37 +2,38 @@ package sdk
 
 import "github.com/wheelwatch/wheelwatch/analyzer/python"
 
-func (e *extractor) addImport(ref Ref, line int32, when reach) {
-	if when == certain {
-		e.module.Imports = append(e.module.Imports, Import{Ref: ref, Line: int(line)})
+func (e *extractor) addImport(source *Ref, line int32, when reach) {
+	if when == certain && e.api.Owns(source.Module) {
+		e.module.Imports = append(e.module.Imports, Import{Ref: *source, Line: int(line)})
 	}
 }
 
 func (e *extractor) importModules(s *python.Import, when reach) {
 	for _, alias := range s.Names {
-		ref := Ref{Module: e.intern(alias.Name)}
-		e.addImport(ref, alias.Start.Line, when)
-		if alias.AsName == "" {
-			ref.Module = e.intern(alias.Binds())
+		source := e.source(Ref{Module: alias.Name})
+		e.addImport(source, alias.Start.Line, when)
+		if alias.AsName == "" && alias.Binds() != alias.Name {
+			source = e.source(Ref{Module: alias.Binds()})
 		}
-		e.bind(alias.Binds(), binding{imported: ref, line: alias.Start.Line}, when)
+		e.bind(alias.Binds(), binding{source: source, line: alias.Start.Line}, when)
 	}
 }
 
 func (e *extractor) importNames(s *python.ImportFrom, when reach) {
-	source := e.intern(e.absolute(s))
-	if source == "" {
+	module := e.absolute(s)
+	if module == "" {
 		return
 	}
 	for _, alias := range s.Names {
 		if alias.Name == "*" {
-			e.addImport(Ref{Module: source}, alias.Start.Line, when)
-			e.module.Stars = append(e.module.Stars, source)
+			source := e.source(Ref{Module: module})
+			e.addImport(source, alias.Start.Line, when)
+			e.module.Stars = append(e.module.Stars, source.Module)
 			continue
 		}
-		ref := Ref{source, e.intern(alias.Name)}
-		e.addImport(ref, alias.Start.Line, when)
-		e.bind(alias.Binds(), binding{imported: ref, line: alias.Start.Line}, when)
+		source := e.source(Ref{module, alias.Name})
+		e.addImport(source, alias.Start.Line, when)
+		e.bind(alias.Binds(), binding{source: source, line: alias.Start.Line}, when)
 	}
 }
 
@@ -57,19 +58,19 @@ func (e *extractor) absolute(s *python.ImportFrom) string {
 // extendAll adds to __all__. One that is not wholly literal counts as absent,
 // which leaves every name without an underscore public.
 func (e *extractor) extendAll(value python.Expr) {
-	if e.module.all == nil {
+	if e.module.All == nil {
 		return
 	}
 	items, isSequence := elements(value)
 	switch x := value.(type) {
 	case *python.Str:
-		e.module.all[e.intern(x.Value())] = true
+		e.module.All = append(e.module.All, e.intern(x.Value()))
 	case *python.BinOp:
 		e.extendAll(x.Left)
 		e.extendAll(x.Right)
 	default:
 		if !isSequence {
-			e.module.all = nil
+			e.module.All = nil
 		}
 		for _, item := range items {
 			e.extendAll(item)

@@ -75,12 +75,12 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 	if module == nil {
 		return Symbol{Ref: ref}, !s.api.Owns(moduleName)
 	}
-	bound, isBound := module.bindings[name]
+	bound, isBound := module.binding(name)
 	if isBound && !bound.isImport() {
-		if aliased := s.aliased(ref, bound.alias, hops); aliased.Class != nil || aliased.Function != nil {
+		if aliased := s.aliased(ref, bound.source, hops); aliased.Class != nil || aliased.Function != nil {
 			return aliased, true
 		}
-		return module.symbol(name, bound), true
+		return module.symbol(bound), true
 	}
 	if hops > maxHops {
 		return Symbol{Ref: ref, Unsure: true}, true
@@ -90,7 +90,7 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 	var found bool
 	if s.firstVisit(ref, hops) {
 		if isBound {
-			symbol, found = s.follow(bound.imported, ref, hops)
+			symbol, found = s.follow(*bound.source, ref, hops)
 		} else {
 			symbol, found = s.starred(module, name, hops)
 		}
@@ -106,12 +106,12 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 }
 
 // aliased follows an assignment such as "OldName = inner.NewName".
-func (s *search) aliased(variable Ref, alias string, hops int) Symbol {
-	if alias == "" || hops > maxHops || !s.firstVisit(variable, hops) {
+func (s *search) aliased(variable Ref, alias *Ref, hops int) Symbol {
+	if alias == nil || hops > maxHops || !s.firstVisit(variable, hops) {
 		return Symbol{}
 	}
 	symbol, _ := s.api.moduleSymbol(variable.Module)
-	for name := range strings.SplitSeq(alias, ".") {
+	for name := range strings.SplitSeq(alias.Name, ".") {
 		if symbol.Module == nil {
 			return Symbol{}
 		}

@@ -1,7 +1,7 @@
 package sdk
 
 import (
-	"maps"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -13,19 +13,20 @@ type Module struct {
 	Path string
 	// Err says why the file could not be read or parsed. Its names are then unknown.
 	Err error
-	// Imports are those that importing the module is certain to run.
+	// Imports are those from its own release that it is certain to run.
 	Imports []Import
 	// Stars are the modules of its star imports, in order.
 	Stars []string
+	// All is __all__, sorted. It is nil without one.
+	All []string
 	// Config is set for the module that defines a provider's config keys.
 	Config *Config
 	// HidesOutputDeprecations says that its generator marked deprecated inputs
 	// only, as it did until mid-2023.
 	HidesOutputDeprecations bool
 
-	bindings map[string]binding
-	// all holds __all__, and is nil without one.
-	all map[string]bool
+	// bindings is sorted by name. Maps would take a third of a large model's memory.
+	bindings []binding
 	// open says that it may hold names that its text does not show.
 	open bool
 }
@@ -39,62 +40,82 @@ type Import struct {
 
 // binding is a name's meaning in one module: a definition or an import.
 type binding struct {
+	name     string
 	class    *Class
 	function *Function
 	variable *Field
-	imported Ref
-	// alias is the dotted name that a variable was assigned, if any.
-	alias string
-	line  int32
+	// source is what was imported, or the dotted name that a variable was assigned.
+	source *Ref
+	line   int32
 }
 
-func (b binding) isImport() bool { return b.imported.Module != "" }
+func (b binding) isImport() bool { return b.source != nil && b.variable == nil }
 
-// Line returns the line that binds a name, or 0 if the module itself does not.
-func (m *Module) Line(name string) int { return int(m.bindings[name].line) }
+func (m *Module) binding(name string) (binding, bool) {
+	i, found := slices.BinarySearchFunc(m.bindings, name, func(b binding, name string) int { return strings.Compare(b.name, name) })
+	if !found {
+		return binding{}, false
+	}
+	return m.bindings[i], true
+}
 
-// Defined lists the classes, functions and variables that the module itself
-// defines, private ones included, sorted by name.
-func (m *Module) Defined() []Symbol {
-	symbols := make([]Symbol, 0, len(m.bindings))
-	for name, bound := range m.bindings {
-		if !bound.isImport() {
-			symbols = append(symbols, m.symbol(name, bound))
+func (m *Module) symbol(bound binding) Symbol {
+	return Symbol{Ref: Ref{m.Name, bound.name}, Class: bound.class, Function: bound.function, Variable: bound.variable}
+}
+
+// Names yields every name that the module itself binds, in order, with what it
+// was imported from. That is nil for a definition.
+func (m *Module) Names() iter.Seq2[string, *Ref] {
+	return func(yield func(string, *Ref) bool) {
+		for _, bound := range m.bindings {
+			source := bound.source
+			if !bound.isImport() {
+				source = nil
+			}
+			if !yield(bound.name, source) {
+				return
+			}
 		}
 	}
-	slices.SortFunc(symbols, func(a, b Symbol) int { return strings.Compare(a.Ref.Name, b.Ref.Name) })
-	return symbols
 }
 
-func (m *Module) symbol(name string, bound binding) Symbol {
-	return Symbol{Ref: Ref{m.Name, name}, Class: bound.class, Function: bound.function, Variable: bound.variable}
-}
-
-// Exports reports whether a star import would take the name, if the module has it.
-func (m *Module) Exports(name string) bool {
-	if m.all != nil {
-		return m.all[name]
+// Defined yields the classes, functions and variables that the module itself
+// defines, private ones included, in order of name.
+func (m *Module) Defined() iter.Seq[Symbol] {
+	return func(yield func(Symbol) bool) {
+		for _, bound := range m.bindings {
+			if !bound.isImport() && !yield(m.symbol(bound)) {
+				return
+			}
+		}
 	}
-	return !strings.HasPrefix(name, "_")
-}
-
-// All lists the names in __all__, sorted.
-func (m *Module) All() []string { return slices.Sorted(maps.Keys(m.all)) }
-
-// Names lists every name that the module itself binds, sorted.
-func (m *Module) Names() []string { return slices.Sorted(maps.Keys(m.bindings)) }
-
-// Imported returns what an import statement of the module binds a name to.
-func (m *Module) Imported(name string) (Ref, bool) {
-	bound := m.bindings[name]
-	return bound.imported, bound.isImport()
 }
 
 // Definition returns a class, function or variable that the module itself defines.
 func (m *Module) Definition(name string) (Symbol, bool) {
-	bound, found := m.bindings[name]
-	return m.symbol(name, bound), found && !bound.isImport()
+	bound, found := m.binding(name)
+	return m.symbol(bound), found && !bound.isImport()
 }
 
-// HasAll reports whether the module lists its public names in __all__.
-func (m *Module) HasAll() bool { return m.all != nil }
+// Imported returns what an import statement of the module binds a name to.
+func (m *Module) Imported(name string) (Ref, bool) {
+	if bound, _ := m.binding(name); bound.isImport() {
+		return *bound.source, true
+	}
+	return Ref{}, false
+}
+
+// Line returns the line that binds a name, or 0 if the module itself does not.
+func (m *Module) Line(name string) int {
+	bound, _ := m.binding(name)
+	return int(bound.line)
+}
+
+// Exports reports whether a star import would take the name, if the module has it.
+func (m *Module) Exports(name string) bool {
+	if m.All == nil {
+		return !strings.HasPrefix(name, "_")
+	}
+	_, listed := slices.BinarySearch(m.All, name)
+	return listed
+}

@@ -93,7 +93,7 @@ func (a *API) Size() int64 { return a.release.Size }
 func (a *API) Provide(file string, tree *python.Module, parseErr error) {
 	name := ModuleName(file)
 	if slot := a.slots[name]; slot != nil && slot.file != nil && slot.file.Path == file {
-		slot.once.Do(func() { slot.module = newModule(name, file, tree, parseErr) })
+		slot.once.Do(func() { slot.module = a.newModule(name, file, tree, parseErr) })
 	}
 }
 
@@ -128,11 +128,11 @@ func (a *API) read(name string, file *wheel.File) *Module {
 	source, err := file.Read(r.buffer)
 	if err != nil {
 		a.fail(fmt.Errorf("read %s of %s: %w", file.Path, a.release.Filename, err))
-		return newModule(name, file.Path, nil, err)
+		return a.newModule(name, file.Path, nil, err)
 	}
 	r.buffer = source
 	tree, err := r.parser.Parse(file.Path, source)
-	return newModule(name, file.Path, tree, err)
+	return a.newModule(name, file.Path, tree, err)
 }
 
 func (a *API) fail(err error) {

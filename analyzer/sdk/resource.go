@@ -93,7 +93,7 @@ func (e *extractor) markSecretOutputs(outputs Fields, body []python.Stmt) {
 
 // linkResource fills in the wire names and deprecations that keywords lack.
 func (e *extractor) linkResource(class *Class) {
-	if args := e.module.bindings[class.Resource.Args.Name].class; args != nil && args.Init != nil {
+	if args := e.bindings[class.Resource.Args.Name].class; args != nil && args.Init != nil {
 		copyFromTwins(class.Init.Params, args.Init.Params)
 	} else {
 		copyFromTwins(class.Init.Params, class.Attributes)
