@@ -88,8 +88,14 @@ func (d *differ) compareName(place sdk.Ref) {
 		return
 	}
 	d.compareSymbols(place, old, atHome)
-	if !found && !atHome.Unsure && isPublicModule(place.Module) {
-		d.remove(removal{old: old, symbol: withoutRoot(place), places: []sdk.Ref{place}, movedTo: withoutRoot(home)})
+	removed := removal{old: old, symbol: withoutRoot(place), places: []sdk.Ref{place}}
+	switch {
+	case found || atHome.Unsure:
+	case isNestedType(old) && isResource(d.next.primary(atHome)):
+		d.remove(removed) // a new resource's Args class took the name
+	case isPublicModule(place.Module):
+		removed.movedTo = withoutRoot(home)
+		d.remove(removed)
 	}
 }
 

@@ -35,6 +35,9 @@ func (d *differ) name(o *owner) *naming {
 	}
 	head := d.old.primary(o.old)
 	o.naming = &naming{family: head.Ref, rank: rankOf(o.old, head), members: memberSubject(head), about: head}
+	if resource := d.old.resourceDescribedBy(head); resource.Class != nil {
+		o.naming.family, o.naming.rank = resource.Ref, o.naming.rank+rankInput
+	}
 	switch {
 	case o.heir != nil:
 		o.naming.symbol, o.naming.rank = d.name(o.heir).symbol, rankInherited

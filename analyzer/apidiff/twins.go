@@ -26,6 +26,19 @@ func (s *side) primary(symbol sdk.Symbol) sdk.Symbol {
 	return symbol
 }
 
+// resourceDescribedBy returns the resource of which a nested type is a copy.
+// Kubernetes has one for each kind, such as DeploymentArgs for the items of a
+// DeploymentList, and it names a resource's file as it does the resource.
+func (s *side) resourceDescribedBy(head sdk.Symbol) sdk.Symbol {
+	if isDataType(head.Class) {
+		name := strings.TrimSuffix(head.Ref.Name, "Args")
+		if resource := s.definition(sdk.Parent(head.Ref.Module)+"."+name, name); isResource(resource) {
+			return resource
+		}
+	}
+	return sdk.Symbol{}
+}
+
 // stems lists what a generated type may be called without its suffix.
 func stems(class *sdk.Class) []string {
 	name := class.Ref.Name
