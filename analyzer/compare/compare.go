@@ -36,7 +36,10 @@ func Releases(ctx context.Context, old, next *wheel.Release) (Result, error) {
 	if old != nil {
 		result.OldVersion, oldAPI = old.Metadata.Version, sdk.Open(old)
 	}
-	changes, err := readChanges(ctx, wheel.Pairs(old, next), oldAPI, newAPI)
+	changes, err := readChanges(ctx, wheel.Pairs(old, next), reader{
+		old:  side{api: oldAPI, version: result.OldVersion},
+		next: side{api: newAPI, version: result.NewVersion},
+	})
 	if err != nil {
 		return Result{}, err
 	}
@@ -45,6 +48,7 @@ func Releases(ctx context.Context, old, next *wheel.Release) (Result, error) {
 	paths := make([]string, len(changes))
 	for i, change := range changes {
 		changed[i], paths[i] = change.ChangedFile, change.listed.Path
+		change.listed.Category = change.judgement.Category(oldAPI, newAPI)
 		result.Files = append(result.Files, change.listed)
 		result.Problems = append(result.Problems, change.problems...)
 	}
@@ -69,8 +73,9 @@ func Releases(ctx context.Context, old, next *wheel.Release) (Result, error) {
 	return result, nil
 }
 
-// readChanges returns the pairs that differ, in the order given.
-func readChanges(ctx context.Context, pairs []wheel.Pair, oldAPI, newAPI *sdk.API) ([]*change, error) {
+// readChanges returns the pairs that differ, in the order given. Each core
+// works with a copy of the blank reader.
+func readChanges(ctx context.Context, pairs []wheel.Pair, blank reader) ([]*change, error) {
 	// Largest first, so that no core is left with a long file at the end, and
 	// each reader's buffers grow only once.
 	order := make([]int, len(pairs))
@@ -79,10 +84,7 @@ func readChanges(ctx context.Context, pairs []wheel.Pair, oldAPI, newAPI *sdk.AP
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizeOf(pairs[b]), sizeOf(pairs[a])) })
 
-	readers := make([]reader, runtime.GOMAXPROCS(0))
-	for i := range readers {
-		readers[i].old.api, readers[i].next.api = oldAPI, newAPI
-	}
+	readers := slices.Repeat([]reader{blank}, runtime.GOMAXPROCS(0))
 	changes := make([]*change, len(pairs))
 	err := parallel.Each(ctx, len(pairs), len(readers), func(worker, item int) (err error) {
 		changes[order[item]], err = readers[worker].read(pairs[order[item]])

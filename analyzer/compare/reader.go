@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/cosmetic"
 	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -18,8 +19,9 @@ import (
 // change is what is kept of a changed file once its bytes and trees are gone.
 type change struct {
 	rules.ChangedFile
-	listed   report.File
-	problems []report.Problem
+	listed    report.File
+	judgement cosmetic.Judgement
+	problems  []report.Problem
 }
 
 // reader inflates and parses each changed file once, and shows it to everything
@@ -29,9 +31,10 @@ type reader struct {
 }
 
 type side struct {
-	api    *sdk.API
-	parser python.Parser
-	source []byte
+	api     *sdk.API
+	version string
+	parser  python.Parser
+	source  []byte
 	// module is nil unless the file is Python, and parses.
 	module *python.Module
 }
@@ -58,7 +61,12 @@ func (r *reader) read(pair wheel.Pair) (*change, error) {
 	}
 	changed.OldFacts = r.old.parse(pair.Old, changed)
 	changed.NewFacts = r.next.parse(pair.New, changed)
+	changed.judgement = cosmetic.Classify(r.old.with(pair.Old), r.next.with(pair.New))
 	return changed, nil
+}
+
+func (s *side) with(file *wheel.File) cosmetic.Side {
+	return cosmetic.Side{File: file, Version: s.version, Source: s.source, Tree: s.module}
 }
 
 func (s *side) parse(file *wheel.File, changed *change) signs.Facts {
@@ -77,7 +85,7 @@ func (s *side) parse(file *wheel.File, changed *change) signs.Facts {
 
 func list(pair wheel.Pair, stat linediff.Stat) report.File {
 	file := report.File{
-		Path: pair.Path(), Status: report.FileChanged, Category: report.Code,
+		Path: pair.Path(), Status: report.FileChanged,
 		Added: stat.Added, Removed: stat.Removed, Binary: stat.Binary, Approximate: stat.Approximate,
 	}
 	switch {

@@ -49,19 +49,29 @@ func (a *arena) reset() {
 	}
 }
 
-// stackMarks records the lists that can be open in the middle of an expression.
-type stackMarks struct{ exprs, params, keywords, operators int }
-
-func (a *arena) marks() stackMarks {
-	return stackMarks{a.exprList.mark(), a.paramList.mark(), a.keywordList.mark(), a.operatorList.mark()}
+// checkpoint records the lists that can be open in the middle of an expression,
+// and the slabs that Module lists.
+type checkpoint struct {
+	exprs, params, keywords, operators int
+	names, attributes, strs            level
 }
 
-// unwind drops the items of every list that was opened since the marks were taken.
-func (a *arena) unwind(to stackMarks) {
+func (a *arena) checkpoint() checkpoint {
+	return checkpoint{
+		a.exprList.mark(), a.paramList.mark(), a.keywordList.mark(), a.operatorList.mark(),
+		a.names.level(), a.attributes.level(), a.strs.level(),
+	}
+}
+
+// rewind forgets what was parsed since the checkpoint.
+func (a *arena) rewind(to checkpoint) {
 	a.exprList.drop(to.exprs)
 	a.paramList.drop(to.params)
 	a.keywordList.drop(to.keywords)
 	a.operatorList.drop(to.operators)
+	a.names.rewind(to.names)
+	a.attributes.rewind(to.attributes)
+	a.strs.rewind(to.strs)
 }
 
 // A slab's chunks start small, for the sake of small files, and then double.
@@ -95,16 +105,41 @@ func (s *slab[T]) nextChunk() {
 	s.inUse++
 }
 
+// level is how much of a slab is handed out.
+type level struct{ chunks, inNewest int }
+
+func (s *slab[T]) level() level { return level{s.inUse, len(s.current)} }
+
+// rewind takes back all that was handed out since the slab was at a level.
+func (s *slab[T]) rewind(to level) {
+	for s.inUse > to.chunks {
+		clear(s.current)
+		s.current = nil
+		if s.inUse--; s.inUse > 0 {
+			s.current = s.chunks[s.inUse-1]
+		}
+	}
+	clear(s.current[to.inNewest:])
+	s.current = s.current[:to.inNewest]
+}
+
+// undo takes back the value that new has just returned.
+func (s *slab[T]) undo() { s.rewind(level{s.inUse, len(s.current) - 1}) }
+
 // reset takes everything back. Zeroing it also lets go of the last source.
-func (s *slab[T]) reset() {
-	if s.inUse == 0 {
-		return
+func (s *slab[T]) reset() { s.rewind(level{}) }
+
+func (s *slab[T]) all(yield func(*T) bool) {
+	for n, chunk := range s.chunks[:s.inUse] {
+		if n == s.inUse-1 {
+			chunk = s.current
+		}
+		for i := range chunk {
+			if !yield(&chunk[i]) {
+				return
+			}
+		}
 	}
-	for _, chunk := range s.chunks[:s.inUse-1] {
-		clear(chunk)
-	}
-	clear(s.current)
-	s.current, s.inUse = nil, 0
 }
 
 // lists builds slices whose length is not known at first. Lists nest, so the

@@ -6,6 +6,7 @@
 package python
 
 import (
+	"iter"
 	"strings"
 	"unicode/utf8"
 )
@@ -41,7 +42,18 @@ type Module struct {
 	Source string
 	// Encoding is the file's declared encoding in lower case, or empty for UTF-8.
 	Encoding string
+
+	nodes *arena
 }
+
+// Names yields every Name in the tree, many times faster than a walk would.
+func (m *Module) Names() iter.Seq[*Name] { return m.nodes.names.all }
+
+// Attributes yields every Attribute in the tree, as Names does.
+func (m *Module) Attributes() iter.Seq[*Attribute] { return m.nodes.attributes.all }
+
+// Strings yields every Str in the tree, as Names does.
+func (m *Module) Strings() iter.Seq[*Str] { return m.nodes.strs.all }
 
 // Comment is a comment, from its # to the end of its line.
 type Comment struct {

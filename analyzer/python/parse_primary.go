@@ -185,7 +185,9 @@ func (p *Parser) argument() (Expr, *Keyword) {
 	if name == nil {
 		fail(start, `an argument's keyword must be a name; perhaps you meant "=="`)
 	}
-	return nil, p.keyword(assignable(start, name.ID), start)
+	id := assignable(start, name.ID)
+	p.nodes.names.undo() // it was a keyword, not a Name
+	return nil, p.keyword(id, start)
 }
 
 // keyword parses the = or ** of an argument, and its value.

@@ -33,7 +33,7 @@ func ParseExpr(src string) (Expr, error) { return new(Parser).ParseExpr(src) }
 // Parse is like the function Parse, but the tree is valid only until p's next
 // call. Whoever keeps one of its strings clones it.
 func (p *Parser) Parse(path string, src []byte) (*Module, error) {
-	module := new(Module)
+	module := &Module{nodes: &p.nodes}
 	err := catch(func() {
 		module.Source, module.Encoding = decodeSource(view(src))
 		p.reset(module.Source)
@@ -101,14 +101,14 @@ func (p *Parser) span(start Pos) Span { return Span{start, p.lastEnd} }
 // where it began. parse must stay within the logical line.
 func (p *Parser) attempt(parse func() bool) bool {
 	cursor, comments, depth, height := p.cursor, len(p.comments), p.depth, p.height
-	stacks := p.nodes.marks()
+	nodes := p.nodes.checkpoint()
 	matched := false
 	if err := catch(func() { matched = parse() }); err != nil && err.cause != nil {
 		panic(err)
 	}
 	if !matched {
 		p.cursor, p.comments, p.depth, p.height = cursor, p.comments[:comments], depth, height
-		p.nodes.unwind(stacks)
+		p.nodes.rewind(nodes)
 	}
 	return matched
 }
