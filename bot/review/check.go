@@ -24,6 +24,7 @@ type checkMemory struct {
 	Content     fingerprint `json:"content,omitempty"`
 	Annotations int         `json:"annotations,omitempty"`
 	Concluded   bool        `json:"concluded,omitempty"`
+	CompletedAt time.Time   `json:"completed_at,omitzero"`
 	// Unanswered says that a write was sent and no reply was seen.
 	Unanswered bool `json:"unanswered,omitempty"`
 }
@@ -31,7 +32,8 @@ type checkMemory struct {
 func (c *checkMemory) isOpen() bool { return c.ID != 0 && !c.Concluded }
 
 func (c *checkMemory) learn(run github.CheckRun) {
-	c.ID, c.Annotations, c.Concluded, c.Unanswered = run.ID, run.Output.Annotations, run.Conclusion != "", false
+	c.ID, c.Annotations, c.Unanswered = run.ID, run.Output.Annotations, false
+	c.Concluded, c.CompletedAt = run.Conclusion != "", run.CompletedAt
 }
 
 func (c *checkMemory) run() github.CheckRun {
@@ -52,8 +54,8 @@ func (r *run) startCheck(ctx context.Context) error {
 }
 
 // concludeCheck makes the head's newest check run give an answer.
-func (r *run) concludeCheck(ctx context.Context, answer github.Check) error {
-	content := fingerprintOf(fmt.Sprintf("%#v", answer))
+func (r *run) concludeCheck(ctx context.Context, answer github.Check, reasons objections) error {
+	content := fingerprintOf(fmt.Sprintf("%#v %q", answer, reasons))
 	return r.withCheck(ctx, func(known *checkMemory) error {
 		if known.Concluded && known.Content == content && !r.memory.Rerun {
 			return nil

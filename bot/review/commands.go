@@ -83,7 +83,7 @@ func (r *run) obey(c command) {
 	case c.Kind == Recheck:
 		r.memory.Fresh, r.memory.Rerun = true, true
 		r.memory.reviewNow()
-	case r.memory.Ledger.accept(c.Comment.Author, c.Comment.CreatedAt, c.ReceivedAt):
+	case r.memory.Ledger.accept(c.Comment.Author, moment{Stamped: c.Comment.CreatedAt, Learned: c.ReceivedAt}):
 		answer = github.ThumbsUp
 		r.memory.reviewNow()
 	default: // nothing was failing when it was written

@@ -18,26 +18,21 @@ type commentMemory struct {
 	Unanswered bool `json:"unanswered,omitempty"`
 }
 
-// syncComment makes the pull request's one comment say text, and reports whether
-// it does. An existing comment is kept true even when a new one is not wanted.
-func (r *run) syncComment(ctx context.Context, text string, wanted bool) (shown bool, err error) {
+// syncComment makes the pull request's one comment say text, and returns it if it
+// had to be written. An existing comment is kept true even when a new one is not wanted.
+func (r *run) syncComment(ctx context.Context, text string, wanted bool) (written github.Comment, err error) {
 	body := strings.TrimSpace(text) + "\n\n" + marker
 	err = insist(ctx, func() error {
 		own, err := r.ownComments(ctx, wanted)
 		switch {
-		case err != nil:
-			return err
 		case len(own) > 0:
-			shown = true
-			return r.editComment(ctx, own, body)
-		case wanted:
-			shown = true
-			return r.createComment(ctx, body)
+			written, err = r.editComment(ctx, own, body)
+		case err == nil && wanted:
+			written, err = r.createComment(ctx, body)
 		}
-		shown = false
-		return nil
+		return err
 	})
-	return shown && err == nil, err
+	return written, err
 }
 
 func (r *run) ownComments(ctx context.Context, wanted bool) ([]github.Comment, error) {
@@ -57,33 +52,32 @@ func (r *run) ownComments(ctx context.Context, wanted bool) ([]github.Comment, e
 	return own, nil
 }
 
-func (r *run) createComment(ctx context.Context, body string) error {
+func (r *run) createComment(ctx context.Context, body string) (github.Comment, error) {
 	r.memory.Comment.MayExist, r.memory.Comment.Unanswered = true, true
 	if err := r.save(ctx); err != nil {
-		return err
+		return github.Comment{}, err
 	}
-	_, err := r.repository.CreateComment(ctx, r.target.pull.Number, body)
+	created, err := r.repository.CreateComment(ctx, r.target.pull.Number, body)
 	r.memory.Comment.Unanswered = inDoubt(err)
-	return err
+	return created, err
 }
 
 // editComment keeps the oldest of our comments. There are others only if a post
 // took effect long after it seemed to have failed.
-func (r *run) editComment(ctx context.Context, own []github.Comment, body string) error {
+func (r *run) editComment(ctx context.Context, own []github.Comment, body string) (github.Comment, error) {
 	for _, extra := range own[1:] {
 		if err := r.repository.DeleteComment(ctx, extra.ID); err != nil {
-			return err
+			return github.Comment{}, err
 		}
 	}
 	if strings.ReplaceAll(own[0].Body, "\r\n", "\n") == body {
-		return nil
+		return github.Comment{}, nil
 	}
 	// Saving fails if a newer run has taken over, whose text this must not replace.
 	if err := r.save(ctx); err != nil {
-		return err
+		return github.Comment{}, err
 	}
-	_, err := r.repository.EditComment(ctx, own[0].ID, body)
-	return err
+	return r.repository.EditComment(ctx, own[0].ID, body)
 }
 
 // inDoubt reports whether a write that failed may still have taken effect.

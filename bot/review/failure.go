@@ -87,8 +87,9 @@ func (r *run) waitOut(ctx context.Context, cause error) (wait time.Duration, ok 
 	}
 	if err := r.Queue.Pause(ctx, r.job.InstallationID, until); err != nil {
 		r.log.ErrorContext(ctx, "cannot pause the installation", "error", err)
+		return max(time.Until(until), 0), true
 	}
-	return max(time.Until(until), 0), true
+	return 0, true // the pause holds it back
 }
 
 func (r *run) worthRetrying(cause error, answered bool) bool {

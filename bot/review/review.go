@@ -157,10 +157,10 @@ func (r *run) publish(ctx context.Context, found *report.Report, policy settings
 
 	var commentErr error
 	if r.target.pull != nil {
-		var commented bool
-		commented, commentErr = r.syncComment(ctx, templates.Comment(found, view), wantsComment)
-		if commented {
-			r.memory.Ledger.show(objections, time.Now())
+		var written github.Comment
+		written, commentErr = r.syncComment(ctx, templates.Comment(found, view), wantsComment)
+		if commentErr == nil && written.ID != 0 {
+			r.memory.Ledger.show(objections, moment{Stamped: written.UpdatedAt, Learned: time.Now()})
 		}
 		if errors.Is(commentErr, github.ErrForbidden) {
 			r.log.WarnContext(ctx, "cannot comment; the conversation may be locked", "error", commentErr)
@@ -168,10 +168,10 @@ func (r *run) publish(ctx context.Context, found *report.Report, policy settings
 		}
 	}
 	// The check decides the merge, so it does not wait for a comment that fails.
-	if err := r.concludeCheck(ctx, checkFor(found, view)); err != nil {
+	if err := r.concludeCheck(ctx, checkFor(found, view), objections); err != nil {
 		return errors.Join(commentErr, err)
 	}
-	r.memory.Ledger.show(objections, time.Now())
+	r.memory.Ledger.show(objections, moment{Stamped: r.memory.Check.CompletedAt, Learned: time.Now()})
 	r.outcome = Outcome(found.Verdict)
 	return commentErr
 }

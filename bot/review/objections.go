@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -81,79 +80,4 @@ func hashOf(file *report.Artifact) string {
 		return ""
 	}
 	return file.SHA256
-}
-
-// ledger records what a pull request has shown, and who accepted what.
-type ledger struct {
-	Shown    []showing    `json:"shown,omitempty"`
-	Accepted []acceptance `json:"accepted,omitempty"`
-}
-
-type showing struct {
-	At         time.Time  `json:"at"`
-	Objections objections `json:"objections,omitempty"`
-}
-
-type acceptance struct {
-	By         string     `json:"by"`
-	Objections objections `json:"objections"`
-}
-
-// ledgerLength bounds each list. Forgetting can only make a check fail.
-const ledgerLength = 10
-
-// show notes that people can see these objections, and no others, from now on.
-func (l *ledger) show(list objections, now time.Time) {
-	var current objections
-	if len(l.Shown) > 0 {
-		current = l.Shown[len(l.Shown)-1].Objections
-	}
-	if !slices.Equal(current, list) {
-		l.Shown = lastOf(append(l.Shown, showing{At: now, Objections: list}), ledgerLength)
-	}
-}
-
-// accept records the acceptance of what was showing when a comment was written,
-// however late it arrives. It reports false if nothing was failing then.
-func (l *ledger) accept(by string, written, received time.Time) bool {
-	if written.IsZero() || written.After(received) {
-		written = received
-	}
-	// GitHub gives the time in whole seconds. Of all that showed in that second,
-	// the earliest that needs accepting is what the author can have read.
-	latest := written.Add(min(time.Second, received.Sub(written)))
-	wasFailing := false
-	for i, shown := range l.Shown {
-		replaced := i+1 < len(l.Shown) && !l.Shown[i+1].At.After(written)
-		if replaced || shown.At.After(latest) || len(shown.Objections) == 0 {
-			continue
-		}
-		wasFailing = true
-		if len(l.accepters(shown.Objections)) == 0 {
-			l.Accepted = lastOf(append(l.Accepted, acceptance{By: by, Objections: shown.Objections}), ledgerLength)
-			break
-		}
-	}
-	return wasFailing
-}
-
-// accepters returns who accepted the objections, or nobody if any is still open.
-func (l *ledger) accepters(list objections) []string {
-	var names []string
-	open := slices.Clone(list)
-	for _, accepted := range slices.Backward(l.Accepted) {
-		before := len(open)
-		open = slices.DeleteFunc(open, func(objection fingerprint) bool {
-			_, found := slices.BinarySearch(accepted.Objections, objection)
-			return found
-		})
-		if len(open) < before {
-			names = append(names, accepted.By)
-		}
-	}
-	if len(open) > 0 {
-		return nil
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
