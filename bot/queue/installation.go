@@ -2,7 +2,11 @@ package queue
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"time"
+
+	"github.com/riverqueue/river"
 )
 
 // Pause holds back an installation's jobs on every node until a time. It never
@@ -22,7 +26,22 @@ func (q *Queue) Resume(ctx context.Context, installationID int64) error {
 	return q.wake(ctx, `installation_id = $1`, installationID)
 }
 
-// ForgetInstallation drops all that is stored about an installation.
+// ForgetInstallation drops all that is stored about an installation, and cancels its jobs.
 func (q *Queue) ForgetInstallation(ctx context.Context, installationID int64) error {
-	return q.db.exec(ctx, `DELETE FROM subjects WHERE installation_id = $1`, installationID)
+	return q.db.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		rows, err := tx.QueryContext(ctx, `DELETE FROM subjects WHERE installation_id = $1 RETURNING job_id`, installationID)
+		jobs, err := collect(rows, err, func(id *sql.NullInt64) []any { return []any{id} })
+		if err != nil {
+			return err
+		}
+		for _, id := range jobs {
+			if !id.Valid {
+				continue
+			}
+			if _, err := q.river.JobCancelTx(ctx, tx, id.Int64); err != nil && !errors.Is(err, river.ErrNotFound) {
+				return err
+			}
+		}
+		return nil
+	})
 }

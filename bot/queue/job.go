@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"math/rand/v2"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -112,7 +113,8 @@ func (q *Queue) claim(ctx context.Context, row *river.Job[arguments]) (job *Job,
 		}
 		if pause := time.Until(time.UnixMilli(pauseEnd)); pause > 0 {
 			job = nil
-			return q.endRun(ctx, tx, row, pause)
+			// Jobs that came back together could use up the next allowance with none finished.
+			return q.endRun(ctx, tx, row, pause+rand.N(min(pause, 30*time.Second)))
 		}
 		job.State = json.RawMessage(state)
 		return job.loadRequests(ctx, tx)
