@@ -15,7 +15,6 @@ import (
 	"github.com/golang-jwt/jwt/v4"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/bot/github"
 	"github.com/wheelwatch/wheelwatch/bot/queue"
 	"github.com/wheelwatch/wheelwatch/bot/review"
@@ -26,6 +25,12 @@ import (
 // DefaultWorkers is how many pull requests one node reviews at a time. Most of a
 // review is spent waiting for GitHub.
 const DefaultWorkers = 16
+
+// Analyzer checks changes and reopens their releases. An *analyzer.Analyzer is one.
+type Analyzer interface {
+	review.Analyzer
+	web.Reopener
+}
 
 // Config is all that a Bot needs.
 type Config struct {
@@ -41,7 +46,7 @@ type Config struct {
 	DatabaseURL string
 	DataDir     string
 	Workers     int
-	Analyzer    *analyzer.Analyzer
+	Analyzer    Analyzer
 	// Logger defaults to slog's.
 	Logger *slog.Logger
 }

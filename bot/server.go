@@ -33,7 +33,9 @@ func (b *Bot) Serve(ctx context.Context, public, private net.Listener) error {
 	if err == nil {
 		group, ctx := errgroup.WithContext(ctx)
 		group.Go(func() error { return b.serveHTTP(ctx, public, b.publicRoutes()) })
+		addresses := []any{"address", public.Addr().String()}
 		if private != nil {
+			addresses = append(addresses, "metrics", private.Addr().String())
 			routes := http.NewServeMux()
 			routes.Handle("GET /metrics", promhttp.HandlerFor(b.metrics.registry, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}))
 			group.Go(func() error { return b.serveHTTP(ctx, private, routes) })
@@ -42,7 +44,7 @@ func (b *Bot) Serve(ctx context.Context, public, private net.Listener) error {
 			b.keepRedelivering(ctx)
 			return nil
 		})
-		b.logger.InfoContext(ctx, "listening", "address", public.Addr().String())
+		b.logger.InfoContext(ctx, "listening", addresses...)
 		err = group.Wait()
 	}
 

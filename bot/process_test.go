@@ -1,0 +1,178 @@
+package bot_test
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/wheelwatch/wheelwatch/bot/githubtest"
+)
+
+var binaryDir string
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if binaryDir != "" {
+		os.RemoveAll(binaryDir)
+	}
+}
+
+var buildBinary = sync.OnceValues(func() (path string, err error) {
+	if binaryDir, err = os.MkdirTemp("", "wheelwatch-binary"); err != nil {
+		return "", err
+	}
+	path = filepath.Join(binaryDir, "wheelwatch")
+	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "../cmd/wheelwatch").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return path, nil
+})
+
+// process is the real `wheelwatch serve`.
+type process struct {
+	*exec.Cmd
+	url, metricsURL string
+	// exited is closed once ProcessState is set.
+	exited chan struct{}
+}
+
+// launch describes a process beyond what every one is given.
+type launch struct {
+	dataDir, databaseURL string
+	// memoryKiB caps all that the process may allocate.
+	memoryKiB int
+}
+
+func (w *world) command(l launch) *exec.Cmd {
+	w.Helper()
+	binary, err := buildBinary()
+	w.must(err)
+	key := filepath.Join(w.TempDir(), "key.pem")
+	w.must(os.WriteFile(key, w.github.PrivateKey, 0o600))
+	command := exec.Command(binary, "serve")
+	if l.memoryKiB > 0 {
+		command = exec.Command("sh", "-c", `ulimit -d "$1" && exec "$0" serve`, binary, strconv.Itoa(l.memoryKiB))
+	}
+	command.Env = []string{
+		fmt.Sprint("WHEELWATCH_APP_ID=", w.github.AppID), "WHEELWATCH_PRIVATE_KEY_FILE=" + key,
+		"WHEELWATCH_WEBHOOK_SECRET=" + w.github.WebhookSecret + "\n", "WHEELWATCH_GITHUB_API_URL=" + w.github.APIURL,
+		"WHEELWATCH_INDEX_URL=" + w.index.URL, "WHEELWATCH_DATA_DIR=" + l.dataDir, "WHEELWATCH_DATABASE_URL=" + l.databaseURL,
+		"WHEELWATCH_LISTEN=127.0.0.1:0", "WHEELWATCH_METRICS_LISTEN=127.0.0.1:0",
+	}
+	return command
+}
+
+// spawn returns once the process listens.
+func (w *world) spawn(l launch) *process {
+	w.Helper()
+	p := &process{Cmd: w.command(l), exited: make(chan struct{})}
+	output, err := p.StderrPipe()
+	w.must(err)
+	w.must(p.Start())
+	w.Cleanup(p.kill)
+	listening := make(chan struct{})
+	go func() {
+		defer close(p.exited)
+		for lines := bufio.NewScanner(output); lines.Scan(); {
+			fmt.Fprintln(&w.log, lines.Text())
+			var record struct{ Msg, Address, Metrics string }
+			if json.Unmarshal(lines.Bytes(), &record) == nil && record.Msg == "listening" {
+				p.url, p.metricsURL = "http://"+record.Address, "http://"+record.Metrics
+				close(listening)
+			}
+		}
+		_ = p.Wait() // ProcessState tells
+	}()
+	select {
+	case <-listening:
+	case <-p.exited:
+		w.Fatal("the server did not start: ", p.ProcessState)
+	}
+	return p
+}
+
+// spawnAlone starts the one node that gets all webhooks.
+func (w *world) spawnAlone(l launch) *process {
+	w.Helper()
+	l.dataDir = w.config.DataDir
+	p := w.spawn(l)
+	w.url = p.url
+	w.github.SetWebhookURL(p.url + "/webhook")
+	return p
+}
+
+func (p *process) kill() {
+	_ = p.Process.Kill() // it may have exited
+	<-p.exited
+}
+
+// metric sums the samples whose name and labels start with prefix.
+func (p *process) metric(prefix string) (sum float64, found bool) {
+	_, text := get(p.metricsURL + "/metrics")
+	for _, match := range regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(prefix)+`\S* (\S+)$`).FindAllStringSubmatch(text, -1) {
+		value, _ := strconv.ParseFloat(match[1], 64)
+		sum, found = sum+value, true
+	}
+	return sum, found
+}
+
+func (p *process) idle() bool {
+	jobs, found := p.metric("wheelwatch_jobs")
+	return found && jobs == 0
+}
+
+func TestTheBinaryRefusesToStartWithoutAWebhookSecret(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	command := w.command(launch{dataDir: w.config.DataDir})
+	command.Env = append(command.Env, "WHEELWATCH_WEBHOOK_SECRET=")
+	if output, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), "no webhook secret") {
+		t.Errorf("%v: %s", command.ProcessState, output)
+	}
+}
+
+func TestSIGTERMDrains(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	server := w.spawnAlone(launch{})
+	var pull *githubtest.Pull
+	release := w.holdAt(githubtest.RouteCreateCheck, func() { pull = w.repo.OpenPull(pin(harmless)) })
+	w.must(server.Process.Signal(syscall.SIGTERM))
+	w.await("the drain", func() bool { return strings.Contains(w.log.String(), "draining") })
+	if status, _ := get(server.url + "/readyz"); status != 0 {
+		t.Errorf("/readyz answers %d while draining", status)
+	}
+	release()
+	if <-server.exited; !server.ProcessState.Success() {
+		t.Error(server.ProcessState)
+	}
+	w.assert(pull, "success", harmless)
+}
+
+func TestWorkResumesWithinAMinuteOfAKill(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	server := w.spawnAlone(launch{})
+	var pull *githubtest.Pull
+	release := w.holdAt(githubtest.RouteCreateComment, func() { pull = w.repo.OpenPull(pin(harmless)) })
+	server.kill()
+	release()
+
+	restarted := time.Now()
+	w.spawnAlone(launch{})
+	w.awaitConclusion(pull, "success")
+	if took := time.Since(restarted); took > time.Minute || len(w.repo.CheckRuns("")) != 1 {
+		t.Errorf("after %v: %+v", took, w.repo.CheckRuns(""))
+	}
+	w.assert(pull, "success", harmless)
+}
