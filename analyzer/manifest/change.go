@@ -25,19 +25,10 @@ type Change struct {
 // changed package.
 func (c Change) Governs(path string) bool { return c.territory.contains(path) }
 
-// Merge joins two changes of one package that turn out to compare the same
-// releases. It keeps c's requirements, with the hashes of both.
-func (c Change) Merge(other Change) Change {
-	c.territory.roots = maps.Clone(c.territory.roots)
-	c.absorb(other)
-	c.DeclaredIn = sortedLocations(c.DeclaredIn)
-	return c
-}
-
-// absorb changes c's roots in place, and leaves its locations unsorted.
+// absorb leaves c's locations unsorted.
 func (c *Change) absorb(other Change) {
 	c.Old, c.New = c.Old.withHashesOf(other.Old), c.New.withHashesOf(other.New)
-	c.DeclaredIn = slices.Concat(c.DeclaredIn, other.DeclaredIn)
+	c.DeclaredIn = append(c.DeclaredIn, other.DeclaredIn...)
 	maps.Copy(c.territory.roots, other.territory.roots)
 }
 

@@ -9,10 +9,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// maxWork bounds the includes followed and the entries gathered on one side.
-// Files that include each other densely would otherwise take cubic time.
-const maxWork = 200_000
-
 // strength ranks the declarations of one package in one folder.
 type strength int
 
@@ -47,7 +43,7 @@ type side struct {
 	scopes map[string]bool
 	// installations holds each root file with all that it takes in.
 	installations []*installation
-	work          int
+	budget        *budget
 }
 
 // installation is a file with everything that it includes.
@@ -60,8 +56,8 @@ type installation struct {
 	mistakes []report.Problem
 }
 
-func newSide(files snapshot, layout *layout) *side {
-	s := &side{files: files, layout: layout, claims: map[string]map[string][]*claim{}, scopes: map[string]bool{}}
+func newSide(files snapshot, layout *layout, budget *budget) *side {
+	s := &side{files: files, layout: layout, budget: budget, claims: map[string]map[string][]*claim{}, scopes: map[string]bool{}}
 	included := map[string]bool{}
 	for _, f := range files {
 		for _, target := range f.includes {
@@ -73,10 +69,10 @@ func newSide(files snapshot, layout *layout) *side {
 	covered, inherited := map[*file]bool{}, map[*file]indexes{}
 	for _, isIncluded := range []bool{false, true} {
 		for _, name := range files.paths() {
-			if root := files[name]; included[name] == isIncluded && !covered[root] && s.work <= maxWork {
+			if root := files[name]; included[name] == isIncluded && !covered[root] && !budget.isSpent() {
 				home, whole := layout.home(name), s.install(root, inherited[root])
 				for _, f := range whole.files {
-					covered[f] = covered[f] || layout.home(f.path) == home
+					covered[f] = covered[f] || layout.home(f.path) == home && !whole.isAlsoInstalledAlone(f)
 					if inherited[f].isEmpty() {
 						inherited[f] = whole.indexes
 					}
@@ -92,8 +88,8 @@ func newSide(files snapshot, layout *layout) *side {
 // root's input apply, or else those of a file that includes the root.
 func (s *side) install(root *file, inherited indexes) *installation {
 	whole := s.gather(root)
-	if member := s.files.workspaceRoot(root.folder()); member != nil && root.format == &pyproject {
-		whole.indexes.absorb(member.indexes)
+	if top := s.files.workspaceRoot(root.folder()); top != nil && root.format == &pyproject {
+		whole.indexes.absorb(top.indexes)
 	}
 	for _, input := range root.compiledFrom {
 		if source := s.files[input]; source != nil && whole.indexes.isEmpty() {
@@ -112,10 +108,11 @@ func (s *side) gather(root *file) *installation {
 	var visit func(f *file, constraint bool, trail []*file)
 	visit = func(f *file, constraint bool, trail []*file) {
 		wasConstraint, seen := whole.constraining[f]
-		if s.work++; seen && (constraint || !wasConstraint) || s.work > maxWork {
+		if seen && (constraint || !wasConstraint) || !s.budget.spend(costly*(1+len(f.includes)+len(f.entries))+len(f.indexes.extra)) {
 			return
 		}
 		whole.constraining[f], trail = constraint, append(trail, f)
+		whole.indexes.absorb(f.indexes)
 		for _, included := range f.includes {
 			switch target := s.files[included.path]; {
 			case slices.Contains(trail, target):
@@ -125,11 +122,12 @@ func (s *side) gather(root *file) *installation {
 			case target != nil:
 				visit(target, constraint || included.constraint, trail)
 			}
+			if f.indexes.mainLine > included.line { // the last --index-url wins
+				whole.indexes.main = f.indexes.main
+			}
 		}
 		if !seen {
 			whole.files = append(whole.files, f)
-			whole.indexes.absorb(f.indexes)
-			s.work += len(f.includes) + len(f.entries) + len(f.indexes.extra)
 		}
 	}
 	visit(root, false, nil)
@@ -138,6 +136,13 @@ func (s *side) gather(root *file) *installation {
 
 func (i *installation) fail(f *file, included include, message string) {
 	i.mistakes = append(i.mistakes, report.Problem{Path: f.path, Line: included.line, Message: message})
+}
+
+// isAlsoInstalledAlone reports whether an included file is more than a part. With
+// pip-tools, one layer's output is the next layer's constraints.
+func (i *installation) isAlsoInstalledAlone(f *file) bool {
+	isLayer := i.constraining[f] && formatOf(f.path) != nil && !isConstraintsName(f.path)
+	return isLayer || !f.indexes.isEmpty()
 }
 
 func (i *installation) root() *file { return i.files[len(i.files)-1] }
@@ -160,8 +165,10 @@ func (s *side) addClaims(whole *installation, home string) {
 			c := &claim{entry: e, file: f, root: root, home: home}
 			c.constraint = e.constraint && f == root || whole.constraining[f]
 			if c.Source.isUnnamed() {
+				if !s.budget.spend(costly*len(whole.indexes.extra) + len(whole.indexes.bindings)) {
+					return
+				}
 				c.Source = whole.indexes.sourceOf(e.name)
-				s.work += len(whole.indexes.extra)
 			}
 			if root.format.lock && scope == home {
 				c.strength = locked
@@ -169,9 +176,6 @@ func (s *side) addClaims(whole *installation, home string) {
 				c.strength = pinned
 			}
 			byName[e.name] = append(byName[e.name], c)
-		}
-		if s.work > maxWork {
-			return
 		}
 	}
 	for name, claims := range byName {

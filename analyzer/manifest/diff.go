@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -57,8 +58,11 @@ func (d *packageDiff) compare(folder string, olds, news []*claim) {
 		if c.strength == after[0].strength {
 			continue
 		}
+		if !d.head.budget.spend(len(olds)) {
+			return
+		}
 		previous, unchanged := d.previous(olds, c)
-		if unchanged {
+		if unchanged || !d.head.budget.spend(weighing(news, c)+weighing(olds, previous)) {
 			continue
 		}
 		stronger := overruler(news, c)
@@ -174,6 +178,9 @@ func (d *packageDiff) compareAcross(folder string, olds, news []*claim) {
 
 // counterpart finds the other end of a project's move among the candidates.
 func (d *packageDiff) counterpart(scope string, candidates []string, ends func(string) (from, to string)) (best string, found bool) {
+	if !d.head.budget.spend(len(candidates)) {
+		return "", false
+	}
 	bestScore := 0
 	for _, candidate := range candidates {
 		from, to := ends(candidate)
@@ -211,18 +218,16 @@ func (d *packageDiff) recordAlone(folder string, claims []*claim, place func(*cl
 }
 
 func (d *packageDiff) record(folder string, p pair, alsoAt []report.Location) {
-	if p.old != nil && p.new != nil && !p.differs() {
+	declared := cmp.Or(p.new, p.old)
+	if p.old != nil && p.new != nil && !p.differs() || !d.head.budget.spend(len(d.changes)+len(declared.root.projects)) {
 		return
 	}
 	change := Change{Package: d.name}
-	declared := p.new
 	if p.old != nil {
 		change.Old = new(p.old.Requirement)
 	}
 	if p.new != nil {
 		change.New = new(p.new.Requirement)
-	} else {
-		declared = p.old
 	}
 	change.DeclaredIn = sortedLocations(slices.Concat([]report.Location{declared.location()}, declared.alsoAt, alsoAt))
 	change.territory = territory{roots: d.rootsOf(folder, declared), declaring: d.declaring}

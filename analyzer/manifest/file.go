@@ -27,8 +27,11 @@ type file struct {
 	format  *format
 	watched func(name string) bool
 
-	entries  []entry
-	repeats  map[string]int
+	entries []entry
+	repeats map[string]int
+	// lockedPackages counts a lock's packages, watched or not.
+	lockedPackages int
+
 	includes []include
 	indexes  indexes
 	// compiledFrom are the files, best guess first, whose indexes apply when
@@ -74,7 +77,14 @@ func readFile(raw tree.File, kind *format, watched func(string) bool) *file {
 		return f
 	}
 	text := document.Decode(raw.Data)
-	kind.read(f, text)
+	if kind.maxMiB > 0 && len(text) > kind.maxMiB<<20 {
+		f.fail(0, fmt.Sprintf("it is larger than %d MiB", kind.maxMiB))
+	} else {
+		kind.read(f, text)
+	}
+	if kind.lock && f.lockedPackages == 0 && f.mistake == nil && f.mentionsWatched(text) {
+		f.fail(0, "it lists its packages in an unknown way")
+	}
 	if max(len(f.includes), len(f.projects), len(f.indexes.extra), len(f.indexes.bindings),
 		len(f.workspace.members), len(f.workspace.excluded)) > maxReferences {
 		f.fail(0, fmt.Sprintf("it refers to more than %d files or indexes", maxReferences))
@@ -166,9 +176,14 @@ func (f *file) dropEntries(name string) {
 // mentionsWatched looks for a watched name in text that could not be parsed.
 func (f *file) mentionsWatched(text []byte) bool {
 	text = bytes.ReplaceAll(text, []byte{0}, nil) // UTF-16 that lacks its byte order mark
-	for word := range bytes.FieldsFuncSeq(text, func(r rune) bool { return !isNameRune(r) }) {
-		if _, ok := f.wants(string(bytes.Trim(word, "._-"))); ok {
-			return true
+	for line := range bytes.Lines(text) {
+		if at := bytes.IndexAny(line, "=:"); at > 0 && !f.format.lock && string(bytes.TrimSpace(line[:at])) == "name" {
+			continue // the project's own name may well look like a provider's
+		}
+		for word := range bytes.FieldsFuncSeq(line, func(r rune) bool { return !isNameRune(r) }) {
+			if _, ok := f.wants(string(bytes.Trim(word, "._-"))); ok {
+				return true
+			}
 		}
 	}
 	return false

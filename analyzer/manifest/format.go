@@ -12,6 +12,8 @@ type format struct {
 	names []string
 	// read records in the file what the text declares.
 	read func(f *file, text []byte)
+	// maxMiB is set for a format whose reader needs a limit below the tree's own.
+	maxMiB int
 	// lock marks a resolver's output, which beats what it was resolved from.
 	lock bool
 	// anchored files mark the root of a project. Others may be kept aside.

@@ -64,6 +64,24 @@ func TestPrecedence(t *testing.T) {
 			both: tree.Map{"requirements.txt": "-c constraints.txt\npulumi-eks==3", "constraints.txt": "pulumi-aws==«6|7»"},
 			want: []string{"pulumi-aws 6 -> 7 at constraints.txt:1"},
 		},
+		"a pin for other environments beats nothing": one("requirements.txt", "pulumi-a==6; os_name=='nt'\npulumi-a>=6,<«7|8»; os_name!='nt'",
+			"pulumi-a >=6,<7 -> >=6,<8 at requirements.txt:2"),
+		"a checkout for development beats nothing": {
+			both: tree.Map{"requirements.txt": "pulumi-a<«7|8»", "requirements-dev.txt": "-e ../pulumi-a"},
+			want: []string{"pulumi-a <7 -> <8 at requirements.txt:1"},
+		},
+		"layers of pip-tools": {
+			both: tree.Map{"requirements.txt": "pulumi-a==«6|7»\n«|pulumi-b==1»", "requirements-dev.in": "-c requirements.txt\npytest"},
+			want: []string{"pulumi-a 6 -> 7 at requirements.txt:1", "pulumi-b none -> 1 at requirements.txt:2"},
+		},
+		"a later include sets the index": {
+			both: tree.Map{"requirements.txt": "-i https://a.example\n-r more.txt\npulumi-a==6", "more.txt": "«|-i https://b.example»"},
+			want: []string{"pulumi-a 6(https://a.example) -> 6(https://b.example) at requirements.txt:3"},
+		},
+		"an included file's index counts when it is installed alone": {
+			both: tree.Map{"requirements-dev.txt": "-r requirements.txt\n-i https://a.example", "requirements.txt": "-i https://«a|b».example\npulumi-a==6"},
+			want: []string{"pulumi-a 6(https://a.example) -> 6(https://b.example) at requirements.txt:2"},
+		},
 		"another file is included instead": {
 			both: tree.Map{"a/requirements.txt": "-r ../sets/«old|new».txt", "a/m.py": "", "sets/old.txt": "pulumi-a==6", "sets/new.txt": "pulumi-a==7"},
 			want: []string{"pulumi-a 6 -> 7 at sets/new.txt:1 for a/m.py"},
@@ -103,6 +121,13 @@ func TestGoverning(t *testing.T) {
 				"pulumi-b 1 -> 2 at b/.hatch/requirements.txt:1 for b/m.py",
 				"pulumi-c 1 -> 2 at 3rdparty/python/constraints.txt:1 for 3rdparty/python/tool.py a/requirements/compile.py a/src/m.py b/m.py",
 			},
+		},
+		"a vendored project is not kept aside": {
+			both: tree.Map{
+				"requirements.txt": "pulumi-a<«7|8»", "m.py": "",
+				"third_party/x/requirements.txt": "pulumi-a==6", "third_party/x/setup.py": "", "third_party/x/m.py": "",
+			},
+			want: []string{"pulumi-a <7 -> <8 at requirements.txt:1 for m.py"},
 		},
 		"a project with no code of its own": {
 			both: tree.Map{"env/poetry.lock": lockOf("pulumi-a «6|7»"), "infra/m.py": ""},

@@ -16,12 +16,12 @@ type layout struct {
 	code map[string]bool
 	// lastingCode holds those where some of it is the same on both sides.
 	lastingCode map[string]bool
-	// programs holds the folders of Pulumi projects.
-	programs map[string]bool
+	// projects holds the folders of Pulumi projects and of Python projects.
+	projects map[string]bool
 }
 
 func newLayout(headPaths []string, changed map[string]bool) *layout {
-	l := &layout{code: map[string]bool{}, lastingCode: map[string]bool{}, programs: map[string]bool{}}
+	l := &layout{code: map[string]bool{}, lastingCode: map[string]bool{}, projects: map[string]bool{}}
 	for _, name := range headPaths {
 		l.add(name, !changed[name])
 	}
@@ -33,9 +33,11 @@ func newLayout(headPaths []string, changed map[string]bool) *layout {
 
 func (l *layout) add(filename string, lasting bool) {
 	folder, name := path.Dir(filename), path.Base(filename)
-	if name == "Pulumi.yaml" || name == "Pulumi.yml" {
-		l.programs[folder] = true
-	} else if path.Ext(name) != ".py" {
+	isProgram := name == "Pulumi.yaml" || name == "Pulumi.yml"
+	if isProgram || name == "pyproject.toml" || name == "setup.py" {
+		l.projects[folder] = true
+	}
+	if !isProgram && path.Ext(name) != ".py" {
 		return
 	}
 	markAncestors(l.code, folder)
@@ -60,8 +62,8 @@ func (l *layout) home(filename string) string {
 		return folder
 	}
 	for ancestor := range ancestors(folder) {
-		if l.programs[ancestor] {
-			break
+		if l.projects[ancestor] {
+			return ancestor
 		}
 		// A script among the requirements files does not make their folder a project.
 		if matchesAny(asideFolders, strings.ToLower(path.Base(ancestor))) {

@@ -18,7 +18,7 @@ const (
 	maxIncludeDepth = 20
 	// maxGuesses is how many changed text files of unusual names are opened on
 	// suspicion. Past it, only those that are included are read.
-	maxGuesses = 200
+	maxGuesses = 50
 )
 
 // snapshot holds one side's dependency files by path. A file that is the same
@@ -64,7 +64,7 @@ func (l *loader) load(ctx context.Context) (matters bool, err error) {
 	if matters = len(guesses) > maxGuesses; matters {
 		guesses = nil
 	}
-	first := append(known, guesses...) //nolint:gocritic // known is not used again
+	first := slices.Concat(known, guesses)
 	if err := l.read(ctx, first); err != nil {
 		return false, err
 	}

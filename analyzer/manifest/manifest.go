@@ -46,22 +46,20 @@ func Compare(ctx context.Context, base, head tree.Tree, changed []string, watche
 	}
 	files.dropStrangers()
 	baseFiles, headFiles := blankUnreadable(files.base, files.head)
-	before, after := newSide(baseFiles, files.layout), newSide(headFiles, files.layout)
-	audit := auditor{base: files.base, head: files.head, changed: files.changed}
-	if before.isOverwhelmed() || after.isOverwhelmed() {
-		if slices.ContainsFunc(sortedKeys(files.base, files.head), audit.namesWatched) {
-			audit.add(report.Problem{Message: "the dependency files include one another, or repeat a provider, too often to be compared"})
-		}
-		return Result{Problems: audit.problems}, nil
-	}
-	audit.audit(before, after)
-
-	result := Result{Problems: audit.problems}
+	work := new(budget)
+	before, after := newSide(baseFiles, files.layout, work), newSide(headFiles, files.layout, work)
+	var changes []Change
 	for _, name := range sortedKeys(before.claims, after.claims) {
-		if err := ctx.Err(); err != nil {
-			return Result{}, err
-		}
-		result.Changes = append(result.Changes, mergeRepeats(diffPackage(name, before, after))...)
+		changes = append(changes, mergeRepeats(diffPackage(name, before, after))...)
 	}
-	return result, nil
+
+	audit := auditor{base: files.base, head: files.head, changed: files.changed}
+	if !work.isSpent() {
+		audit.audit(before, after)
+		return Result{Changes: changes, Problems: audit.problems}, nil
+	}
+	if slices.ContainsFunc(sortedKeys(files.base, files.head), audit.namesWatched) {
+		audit.add(report.Problem{Message: "the dependency files include one another, or repeat a provider, too often to be compared"})
+	}
+	return Result{Problems: audit.problems}, nil
 }

@@ -108,8 +108,10 @@ func nearestAbove(sorted []*claim, c *claim) *claim {
 // admits reports whether c's version and kind of source are what the weaker claim asks for.
 func (c *claim) admits(weaker *claim) bool {
 	switch {
-	case c.Source.Kind != FromIndex:
-		return true // a lock spells such a source its own way
+	case c.file == weaker.file && c.condition != "" && c.condition != weaker.condition:
+		return false // they apply in different environments
+	case c.Source.Kind != FromIndex && (weaker.Version == "" || weaker.Source.Kind != FromIndex):
+		return c.strength == locked || c.root == weaker.root // a lock spells such a source its own way
 	case weaker.Source.Kind != FromIndex || c.Version == "":
 		return false
 	case weaker.Version != "":

@@ -14,10 +14,6 @@ type auditor struct {
 	problems   []report.Problem
 }
 
-// maxRivals is how many declarations of one package may compete in one folder,
-// where each is weighed against the others.
-const maxRivals = 1000
-
 // blankUnreadable empties the other side of each file that one side cannot
 // read, so that its packages do not seem to be added or removed.
 func blankUnreadable(base, head snapshot) (blankedBase, blankedHead snapshot) {
@@ -32,7 +28,8 @@ func blankUnreadable(base, head snapshot) (blankedBase, blankedHead snapshot) {
 }
 
 func (a *auditor) add(problem report.Problem) {
-	if !slices.Contains(a.problems, problem) && len(a.problems) < maxReferences {
+	const maxProblems = 200 // any one of them has the same effect on the verdict
+	if len(a.problems) < maxProblems && !slices.Contains(a.problems, problem) {
 		a.problems = append(a.problems, problem)
 	}
 }
@@ -104,16 +101,4 @@ func (a *auditor) checkIncludes(old, current *file, nearProvider bool) {
 			a.checkReadable(nil, target)
 		}
 	}
-}
-
-// isOverwhelmed reports whether a side has more declarations than can be weighed.
-func (s *side) isOverwhelmed() bool {
-	for _, scopes := range s.claims {
-		for _, claims := range scopes {
-			if len(claims) > maxRivals {
-				return true
-			}
-		}
-	}
-	return s.work > maxWork
 }

@@ -1,6 +1,10 @@
 package manifest
 
-import "github.com/wheelwatch/wheelwatch/analyzer/manifest/document"
+import (
+	"bytes"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/manifest/document"
+)
 
 var conda = format{
 	names: []string{
@@ -12,6 +16,10 @@ var conda = format{
 
 // readConda reads only the pip list: conda's own packages come from its channels.
 func readConda(f *file, text []byte) {
+	// Other tools' files go by these names too, and need not be one valid document.
+	if !bytes.Contains(text, []byte("dependencies")) || !bytes.Contains(text, []byte("pip")) {
+		return
+	}
 	for _, dependency := range f.parse(document.YAML, text).Get("dependencies").Items() {
 		for _, item := range dependency.Get("pip").Items() {
 			if !item.Is(document.String) {

@@ -56,8 +56,9 @@ func (f *file) pipenvSource(table, sources *document.Value) Source {
 // namedIndex looks a name up in a list of tables with a name and a URL. A name
 // that is not listed stands for an address kept elsewhere, and so is unknown.
 func namedIndex(tables *document.Value, name string) Source {
+	const maxIndexes = 100
 	listed := tables.Items()
-	for _, table := range listed[:min(len(listed), maxReferences)] {
+	for _, table := range listed[:min(len(listed), maxIndexes)] {
 		if strings.EqualFold(table.Get("name").Text(), name) {
 			return indexSource(firstText(table, "url"))
 		}

@@ -13,7 +13,7 @@ var requirements = format{
 		"*requirement*.txt", "*requirement*.in", "*requirement*.pip", "*requirement*.lock", "requirements",
 		"*constraint*.txt", "*constraint*.in", "*constraint*.pip", "*constraint*.lock", "*reqs*.txt", "*reqs*.in",
 	},
-	read: readRequirements,
+	read: readRequirements, maxMiB: 8,
 }
 
 func readRequirements(f *file, text []byte) {
@@ -26,10 +26,14 @@ func readRequirements(f *file, text []byte) {
 		bytes.Contains(heading, []byte("generated")) {
 		f.compiledFrom = append(f.compiledFrom, f.resolve("pyproject.toml"))
 	}
-	constraint := strings.Contains(strings.ToLower(path.Base(f.path)), "constraint")
+	constraint := isConstraintsName(f.path)
 	for number, line := range logicalLines(string(text)) {
 		f.addRequirementsLine(entry{line: number, constraint: constraint}, line)
 	}
+}
+
+func isConstraintsName(filename string) bool {
+	return strings.Contains(strings.ToLower(path.Base(filename)), "constraint")
 }
 
 // logicalLines joins continued lines and drops comments. Each comes with the
@@ -116,7 +120,7 @@ func (f *file) applyOption(line int, option, value string) {
 		}
 		f.includes = append(f.includes, include{path: f.resolve(value), line: line, constraint: option == "--constraint"})
 	case "--index-url":
-		f.indexes.main = indexAddress(value)
+		f.indexes.main, f.indexes.mainLine = indexAddress(value), line
 	case "--extra-index-url":
 		f.indexes.extra = append(f.indexes.extra, indexAddress(value))
 	case "--find-links":

@@ -5,7 +5,7 @@ import (
 	"unicode"
 )
 
-var setupCfg = format{names: []string{"setup.cfg"}, read: readSetupCfg, anchored: true}
+var setupCfg = format{names: []string{"setup.cfg"}, read: readSetupCfg, maxMiB: 1, anchored: true}
 
 func readSetupCfg(f *file, text []byte) {
 	for _, option := range f.readINI(string(text)) {

@@ -7,7 +7,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
 )
 
-var setupPy = format{names: []string{"setup.py"}, read: readSetupPy, anchored: true}
+var setupPy = format{names: []string{"setup.py"}, read: readSetupPy, maxMiB: 1, anchored: true}
 
 // setupReader follows literals, and the variables that hold them, into the
 // arguments of setup(). It evaluates nothing.
@@ -100,13 +100,13 @@ func (r *setupReader) read(e entry, value python.Expr) {
 	case *python.Starred:
 		parts = []python.Expr{value.Value}
 	case *python.IfExp:
-		e.condition += "if"
+		e.condition = "if"
 		parts = []python.Expr{value.Body, value.Else}
 	case *python.Dict:
 		for i, key := range value.Keys {
 			extra := e
 			if name, ok := key.(*python.Str); ok {
-				extra.condition += name.Value()
+				extra.condition = name.Value()
 			}
 			r.read(extra, value.Values[i])
 		}

@@ -28,7 +28,7 @@ func (f *file) addRequirement(e entry, text string) {
 		f.addVersioned(e, name, rest)
 	case isArchive(name) || isLocation(text):
 		f.addDirect(e, "", text)
-	case isVariable(text): // only the installer's environment knows what it stands for
+	case strings.HasPrefix(text, "${"): // only the installer's environment knows what it stands for
 	default:
 		f.fail(e.line, notARequirement)
 	}
@@ -127,10 +127,6 @@ func isLocation(text string) bool {
 		strings.ContainsAny(first, `/\`) && !strings.HasPrefix(first, "//")
 }
 
-func isVariable(text string) bool {
-	return strings.HasPrefix(text, "${") && strings.HasSuffix(text, "}")
-}
-
 // condition spells a marker so that quotes and spaces make no difference.
 func condition(marker string) string {
 	return strings.Map(func(r rune) rune {
@@ -141,11 +137,12 @@ func condition(marker string) string {
 	}, marker)
 }
 
-// addLocked adds one package of a lock, given where its name and version are.
+// addLocked adds one package of a lock.
 // The rest of the entry is worked out only for a watched package.
 func (f *file) addLocked(name string, line int, version string, describe func(e *entry)) {
+	f.lockedPackages++
 	name, wanted := f.wants(name)
-	if !wanted {
+	if !wanted || f.mistake != nil {
 		return
 	}
 	e := entry{name: name, line: line}

@@ -61,18 +61,3 @@ func settled(t *testing.T, base, head tree.Map, listed []string) string {
 	}
 	return versions.Old + " " + versions.New + map[bool]string{true: " inferred"}[versions.Inferred]
 }
-
-func TestMerge(t *testing.T) {
-	base, head := scenario{both: tree.Map{
-		"a/requirements.txt": "pulumi-a>=«6|7»", "b/requirements.txt": "pulumi-a~=«6|7».0", "a/m.py": "", "b/m.py": "", "c/m.py": "",
-	}}.trees()
-	changes := compareMaps(t, base, head).Changes
-	got := describe(Result{Changes: []Change{changes[0].Merge(changes[1]), changes[0]}}, head)
-	want := []string{
-		"pulumi-a >=6 -> >=7 at a/requirements.txt:1 b/requirements.txt:1 for a/m.py b/m.py",
-		"pulumi-a >=6 -> >=7 at a/requirements.txt:1 for a/m.py",
-	}
-	if fmt.Sprint(got) != fmt.Sprint(want) {
-		t.Errorf("got %q", got)
-	}
-}

@@ -13,8 +13,10 @@ import (
 // indexes are the places that a file tells its installer to search.
 type indexes struct {
 	// main replaces the installer's default index.
-	main  string
-	extra []string
+	main string
+	// mainLine places main among a requirements file's includes.
+	mainLine int
+	extra    []string
 	// off leaves only the extra places.
 	off      bool
 	bindings []binding

@@ -10,7 +10,7 @@ import (
 
 const (
 	maxYAMLSize = 1 << 20
-	// maxYAMLValues stops aliases from multiplying a small file.
+	// maxYAMLValues stops aliases from multiplying a small file. Long text counts as several.
 	maxYAMLValues = 200_000
 )
 
@@ -51,7 +51,7 @@ func invalidYAML(err error) error {
 type yamlBuilder struct{ values int }
 
 func (b *yamlBuilder) convert(node *yaml.Node, depth int) (*Value, error) {
-	if b.values++; b.values > maxYAMLValues {
+	if b.values += 1 + len(node.Value)/16; b.values > maxYAMLValues {
 		return nil, &Error{Line: node.Line, Message: "it holds too many values"}
 	}
 	if depth > maxDepth {
