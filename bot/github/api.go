@@ -43,7 +43,6 @@ func newAPI(wire *wire, transport http.RoundTripper) *api {
 type call struct {
 	method, path string
 	body         any
-	accept       string
 	timeout      time.Duration
 	read         func(*gogithub.Response) error
 }
@@ -59,9 +58,6 @@ func (a *api) send(ctx context.Context, c call) error {
 	request, err := client.NewRequest(c.method, c.path, c.body)
 	if err != nil {
 		return &Error{Request: c.method, Message: err.Error()}
-	}
-	if c.accept != "" {
-		request.Header.Set("Accept", c.accept)
 	}
 
 	timed, cancel := context.WithTimeout(ctx, max(c.timeout, replyTimeout))

@@ -45,7 +45,9 @@ func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]ent
 	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrNotFound) {
 		err = nil // what it did not yield is asked for piece by piece, within those limits
 	}
-	c.archived = err == nil
+	if err == nil {
+		c.downloads++
+	}
 	return entries, err
 }
 

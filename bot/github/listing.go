@@ -103,7 +103,7 @@ func (c *commit) fetchFolders(ctx context.Context, folders []entry) error {
 	o := c.objects
 	known := func(folder entry) bool { _, ok := o.folders[folder.SHA]; return ok }
 	unknown := slices.DeleteFunc(slices.Clone(folders), known)
-	if len(unknown) > cheapFolders && !c.archived {
+	if len(unknown) > cheapFolders && c.downloads == 0 {
 		archived, err := c.readArchive(ctx, nil)
 		if err != nil {
 			return err

@@ -14,8 +14,8 @@ type commit struct {
 	sha     string
 	// files is nil until the commit is listed.
 	files map[string]tree.Blob
-	// archived says that the commit's tarball has been read.
-	archived bool
+	// downloads counts the readings of the commit's tarball.
+	downloads int
 }
 
 // Blobs implements tree.Store.
@@ -43,7 +43,9 @@ func (c *commit) Contents(ctx context.Context, ids []string) (map[string][]byte,
 	o := c.objects
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if missing := o.missing(ids); !c.archived && len(missing) > 1 && o.blobRequests+len(missing) > cheapBlobs {
+	// A second download helps only if there was no room to keep all that might be read.
+	mayDownload := c.downloads == 0 || c.downloads == 1 && o.kept >= maxSpare
+	if missing := o.missing(ids); mayDownload && len(missing) > 1 && o.blobRequests+len(missing) > cheapBlobs {
 		if _, err := c.readArchive(ctx, missing); err != nil {
 			return nil, err
 		}

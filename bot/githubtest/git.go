@@ -10,33 +10,6 @@ import (
 	"sync"
 )
 
-// Files maps paths to their new content, or to Deleted, a Symlink, an
-// Executable or a Submodule.
-type Files map[string]string
-
-// Deleted removes a file.
-const Deleted = special + "deleted "
-
-// special starts a value of Files that is not plain content. A git mode follows.
-const special = "\x00githubtest:"
-
-const (
-	modeFile       = "100644"
-	modeExecutable = "100755"
-	modeLink       = "120000"
-	modeSubmodule  = "160000"
-	modeFolder     = "040000"
-)
-
-// Symlink is a symbolic link to target.
-func Symlink(target string) string { return special + modeLink + " " + target }
-
-// Executable is a file with its executable bit set.
-func Executable(content string) string { return special + modeExecutable + " " + content }
-
-// Submodule is a submodule at some commit.
-func Submodule() string { return special + modeSubmodule + " " }
-
 // node is a git object that a tree can hold. It never changes.
 type node struct {
 	mode, sha string
@@ -74,10 +47,7 @@ func (r *Repo) apply(files map[string]*node, changes Files) map[string]*node {
 			delete(result, path)
 			continue
 		}
-		mode := modeFile
-		if rest, ok := strings.CutPrefix(content, special); ok {
-			mode, content, _ = strings.Cut(rest, " ")
-		}
+		mode, content := modeAndContent(content)
 		file := &node{mode: mode, sha: hashObject("blob", content), content: content}
 		if mode == modeSubmodule {
 			file.sha = hashObject("commit", path)

@@ -163,12 +163,3 @@ func getPull(c *call) reply {
 	}
 	return reply{http.StatusOK, p.json()}
 }
-
-func listPullFiles(c *call) reply {
-	p := c.pull("pull_number")
-	if p == nil {
-		return notFound()
-	}
-	changes := p.changes()
-	return reply{http.StatusOK, page(c, changes[:min(len(changes), 3000)], c.repo.changeJSON)}
-}

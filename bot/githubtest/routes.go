@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,7 +35,6 @@ func routes() []route {
 		{"POST /app-manifests/{code}/conversions", byAnyone, convertManifest},
 
 		{RoutePull, "pull_requests:read", getPull},
-		{"GET" + inRepo + "pulls/{pull_number}/files", "pull_requests:read", listPullFiles},
 		{"GET" + inRepo + "issues/{issue_number}/comments", "pull_requests:read", listComments},
 		{RouteCreateComment, "pull_requests:write", createComment},
 		{RouteEditComment, "pull_requests:write", editComment},
@@ -52,6 +52,16 @@ func routes() []route {
 		{RouteBlob, "contents:read", getBlob},
 		{RouteTarball, "contents:read", getTarball},
 	}
+}
+
+// Routes lists every operation of the API that the stand-in has, sorted.
+func Routes() []string {
+	var patterns []string
+	for _, route := range routes() {
+		patterns = append(patterns, route.pattern)
+	}
+	slices.Sort(patterns)
+	return patterns
 }
 
 func (s *Server) handler(prefix string) http.Handler {
