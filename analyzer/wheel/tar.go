@@ -8,9 +8,10 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 )
 
 // listTar reads a whole sdist once. A gzip stream cannot be entered in the
@@ -41,7 +42,12 @@ func (r *Release) listTar(archive *io.SectionReader) error {
 }
 
 func (r *Release) readTarEntries(entries *tar.Reader, archiveSize int64) error {
-	var packer packer
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+		zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20))
+	if err != nil {
+		return err
+	}
+	packer := packer{encoder: encoder}
 	nameBytes := 0
 	for i := 0; ; i++ {
 		header, err := entries.Next()
@@ -97,6 +103,7 @@ func (r *Release) checkTarEnd(stream io.Reader) error {
 
 // packer compresses files for keeping in memory.
 type packer struct {
+	encoder        *zstd.Encoder
 	plain, scratch []byte
 	total          int
 }
@@ -106,18 +113,23 @@ func (p *packer) pack(file io.Reader, size int) (packed, error) {
 	if _, err := io.ReadFull(file, p.plain); err != nil {
 		return nil, err
 	}
-	p.scratch = s2.Encode(p.scratch[:cap(p.scratch)], p.plain)
+	p.scratch = p.encoder.EncodeAll(p.plain, p.scratch[:0])
 	if p.total += len(p.scratch); p.total > maxPackedSize {
 		return nil, tooLarge("its files need over %d MiB of memory", maxPackedSize>>20)
 	}
 	return bytes.Clone(p.scratch), nil
 }
 
-// packed is a file's content as one S2 block.
+// packed is a file's content as one Zstandard frame.
 type packed []byte
 
+var unpacker = sync.OnceValues(func() (*zstd.Decoder, error) { return zstd.NewReader(nil) })
+
 func (p packed) inflate(dst []byte) error {
-	_, err := s2.Decode(dst, p)
+	decoder, err := unpacker()
+	if err == nil {
+		_, err = decoder.DecodeAll(p, dst[:0])
+	}
 	return err
 }
 
