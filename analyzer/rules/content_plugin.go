@@ -28,6 +28,8 @@ const (
 	pluginFile = "pulumi-plugin.json"
 	// defaultServer stands for no server, with which Pulumi uses its own releases.
 	defaultServer = "Pulumi's default server"
+	// parameterizedName is the provider that a parameterized plugin stands for.
+	parameterizedName signs.Field = "parameterization"
 )
 
 // pluginSetting is one place where a release says which plugin it wants. SDKs of
@@ -55,7 +57,7 @@ func (c *contents) checkPlugin() {
 		before.add(nil, impliedPluginNames(c.old)...)
 	}
 	oldVersions, versions := before.versions(c.old), after.versions(c.next)
-	for _, field := range []signs.Field{signs.PluginServer, signs.PluginName, signs.PluginParameter} {
+	for _, field := range []signs.Field{signs.PluginServer, signs.PluginName, signs.PluginParameter, parameterizedName} {
 		old, next := before.of(field), after.of(field)
 		known := map[string]bool{}
 		for _, setting := range old {
@@ -159,7 +161,7 @@ func impliedPluginNames(release *wheel.Release) (names []signs.Setting) {
 // readPluginFile decodes as Pulumi does, with encoding/json, so that duplicate
 // and oddly cased keys mean the same to both.
 func readPluginFile(text []byte) []signs.Setting {
-	type parameterization struct{ Value string }
+	type parameterization struct{ Name, Value string }
 	var plugin struct {
 		Name, Version, Server                       string
 		Parameterization, ExtensionParameterization parameterization
@@ -171,6 +173,8 @@ func readPluginFile(text []byte) []signs.Setting {
 		{Field: signs.PluginName, Value: plugin.Name},
 		{Field: signs.PluginVersion, Value: plugin.Version},
 		{Field: signs.PluginServer, Value: plugin.Server},
+		{Field: parameterizedName, Value: plugin.Parameterization.Name},
+		{Field: parameterizedName, Value: plugin.ExtensionParameterization.Name},
 		{Field: signs.PluginParameter, Value: plugin.Parameterization.Value},
 		{Field: signs.PluginParameter, Value: plugin.ExtensionParameterization.Value},
 	}

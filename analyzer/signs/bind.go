@@ -320,7 +320,9 @@ func (b *binder) methodStatement(n *python.ExprStmt) {
 	}
 }
 
-func importedFrom(n *python.ImportFrom) string { return strings.Repeat(".", n.Level) + n.Module }
+func importedFrom(n *python.ImportFrom) string {
+	return strings.Repeat(".", min(n.Level, 1)) + shortened(n.Module)
+}
 
 func (b *binder) importFrom(n *python.ImportFrom) {
 	module := importedFrom(n)
@@ -335,7 +337,7 @@ func (b *binder) importFrom(n *python.ImportFrom) {
 
 func (b *binder) imported(alias *python.Alias, dotted string) {
 	for _, v := range b.targetsNamed(alias.Binds()) {
-		v.imports = append(v.imports, dotted)
+		v.imports = append(v.imports, shortened(dotted))
 	}
 }
 

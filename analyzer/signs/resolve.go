@@ -7,15 +7,21 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
 )
 
-// Past these bounds an expression means hidden, which is itself reported.
 const (
-	maxMeanings = 32
-	maxNameSize = 200
+	// hidden is what an expression means when it has more than maxMeanings, or
+	// lies at the end of too long a chain. It is itself reported.
 	hidden      = "builtins." + unknown
+	maxMeanings = 16
+	// Nothing in the catalog has a name of anything like maxNameSize bytes.
+	maxNameSize     = 200
+	maxConstantSize = 1000
 )
 
 // resolve returns the dotted names that an expression may stand for.
 func (f *file) resolve(node python.Node, s *scope) []string {
+	if name, ok := node.(*python.Name); ok {
+		return f.resolveName(name.ID, name.Pos(), s)
+	}
 	names, known := f.resolved[node]
 	if !known {
 		names = f.resolveAnew(node, s)
@@ -26,8 +32,6 @@ func (f *file) resolve(node python.Node, s *scope) []string {
 
 func (f *file) resolveAnew(node python.Node, s *scope) []string {
 	switch e := node.(type) {
-	case *python.Name:
-		return f.resolveName(e.ID, e.Pos(), s)
 	case *python.Attribute:
 		names := f.members(e.Value, e.Attr, s)
 		for _, v := range f.variablesOf(e, s) {
@@ -114,11 +118,11 @@ func member(owner, attribute string) string {
 		return owner
 	case isReexported(attribute) && owner != "socket" && !strings.Contains(owner, "()") && strings.Trim(owner, ".") != "":
 		return strings.TrimPrefix(attribute, "_")
-	case len(owner) > maxNameSize:
-		return owner
 	}
-	return owner + "." + attribute
+	return shortened(owner + "." + shortened(attribute))
 }
+
+func shortened(name string) string { return name[:min(len(name), maxNameSize)] }
 
 // entries resolves table[key], where a table is sys.modules or a namespace.
 func (f *file) entries(tables []string, key python.Expr, s *scope) (names []string) {
@@ -143,6 +147,7 @@ const ownNamespace = "builtins.globals()"
 
 func (f *file) resolveCall(call *python.Call, s *scope) (names []string) {
 	args := call.Args
+	_, isMethod := call.Func.(*python.Attribute)
 	for _, callee := range f.resolve(call.Func, s) {
 		table, isGet := strings.CutSuffix(callee, ".get")
 		switch {
@@ -156,7 +161,7 @@ func (f *file) resolveCall(call *python.Call, s *scope) (names []string) {
 			names = union(names, []string{ownNamespace})
 		case makesClient(callee):
 			names = union(names, []string{callee + "()"})
-		case isGet && len(args) > 0:
+		case isGet && len(args) > 0 && isMethod:
 			names = union(names, f.entries([]string{table}, args[0], s))
 		}
 	}
@@ -174,7 +179,7 @@ func (f *file) importedBy(call *python.Call, importer string, s *scope) []string
 
 // nameIn returns the name that an expression spells, or unknown.
 func (f *file) nameIn(e python.Expr, s *scope) string {
-	if text, ok := f.constant(e, s); ok {
+	if text, ok := f.constant(e, s); ok && len(text) <= maxNameSize {
 		return text
 	}
 	return unknown
@@ -192,6 +197,10 @@ func (f *file) constant(e python.Node, s *scope) (string, bool) {
 			return "", false
 		}
 		e = v.values[0].node
+		// Each use would decode and copy it again.
+		if len(f.module.Text(e)) > maxConstantSize {
+			return "", false
+		}
 	}
 	if text, ok := e.(*python.Str); ok {
 		return text.Value(), true
@@ -214,6 +223,9 @@ func argument(call *python.Call, position int, keyword string) python.Expr {
 
 // union adds names to a set without changing the slice that holds it.
 func union(set, names []string) []string {
+	if len(set) == 0 && len(names) <= maxMeanings+1 {
+		return names
+	}
 	for _, name := range names {
 		if len(set) >= maxMeanings {
 			name = overflow(name)

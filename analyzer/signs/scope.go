@@ -54,7 +54,7 @@ func (s *scope) child(name string) *scope {
 	if s.name != "" {
 		name = s.name + "." + name
 	}
-	return &scope{parent: s, name: name, place: s.place}
+	return &scope{parent: s, name: shortened(name), place: s.place}
 }
 
 // isLocal reports whether the scope's names never fall back on outer ones.

@@ -10,8 +10,6 @@ import (
 // at anything that examine could report, and allocates nothing on the way.
 type screen struct {
 	stopped bool
-	// starred says that any name may have come from another file.
-	starred bool
 }
 
 func mayShowSigns(module *python.Module) bool {
@@ -23,7 +21,7 @@ func mayShowSigns(module *python.Module) bool {
 func (s *screen) visit(node python.Node) bool {
 	switch n := node.(type) {
 	case *python.Name:
-		s.stopped = s.stopped || isTelling(n.ID) || isRoutineModule(n.ID) || s.starred && isReexported(n.ID)
+		s.stopped = s.stopped || isTelling(n.ID) || isReexported(n.ID)
 		return false
 	case *python.Str, *python.Constant:
 		return false
@@ -41,7 +39,6 @@ func (s *screen) visit(node python.Node) bool {
 	case *python.ImportFrom:
 		s.stopped = s.stopped || n.Level == 0 && isScreened(n.Module)
 		for _, alias := range n.Names {
-			s.starred = s.starred || alias.Name == "*"
 			s.stopped = s.stopped || isTelling(alias.Name) || isReexported(alias.Name)
 		}
 	}

@@ -2,6 +2,9 @@ package signs
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -145,6 +148,7 @@ func TestOrdinaryCodeShowsNoCalls(t *testing.T) {
 		"def f(exec, os, requests):\n return exec(os.system, requests.get(1))",
 		"def f(model):\n model.eval()\n return model.os, model.socket, model.exec",
 		"from subprocess import run, check_call\nimport asyncio\nasyncio.run(main())",
+		"import os\nfrom ._tables import *\nget(os.name)",
 		"def eval(x): pass\neval(1)",
 		"from .models import eval\neval(1)",
 		"from . import requests, socket\nrequests.get(1), socket.socket()",
@@ -226,6 +230,46 @@ func TestLongChainsHideNothing(t *testing.T) {
 	}
 	if digest("'a'") == digest("'b'") {
 		t.Error("a chain of variables hides a change")
+	}
+}
+
+func TestLongNamesAreNotCopiedForEachUse(t *testing.T) {
+	long := strings.Repeat("a", 100_000)
+	for _, src := range []string{
+		"import os\nV = '" + long + "'\n" + strings.Repeat("getattr(os, V)\n", 2000),
+		"V = '" + long + "'\n" + strings.Repeat("f(plugin_download_url=V)\n", 2000),
+		"import os\nclass " + long + ":\n" + strings.Repeat(" def f(): os.system(1)\n", 2000),
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		scan(t, src)
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 30<<20 {
+			t.Errorf("%.20q… took %d MiB", src, allocated>>20)
+		}
+	}
+}
+
+// The standard library does everything that is reported, in every style.
+func TestTheScreenHidesNothingInTheStandardLibrary(t *testing.T) {
+	paths, err := filepath.Glob(filepath.Join(releasetest.Tool(t, "python315/lib/python3.15"), "*.py"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	kinds := map[string][]Kind{}
+	for _, path := range paths {
+		src, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, call := range scan(t, string(src)).Calls {
+			kinds[filepath.Base(path)] = append(kinds[filepath.Base(path)], call.Kind)
+		}
+	}
+	for name, kind := range map[string]Kind{"webbrowser.py": Process, "smtplib.py": Network, "timeit.py": DynamicCode, "pkgutil.py": ComputedImport} {
+		if !slices.Contains(kinds[name], kind) {
+			t.Errorf("%s shows no call of kind %d", name, kind)
+		}
 	}
 }
 

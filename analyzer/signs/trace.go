@@ -121,7 +121,7 @@ func ownText(node python.Node) string {
 	case *python.UnaryOp:
 		return n.Op.String()
 	case *python.Compare:
-		return fmt.Sprint(n.Ops)
+		return fmt.Sprintf("%d", n.Ops)
 	case *python.Slice:
 		return fmt.Sprint(n.Lower == nil, n.Upper == nil)
 	}
