@@ -3,6 +3,7 @@ package settings
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
@@ -12,7 +13,7 @@ func advise[T ~string](word string, choices []T) string {
 	const maxListed = 8
 	word = word[:min(len(word), maxItemLength)]
 	differ := diffmatchpatch.New()
-	closest, distance := "", len(word)/3+2
+	closest, distance := "", utf8.RuneCountInString(word)/3+2
 	names := make([]string, len(choices))
 	for i, choice := range choices {
 		names[i] = string(choice)
