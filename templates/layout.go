@@ -80,8 +80,12 @@ func (l layout) detail(d review.Detail) []*block {
 	for _, list := range lists(d.Sections) {
 		blocks = append(blocks, fold(list))
 	}
-	if len(d.Files) > 0 {
-		blocks = append(blocks, &block{Summary: d.FilesTitle, Lists: lists(d.Files)})
+	files := lists(d.Files)
+	if len(files) == 1 {
+		files[0].Title = nil // the fold's own says the same
+	}
+	if len(files) > 0 {
+		blocks = append(blocks, &block{Summary: d.FilesTitle, Lists: files})
 	}
 	return blocks
 }

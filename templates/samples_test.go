@@ -113,7 +113,7 @@ func samples() map[string]*report.Report {
 	all := map[string]*report.Report{
 		"clean":      settled(clean(name, deprecation())),
 		"hits":       settled(withHits(name)),
-		"not-hit":    settled(with(clean(name, removed("User", "keys")), func(u *report.Upgrade) { u.Inferred, u.Ignored = true, 2 })),
+		"not-hit":    settled(with(withHits(name), func(u *report.Upgrade) { u.Findings[0].Uses, u.Inferred, u.Ignored = nil, true, 2 })),
 		"unsearched": settled(with(clean(name, removed("User", "keys")), func(u *report.Upgrade) { u.CodeSearched, u.Projects = false, nil })),
 		"warning":    settled(clean(name, preRelease(name))),
 		"critical":   settled(clean(name, critical("a.pth"), critical("b.pth"), critical("c.pth"), critical("d.pth"), preRelease(name))),

@@ -76,6 +76,8 @@ type outline struct {
 	scope []byte
 	// statement is where the last top-level statement began.
 	statement int
+	// decoratorEnd is where the dotted name of the last decorator has got to.
+	decoratorEnd int
 	// naming says that the last token was class or def, and topLevel that it was not indented.
 	naming, topLevel bool
 }
@@ -86,9 +88,9 @@ func (o *outline) advance(text []byte, token python.Highlight) bool {
 		return false
 	}
 	start := token.Start
-	decorator := start > 0 && text[start-1] == '@'
+	decorator := start > 0 && (text[start-1] == '@' || text[start-1] == '.' && start-1 == o.decoratorEnd)
 	if decorator {
-		start--
+		start, o.decoratorEnd = start-1, token.End
 	}
 	if start == 0 || text[start-1] == '\n' {
 		o.scope, o.statement = nil, start

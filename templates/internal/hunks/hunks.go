@@ -11,8 +11,10 @@ import (
 
 const (
 	contextLines = 3
-	// A part ends at whichever of these it reaches first.
-	partRows  = 1000
+	// A part ends at the first unchanged line past usualRows, so that a change is
+	// rarely split, and in any case at partRows or partBytes.
+	usualRows = 800
+	partRows  = 1200
 	partBytes = 256 << 10
 	// lineBytes is several times the longest line of a real docstring.
 	lineBytes = 32 << 10
@@ -77,8 +79,9 @@ func Compare(name string, before, after []byte) *Diff {
 	for i, hunk := range hunks {
 		position := 0
 		for line := range hunk.Lines() {
-			// A part that is nearly full does not begin another hunk.
-			if current.rows >= partRows || size >= partBytes || position == 0 && current.rows >= partRows*9/10 {
+			trailing := line.Old >= hunk.OldStart+hunk.OldCount-contextLines
+			atRest := position == 0 || line.Op == linediff.Kept && !trailing
+			if current.rows >= partRows || size >= partBytes || atRest && current.rows >= usualRows {
 				d.parts = append(d.parts, current)
 				current, size = part{hunk: i, skip: position, lastLine: current.lastLine}, 0
 			}

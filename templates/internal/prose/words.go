@@ -16,7 +16,8 @@ var (
 		`|\d{1,6}|\d{1,3}(?:,\d{3})+` +
 		`|v?\d{1,6}(?:\.\d{1,6})+(?:(?:a|b|rc|\.post|\.dev)\d+)*` +
 		`)$`)
-	commitLike = lazyPattern(`(?i)[a-f]{7}`)
+	// codeAnyway is what could be a commit's hash, and Python's own short names.
+	codeAnyway = lazyPattern(`[a-fA-F]{7}|^(?:str|int|bool|float|None|True|False)$`)
 	// nextWord splits off a word, or a name in backticks, with the punctuation around it.
 	nextWord = lazyPattern("^([(\"'“]*)(?:`([\\w./-]+(?: [\\w./-]+)*)`|(\\S*?))([.,;:!?)\"'”]*)(?: |$)")
 )
@@ -57,10 +58,10 @@ func splitWords(text string) Text {
 		before, word, after := balance(match[1], match[2]+match[3], match[4])
 		pending.WriteString(before)
 		switch {
-		case match[2] == "" && inertWord().MatchString(word) && !commitLike().MatchString(word):
+		case match[2] == "" && inertWord().MatchString(word) && !codeAnyway().MatchString(word):
 			pending.WriteString(word)
-		case pending.String() == " " && len(parts) > 0:
-			parts[len(parts)-1].text += " " + word
+		case len(parts) > 0 && continues(parts[len(parts)-1].text, pending.String()):
+			parts[len(parts)-1].text += pending.String() + word
 			pending.Reset()
 		default:
 			flush()
@@ -73,6 +74,11 @@ func splitWords(text string) Text {
 	}
 	flush()
 	return parts
+}
+
+// continues reports whether code goes on past a gap, as in str | None or dict[str, int].
+func continues(code, gap string) bool {
+	return gap == " " || gap == ", " && strings.Count(code, "[") > strings.Count(code, "]")
 }
 
 // balance gives a word back the closing bracket or quote that it opened, as in

@@ -26,12 +26,12 @@ func Concerns(r *report.Report) []Section {
 				items[Critical] = append(items[Critical], findingItem(u, f, owner, advice[f.Rule]))
 			}
 			for _, use := range f.Uses {
-				topic := topicOf(use)
-				item := findingItem(u, f, owner, "")
+				topic, fallback := topicOf(use), ""
 				if topic == Hits {
-					item = findingItem(u, f, owner, advice[f.Rule])
+					fallback = advice[f.Rule]
 				}
-				item.Place, item.Effect = Place{use.Path, use.Line, use.Column}, effect(use)
+				item := findingItem(u, f, owner, fallback)
+				item.Place, item.Effect = Place{use.Path, use.Line, use.Column}, effect(f, use)
 				items[topic] = append(items[topic], item)
 			}
 		}
@@ -77,7 +77,10 @@ var usualOutcomes = map[report.Effect]string{
 	report.Deprecated: "still works",
 }
 
-func effect(use report.Use) prose.Text {
+func effect(f *report.Finding, use report.Use) prose.Text {
+	if use.What == f.Symbol {
+		use.What = "" // the reader has just seen it
+	}
 	return prose.Join(" ", prose.Code(use.What), prose.Quote(cmp.Or(use.Outcome, usualOutcomes[use.Effect])))
 }
 

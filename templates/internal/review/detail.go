@@ -33,8 +33,10 @@ func detailOf(u *report.Upgrade) Detail {
 		detail.Files = append(detail.Files, section)
 		categories = append(categories, prose.Say("{} {}", prose.Number(len(group.Indexes)), group.Name))
 	}
-	if len(categories) > 0 {
-		detail.FilesTitle = prose.Say("{}: {}", detail.FilesTitle, prose.Join(", ", categories...))
+	if len(detail.Files) > 0 {
+		if len(detail.Files) > 1 || detail.Files[0].Topic != CodeFiles {
+			detail.FilesTitle = prose.Say("{}: {}", detail.FilesTitle, prose.Join(", ", categories...))
+		}
 		counts = append(counts, detail.FilesTitle)
 	}
 	detail.Summary = prose.Join(" · ", counts...)

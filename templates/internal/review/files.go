@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -24,14 +25,15 @@ func GroupFiles(files []report.File) []FileGroup {
 		{Topic: CosmeticFiles, Category: report.Cosmetic, Name: prose.Say("cosmetic")},
 	}
 	titles := []string{"Code ({})", "Docs only ({})", "Cosmetic ({}): the same program, respelled"}
-	for i, file := range files {
-		group := &groups[0] // what is not known to be harmless is code
-		for j := range groups {
-			if groups[j].Category == file.Category {
-				group = &groups[j]
+	// The package's own files come before those that describe it.
+	for _, metadata := range []bool{false, true} {
+		for i, file := range files {
+			if strings.Contains(file.Path, ".dist-info/") == metadata {
+				// What is not known to be harmless is code.
+				at := max(slices.IndexFunc(groups, func(g FileGroup) bool { return g.Category == file.Category }), 0)
+				groups[at].Indexes = append(groups[at].Indexes, i)
 			}
 		}
-		group.Indexes = append(group.Indexes, i)
 	}
 	var filled []FileGroup
 	for i, group := range groups {

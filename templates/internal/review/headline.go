@@ -124,6 +124,9 @@ func seriousCounts(u *report.Upgrade) prose.Text {
 	var breaking, warnings prose.Text
 	if n := u.Count(report.Breaking); n > 0 {
 		breaking = prose.Say("**{}**", CountLevel(n, report.Breaking))
+		if u.BreaksWithoutMajor {
+			breaking = prose.Say("{} without a major version bump", breaking)
+		}
 	}
 	if n := u.Count(report.Warning); n > 0 {
 		warnings = CountLevel(n, report.Warning)
@@ -134,13 +137,18 @@ func seriousCounts(u *report.Upgrade) prose.Text {
 // remarks are the short sentences that qualify a verdict.
 func remarks(u *report.Upgrade) prose.Text {
 	var sentences []prose.Text
+	// With no hits, the predicate has said this already.
+	if n := u.Count(report.Breaking); n > 0 && u.BreaksWithoutMajor && u.Earns(report.BreaksYourCode) {
+		sentences = append(sentences, prose.Say("It has {} without a major version bump.", CountLevel(n, report.Breaking)))
+	}
 	if n := countLines(Possible, *u); n > 0 {
-		sentences = append(sentences, prose.Say("It may affect {} that could not be decided.", prose.Count(n, "line")))
+		possibly := "line"
+		if u.Earns(report.BreaksYourCode) {
+			possibly = "more line"
+		}
+		sentences = append(sentences, prose.Say("{} may be affected.", prose.Count(n, possibly)))
 	} else if searchedFully(u) && u.Count(report.Breaking) > 0 && !anyUse(u) {
 		sentences = append(sentences, prose.Say("No use found here."))
-	}
-	if u.BreaksWithoutMajor {
-		sentences = append(sentences, prose.Say("The breaking changes come without a major version bump."))
 	}
 	if u.Inferred {
 		sentences = append(sentences, prose.Say("The versions were inferred from a range, as there is no lock."))

@@ -144,7 +144,12 @@ func Of(r *report.Report) Review {
 	}
 	review.Concerns = review.hoist(review.Concerns, NotChecked, "problem", cause)
 	if len(r.Upgrades) == 1 && len(review.Details) == 1 && !r.Earns(report.BreaksYourCode) {
-		review.Details[0].Sections = review.hoist(review.Details[0].Sections, Warnings, "warning", "Warning")
+		sections := review.Details[0].Sections
+		// A sample of many breaking changes would mislead, so it is all of them or none.
+		if len(review.Reasons)+r.Upgrades[0].Count(report.Breaking) <= maxReasons {
+			sections = review.hoist(sections, Breaking, "breaking change", "Breaking")
+		}
+		review.Details[0].Sections = review.hoist(sections, Warnings, "warning", "Warning")
 	}
 	return review
 }
