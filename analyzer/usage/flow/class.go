@@ -134,7 +134,8 @@ func (in *interpreter) construct(c *class, args *call) value {
 		if i < len(args.args) {
 			in.store(o.attributes, f.name, &entry{at: f.at, value: args.arg(i)})
 		} else if v := definedIn(c.lineage, f.name); v != nil || c.isTuple {
-			in.store(o.attributes, f.name, &entry{at: f.at, value: orUnknown(v)})
+			// Each instance gets its own default, as from a default_factory.
+			in.store(o.attributes, f.name, &entry{at: f.at, value: in.shallowCopy(orUnknown(v))})
 		}
 	}
 	in.update(o.attributes, args.keywords)

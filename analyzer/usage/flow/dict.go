@@ -5,6 +5,7 @@ import "slices"
 // dict is a dict with string keys. Each slot holds entries, absent or deleted.
 type dict struct {
 	table
+	// at has no file if the dict is known only from an annotation.
 	at site
 	// others are the values under keys that are not known.
 	others []value
@@ -125,7 +126,7 @@ func (in *interpreter) store(d *dict, key string, e *entry) {
 func (in *interpreter) storeKey(d *dict, key, v value, at site) {
 	name, known := key.(*text)
 	switch {
-	case !known:
+	case !known, name.key == nil && at.file == nil:
 		d.open = true
 		d.others = append(d.others, v)
 	case name.key != nil:

@@ -117,11 +117,13 @@ func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases
 		}
 		in.loadModule(program.Module())
 	}
-	for i := 0; i < len(in.unfinished); i++ { // a run may define more functions
+	for len(in.unfinished) > 0 { // a run may define more functions
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
-		in.finish(in.unfinished[i])
+		next := in.unfinished[0]
+		in.unfinished = in.unfinished[1:]
+		in.finish(next)
 	}
 	return Result{in.results(), in.overran}, nil
 }

@@ -128,6 +128,10 @@ func (in *interpreter) item(container, key value, at site) value {
 		return in.lift(in.item(container.inner, key, at))
 	case *union:
 		return in.each(container, func(member value) value { return in.item(member, key, at) })
+	case *symbol:
+		if name, ok := key.(*text); ok && container.old.Class != nil { // an enum's member
+			in.judgeName(in.member(container, name.value), at, raisesKeyError)
+		}
 	case *class:
 		return container // a generic class with its type arguments
 	case *object:

@@ -66,6 +66,9 @@ func (in *interpreter) resourceCall(to *recipient, class *sdk.Class, c *call) *c
 	to.needsNothing = options != nil && slices.Contains(alternatives(options), value(lookupOptions))
 
 	args := c.argOr(1, in.held(c.keywords, "args"))
+	if args == nil && c.moreArgs {
+		args = unknown
+	}
 	if args == nil || class.Resource.Args.Name == "" {
 		return c
 	}
@@ -139,7 +142,10 @@ func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function
 			in.record(cause, arg.at, what, raisesTypeError)
 		case arg.value == none:
 		case to.old.Named(now[i].Name) == nil && to.new.Named(param.Name) == nil:
-			in.record(cause, arg.at, what, possibly("now binds to "+now[i].Name))
+			// Hand-written code has renamed the parameter. A lookup's may be another one.
+			if before.Token != "" {
+				in.record(cause, arg.at, what, possibly("now binds to "+now[i].Name))
+			}
 		default:
 			in.note(use{consequence: silently("now binds to " + now[i].Name), cause: cause, at: arg.at, what: what, shifted: true})
 		}
