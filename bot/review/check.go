@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -132,7 +133,7 @@ func (r *run) cancelCheck(ctx context.Context, known *checkMemory, reason string
 	_, err := r.repository.UpdateCheckRun(ctx, known.run(), github.Check{
 		Name: CheckName, Conclusion: github.Cancelled, Title: reason, Summary: "This run ended without an answer.",
 	})
-	if err != nil && !errors.Is(err, github.ErrNotFound) {
+	if err != nil && !isGone(err) {
 		return err
 	}
 	known.Concluded, known.Unanswered = true, false
@@ -176,7 +177,7 @@ func (r *run) settleStrays(ctx context.Context) error {
 
 func (r *run) lookUp(ctx context.Context, known *checkMemory) (found bool, err error) {
 	runs, err := r.repository.CheckRuns(ctx, known.Head, CheckName)
-	if err != nil && !errors.Is(err, github.ErrNotFound) {
+	if err != nil && !isGone(err) {
 		return false, err
 	}
 	index := slices.IndexFunc(runs, func(run github.CheckRun) bool { return run.ExternalID == known.ExternalID })
@@ -184,6 +185,14 @@ func (r *run) lookUp(ctx context.Context, known *checkMemory) (found bool, err e
 		known.learn(runs[index])
 	}
 	return index >= 0, nil
+}
+
+// isGone reports whether a check run, or the commit that it was on, no longer
+// exists. GitHub answers 422 for a commit that it has dropped.
+func isGone(err error) bool {
+	failure, ok := errors.AsType[*github.Error](err)
+	return errors.Is(err, github.ErrNotFound) ||
+		ok && failure.Status == http.StatusUnprocessableEntity && !errors.Is(err, github.ErrRateLimited)
 }
 
 // insist repeats a step that finds out for itself what its last attempt did.

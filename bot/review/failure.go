@@ -99,7 +99,9 @@ func (r *run) worthRetrying(cause error, answered bool) bool {
 		return true // the outage will end, and the pull request has no answer yet
 	case r.target == nil && errors.Is(cause, github.ErrNotFound):
 		return r.memory.Failures <= 2*quietFailures // the repository is gone, or no longer ours
-	case answered && (errors.Is(cause, github.ErrTooLarge) || !fromGitHub && !errors.Is(cause, context.DeadlineExceeded)):
+	case answered && errors.Is(cause, context.DeadlineExceeded):
+		return r.memory.Failures <= quietFailures // it may have waited behind large jobs, but each try is long
+	case answered && (errors.Is(cause, github.ErrTooLarge) || !fromGitHub):
 		return false // a limit or a bug, which would only recur
 	}
 	return r.memory.Failures < maxFailures

@@ -41,7 +41,6 @@ type MergeGroup struct {
 	HeadSHA string `json:"head_sha"`
 	HeadRef string `json:"head_ref"`
 	BaseSHA string `json:"base_sha"`
-	BaseRef string `json:"base_ref"`
 
 	RepositoryURL string `json:"repository_url"`
 	Private       bool   `json:"private"`
