@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
+	gogithub "github.com/google/go-github/v62/github"
 )
 
 // Installation calls GitHub on behalf of one account. It keeps its token and
@@ -63,7 +64,10 @@ type tokenTransport struct {
 }
 
 func (t *tokenTransport) forgetToken() {
-	t.tokens.Store(ghinstallation.NewFromAppsTransport(t.app.signer(), t.installation))
+	tokens := ghinstallation.NewFromAppsTransport(t.app.signer(), t.installation)
+	// Without options it posts null, where GitHub's description asks for an object.
+	tokens.InstallationTokenOptions = &gogithub.InstallationTokenOptions{}
+	t.tokens.Store(tokens)
 }
 
 func (t *tokenTransport) RoundTrip(request *http.Request) (*http.Response, error) {

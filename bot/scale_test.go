@@ -1,0 +1,146 @@
+package bot_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
+	"github.com/wheelwatch/wheelwatch/bot/githubtest"
+)
+
+// TestRequestBudgetsHoldInLargeRepositories counts the download of a tarball as a
+// request too, though GitHub does not.
+func TestRequestBudgetsHoldInLargeRepositories(t *testing.T) {
+	for name, options := range map[string]githubtest.Options{"listed at once": {}, "truncated": {TreeLimit: 1000}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, options)
+			w.start()
+			all := files{".github/wheelwatch.yml": "comment: always\n"}
+			for i := range 5000 {
+				all[fmt.Sprintf("service%d/src/module%d.py", i/50, i)] = fmt.Sprint("value = ", i)
+			}
+			for i := range 100 {
+				all[fmt.Sprintf("service%d/pyproject.toml", i)] = pyproject(i, current)
+				all[fmt.Sprintf("service%d/__main__.py", i)] = usesTopic
+			}
+			repo := w.installation.CreateRepo("large", all)
+
+			cost := func(changes files, budget int, conclusion string, phrases ...string) {
+				var pull *githubtest.Pull
+				opened := w.github.Hold(func() { pull = repo.OpenPull(changes) })
+				// The dearer case: a conversation to search, and a base that has moved on.
+				w.github.Hold(func() { pull.Comment(githubtest.Reader, "Thanks!") })
+				repo.Commit(githubtest.DefaultBranch, files{"service9/src/later.py": pull.Head()})
+				w.github.ResetRequests()
+				w.deliver(opened...)
+				w.expect(pull, conclusion, phrases...)
+				requests := slices.DeleteFunc(w.github.Requests(), func(r githubtest.Request) bool { return r.Installation == 0 && r.Route != githubtest.RouteDownload })
+				if t.Logf("%v: %d requests", slices.Sorted(maps.Keys(changes)), len(requests)); len(requests) > budget {
+					t.Errorf("over the budget of %d: %v", budget, requests)
+				}
+			}
+			cost(files{"service1/src/module50.py": "value = 0", "README.md": "# Large"}, 4, "success")
+			cost(files{"service77/pyproject.toml": pyproject(77, breaking)}, 20, "failure", "service77/__main__.py")
+		})
+	}
+}
+
+const gcpComponent = `
+
+class Store{n}(pulumi.ComponentResource):
+    def __init__(self, name: str, region: str) -> None:
+        super().__init__("acme:index:Store{n}", name)
+        options = pulumi.ResourceOptions(parent=self)
+        rules = [{"action": {"type": "Delete"}, "condition": {"age": {n}}}]
+        self.bucket = gcp.storage.Bucket(name, location=region, lifecycle_rules=rules, opts=options)
+        self.network = gcp.compute.Network(name, auto_create_subnetworks=False, opts=options)
+        self.url = self.bucket.url.apply(lambda url: f"{url}/{n}")
+`
+
+// gcpRepository has 100,000 lines in 1,000 modules that all use the provider,
+// and one more line that pulumi-gcp 9 breaks.
+func gcpRepository() files {
+	all := files{
+		"Pulumi.yaml": "name: infra\nruntime: python\n", "requirements.txt": "pulumi-gcp==8.41.1\n",
+		"__main__.py": "import pulumi_gcp as gcp\n\ngcp.compute.Subnetwork('net', network='main', enable_flow_logs=True)\n",
+	}
+	for module := range 1000 {
+		source := "import pulumi\nimport pulumi_gcp as gcp\n"
+		for class := range 10 {
+			source += strings.ReplaceAll(gcpComponent, "{n}", fmt.Sprint(module*10+class))
+		}
+		all[fmt.Sprintf("parts/group%d/module%d.py", module/50, module)] = source
+	}
+	return all
+}
+
+func gcpWorld(tb testing.TB) *world {
+	tb.Helper()
+	w := newWorld(tb, githubtest.Options{})
+	for _, version := range []string{"8.41.1", "9.0.0"} {
+		w.must(w.index.Add(releasetest.Listed{Path: releasetest.Real(tb, "pulumi-gcp", version)}))
+	}
+	return w
+}
+
+// upgradeGCP returns the time from the webhook to the comment, in a new repository.
+func (w *world) upgradeGCP(name string) time.Duration {
+	w.Helper()
+	repo := w.installation.CreateRepo(name, gcpRepository())
+	var pull *githubtest.Pull
+	opened := w.github.Hold(func() { pull = repo.OpenPull(files{"requirements.txt": "pulumi-gcp==9.0.0\n"}) })
+	started := time.Now()
+	w.deliver(opened...)
+	w.await("the comment", func() bool { return len(pull.AppComments()) > 0 })
+	took := time.Since(started)
+	w.awaitConclusion(pull, "failure")
+	w.assert(pull, "failure", "__main__.py#L3", "**1 line**")
+	return took
+}
+
+func TestASecondRepositoryDownloadsNothing(t *testing.T) {
+	t.Parallel()
+	w := gcpWorld(t)
+	w.start()
+	for _, name := range []string{"first", "second"} {
+		w.upgradeGCP(name)
+		downloads := slices.DeleteFunc(w.index.Requests(), func(path string) bool { return !strings.HasPrefix(path, "/files/") })
+		if len(downloads) != 2 {
+			t.Errorf("after the %s repository, the index has served %v", name, downloads)
+		}
+	}
+}
+
+// BenchmarkWebhookToComment runs the real binary. Its CPU time leaves out the
+// stand-in and the index, and takes in the server's start.
+func BenchmarkWebhookToComment(b *testing.B) {
+	for _, cache := range []string{"cold", "cached"} {
+		b.Run(cache, func(b *testing.B) {
+			w := gcpWorld(b)
+			var waited, computed time.Duration
+			once := func(name string) {
+				if cache == "cold" {
+					w.config.DataDir = b.TempDir()
+				}
+				server := w.spawnAlone(launch{})
+				waited += w.upgradeGCP(name)
+				w.await("an idle server", server.idle)
+				server.kill()
+				computed += server.ProcessState.UserTime() + server.ProcessState.SystemTime()
+			}
+			once("warm-up")
+			waited, computed = 0, 0
+			for i := 0; b.Loop(); i++ {
+				once(fmt.Sprint("repository", i))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(waited.Seconds()/float64(b.N), "s/comment")
+			b.ReportMetric(computed.Seconds()/float64(b.N), "cpu-s/comment")
+		})
+	}
+}
