@@ -65,9 +65,9 @@ func (l layout) detail(d review.Detail) []*block {
 		}
 		return lists
 	}
-	whole := &block{Summary: d.Summary, Lists: lists(slices.Concat(d.Sections, d.Files))}
+	whole := &block{Summary: prose.Join(" · ", d.Counts, d.FilesTitle), Lists: lists(slices.Concat(d.Sections, d.Files))}
 	if len(l.report.Upgrades) > 1 {
-		whole.Summary = prose.Join(" · ", review.Name(d.Upgrade), d.Summary)
+		whole.Summary = prose.Join(" · ", review.Name(d.Upgrade), d.Counts, prose.Count(len(d.Upgrade.Files), "changed file"))
 		if l.pageURL(d.Upgrade) == "" { // a link would be in the overview
 			whole.Intro = l.fullDiff(d.Upgrade)
 		}
@@ -139,11 +139,11 @@ func (l layout) bullet(item review.Item) string {
 }
 
 func (l layout) useRow(item review.Item) string {
-	what := item.What.Cell()
+	var fix prose.Text
 	if item.Fix != nil {
-		what += "<br>" + prose.Say("**Fix:** {}", item.Fix).Cell()
+		fix = prose.Say("**Fix:** {}", item.Fix)
 	}
-	return tableRow(item.Place.Text(l.blobURL()).Cell(), what, item.Effect.Cell())
+	return tableRow(item.Place.Text(l.blobURL()).Cell(), cellLines(item.What, fix), item.Effect.Cell())
 }
 
 var verdictIcons = map[report.Verdict]string{
@@ -163,13 +163,24 @@ func (l layout) overview(rows []review.Row) *list {
 			if u.Verdict == report.NoProblemsFound && !review.Compared(u) {
 				icon = "➖"
 			}
-			result := rows[i].Result
+			verdict := prose.Join(" ", prose.Say(icon), rows[i].Verdict)
 			if l.pageURL(u) != "" {
-				result = prose.Join(" ", result, l.fullDiff(u))
+				verdict = prose.Join(" ", verdict, l.fullDiff(u))
 			}
-			return tableRow(prose.Code(u.Package).Cell(), rows[i].Versions.Cell(), icon+" "+result.Cell())
+			// Short lines leave the other columns their width.
+			return tableRow(prose.Code(u.Package).Cell(), rows[i].Versions.Cell(), cellLines(verdict, rows[i].Reason, rows[i].Remarks))
 		},
 	}
 }
 
 func tableRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |" }
+
+func cellLines(lines ...prose.Text) string {
+	var cells []string
+	for _, line := range lines {
+		if line != nil {
+			cells = append(cells, line.Cell())
+		}
+	}
+	return strings.Join(cells, "<br>")
+}

@@ -53,7 +53,7 @@ func Text(w io.Writer, r *report.Report, t Terminal) error {
 	if len(v.Overview) > 0 {
 		overview := screenPart{Title: t.paint(bold, "Providers")}
 		for _, row := range v.Overview {
-			overview.Lines = append(overview.Lines, "  "+t.text(prose.Join(": ", review.Name(row.Upgrade), row.Result)))
+			overview.Lines = append(overview.Lines, "  "+t.text(prose.Join(": ", review.Name(row.Upgrade), row.Result())))
 		}
 		s.Parts = append(s.Parts, overview)
 	}

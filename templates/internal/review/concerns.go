@@ -3,6 +3,9 @@ package review
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
@@ -108,7 +111,9 @@ func problemItems(problems []report.Problem, owner prose.Text) []Item {
 func adviceByRule() map[report.RuleID]string {
 	advice := map[report.RuleID]string{}
 	for _, rule := range rules.All() {
-		advice[rule.ID] = rule.Advice
+		// Like a finding's own fix, it will continue a sentence.
+		first, size := utf8.DecodeRuneInString(rule.Advice)
+		advice[rule.ID] = string(unicode.ToLower(first)) + strings.TrimSuffix(rule.Advice[size:], ".")
 	}
 	return advice
 }

@@ -13,16 +13,8 @@ func detailOf(u *report.Upgrade) Detail {
 	detail := Detail{
 		Upgrade:    u,
 		Sections:   withoutEmpty([]Section{breaking(u), findings(u, report.Warning, Warnings), findings(u, report.Note, Notes), AdditionsOf(u)}),
-		FilesTitle: FilesTitle(u.Files),
-	}
-	counts := []prose.Text{}
-	for _, level := range report.Levels[1:] {
-		if n := u.Count(level); n > 0 {
-			counts = append(counts, CountLevel(n, level))
-		}
-	}
-	if len(u.Additions) > 0 {
-		counts = append(counts, prose.Count(len(u.Additions), "addition"))
+		Counts:     counts(u),
+		FilesTitle: filesTitle(u.Files),
 	}
 	var categories []prose.Text
 	for _, group := range GroupFiles(u.Files) {
@@ -33,14 +25,23 @@ func detailOf(u *report.Upgrade) Detail {
 		detail.Files = append(detail.Files, section)
 		categories = append(categories, prose.Say("{} {}", prose.Number(len(group.Indexes)), group.Name))
 	}
-	if len(detail.Files) > 0 {
-		if len(detail.Files) > 1 || detail.Files[0].Topic != CodeFiles {
-			detail.FilesTitle = prose.Say("{}: {}", detail.FilesTitle, prose.Join(", ", categories...))
-		}
-		counts = append(counts, detail.FilesTitle)
+	if slices.ContainsFunc(detail.Files, func(s Section) bool { return s.Topic != CodeFiles }) {
+		detail.FilesTitle = prose.Say("{}: {}", detail.FilesTitle, prose.Join(", ", categories...))
 	}
-	detail.Summary = prose.Join(" · ", counts...)
 	return detail
+}
+
+func counts(u *report.Upgrade) prose.Text {
+	var counts []prose.Text
+	for _, level := range report.Levels[1:] {
+		if n := u.Count(level); n > 0 {
+			counts = append(counts, CountLevel(n, level))
+		}
+	}
+	if len(u.Additions) > 0 {
+		counts = append(counts, prose.Count(len(u.Additions), "addition"))
+	}
+	return prose.Join(" · ", counts...)
 }
 
 var levelNouns = map[report.Level]string{

@@ -45,10 +45,12 @@ func GroupFiles(files []report.File) []FileGroup {
 	return filled
 }
 
-// FilesTitle counts files and lines, as in "Files changed (30) +3,650 −630".
-func FilesTitle(files []report.File) prose.Text {
-	total := Total(files)
-	return prose.Say("Files changed ({}) {}", prose.Number(len(files)), lineCounts(total))
+// filesTitle counts files and lines, as in "Files changed (30) +3,650 −630".
+func filesTitle(files []report.File) prose.Text {
+	if len(files) == 0 {
+		return nil
+	}
+	return prose.Say("Files changed ({}) {}", prose.Number(len(files)), lineCounts(Total(files)))
 }
 
 // Total adds up the files' counts.

@@ -74,18 +74,19 @@ func Reason(u *report.Upgrade) prose.Text {
 	return prose.Join(" ", prose.Say("{} {}.", Name(u), predicate(u)), remarks(u))
 }
 
-// result is Reason for a table that names the upgrade in another column.
-func result(u *report.Upgrade) prose.Text {
-	sentence := prose.Say("It {}.", predicate(u))
-	switch {
+// rowOf is Reason for a table that names the upgrade in another column.
+func rowOf(u *report.Upgrade) Row {
+	row := Row{Upgrade: u, Versions: Versions(u), Verdict: prose.Say("It {}.", predicate(u))}
+	switch label := Label(u); {
 	case Problematic(u):
-		sentence = prose.Say("**"+Banner+".** {}", sentence)
+		row.Verdict, row.Reason = prose.Say("**"+label+".**"), row.Verdict
 	case len(u.Problems) > 0:
-		sentence = prose.Say("**Not checked.**")
-	case Compared(u):
-		sentence = prose.Say("No problems found.")
+		row.Verdict = prose.Say("**" + label + ".**")
+	case label != "":
+		row.Verdict = prose.Say(label + ".")
 	}
-	return prose.Join(" ", sentence, remarks(u))
+	row.Remarks = remarks(u)
+	return row
 }
 
 // Compared reports whether the upgrade has a new release to look at.

@@ -98,9 +98,14 @@ func (p Place) Text(blobURL string) prose.Text {
 
 // Row is an upgrade's line in the overview.
 type Row struct {
-	Upgrade          *report.Upgrade
-	Versions, Result prose.Text
+	Upgrade  *report.Upgrade
+	Versions prose.Text
+	// Only Verdict is always set.
+	Verdict, Reason, Remarks prose.Text
 }
+
+// Result is all that the row says, on one line.
+func (r Row) Result() prose.Text { return prose.Join(" ", r.Verdict, r.Reason, r.Remarks) }
 
 // Overview has a row for each upgrade, unless there is only one.
 func Overview(r *report.Report) []Row {
@@ -109,8 +114,7 @@ func Overview(r *report.Report) []Row {
 	}
 	rows := make([]Row, len(r.Upgrades))
 	for i := range r.Upgrades {
-		u := &r.Upgrades[i]
-		rows[i] = Row{Upgrade: u, Versions: Versions(u), Result: result(u)}
+		rows[i] = rowOf(&r.Upgrades[i])
 	}
 	return rows
 }
@@ -118,8 +122,8 @@ func Overview(r *report.Report) []Row {
 // Detail is what the two releases of an upgrade differ in.
 type Detail struct {
 	Upgrade *report.Upgrade
-	// Summary counts what the sections and the files hold.
-	Summary  prose.Text
+	// Counts sums up the sections.
+	Counts   prose.Text
 	Sections []Section
 	// FilesTitle heads Files, which has a section for each category.
 	FilesTitle prose.Text

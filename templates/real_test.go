@@ -1,0 +1,42 @@
+package templates_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+)
+
+func TestRewrittenProviderFitsOneComment(t *testing.T) {
+	before, after := releasetest.Real(t, "pulumi-cloudflare", "5.49.1"), releasetest.Real(t, "pulumi-cloudflare", "6.0.0")
+	code := t.TempDir()
+	if err := os.Mkdir(filepath.Join(code, "infra"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	program := "import pulumi_cloudflare as cloudflare\n\ncloudflare.AccessApplication('app', domain_type='public')\n"
+	if err := os.WriteFile(filepath.Join(code, "infra", "__main__.py"), []byte(program), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	index, err := releasetest.NewIndex()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer index.Close()
+	a, err := analyzer.New(analyzer.Options{IndexURL: index.URL, DataDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := a.DiffFiles(t.Context(), before, after, tree.Dir(code))
+	if err != nil {
+		t.Fatal(err)
+	}
+	comment := fitted(t, &r)
+	leadsWithHits(t, comment)
+	if r.Upgrades[0].Count(report.Breaking) < 500 || leftOut(comment) == 0 {
+		t.Error("this upgrade should be too large to show whole")
+	}
+}
