@@ -20,6 +20,8 @@ type view struct {
 	constructor *sdk.Class
 	foreign     []string
 	open        bool
+	// size counts the members that were looked at, overridden ones included.
+	size int
 }
 
 func (s *side) view(class *sdk.Class) view {
@@ -46,6 +48,7 @@ func (s *side) view(class *sdk.Class) view {
 
 func (v *view) add(class *sdk.Class) {
 	v.open = v.open || class.Open
+	v.size += len(class.Attributes) + len(class.Methods) + len(class.Nested)
 	if v.constructor == nil && class.Init != nil {
 		v.constructor = class
 	}
@@ -118,7 +121,11 @@ func foreignMembers(base string) (names string, known bool) {
 
 func (d *differ) compareClasses(o *owner) {
 	old, next := o.old.Class, o.next.Class
+	if d.budget < 0 {
+		return
+	}
 	before, after := d.old.view(old), d.next.view(next)
+	d.spend(before.size + after.size)
 	if o.depth == 0 || old.Kind != sdk.Plain {
 		d.compareConstructors(o.through(before.constructor), &before, &after, old, next)
 	}

@@ -2,28 +2,38 @@ package apidiff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
 )
 
+// Inheritance, re-exports and swapped classes have one member compared many
+// times, so a crafted release could ask for work out of all proportion to its
+// size. Real SDKs spend several hundred bytes on each member compared.
+const (
+	baseBudget     = 1 << 20
+	bytesPerMember = 16
+)
+
 // Compare lists the changes between two APIs, given the installed paths of the
 // files that differ. Other files are read only where a change calls for them.
 // With no old API, it only looks for faults in the new one.
-func Compare(old, next *sdk.API, changedPaths []string) []*Change {
+func Compare(oldAPI, newAPI *sdk.API, changedPaths []string) ([]*Change, error) {
+	old, next := newSide(oldAPI), newSide(newAPI)
 	changed := moduleNames(changedPaths)
 	changes := checkIntegrity(old, next, changed)
 	if old == nil {
-		return changes
+		return changes, next.Err()
 	}
 
 	d := &differ{
-		old: newSide(old), next: newSide(next),
+		old: old, next: next,
 		byKey:    map[key]*Change{},
 		compared: map[[2]sdk.Ref]bool{},
 		kept:     map[sdk.Ref]bool{},
-		partners: map[sdk.Ref]int{},
+		budget:   baseBudget + (old.Size()+next.Size())/bytesPerMember,
 		renamed:  map[sdk.Ref]sdk.Ref{},
 		lost:     map[sdk.Ref][]removal{},
 	}
@@ -32,10 +42,14 @@ func Compare(old, next *sdk.API, changedPaths []string) []*Change {
 		d.compareModule(name)
 	}
 	d.compareSwaps()
+	if d.budget < 0 {
+		return nil, fmt.Errorf("the release's inheritance, re-exports or types are %w", sdk.ErrTooComplex)
+	}
 	d.foldLostTypes()
 	d.findAdditions(modules)
 	d.findSuccessors(modules)
-	return append(changes, d.finish()...)
+	changes = append(changes, d.finish()...)
+	return changes, cmp.Or(next.Err(), old.Err())
 }
 
 func moduleNames(paths []string) []string {
@@ -52,6 +66,8 @@ func moduleNames(paths []string) []string {
 // differ is one comparison.
 type differ struct {
 	old, next *side
+	// budget is the number of names and members that may still be compared.
+	budget int64
 
 	changes []*Change
 	byKey   map[key]*Change
@@ -64,15 +80,19 @@ type differ struct {
 
 	// swaps holds the classes that took each other's place, until they are compared.
 	swaps []*owner
-	// partners counts the classes that each old class was swapped for.
-	partners map[sdk.Ref]int
-	// renamed holds the first of them.
+	// renamed holds the first class that each old class was swapped for.
 	renamed map[sdk.Ref]sdk.Ref
 	// lost holds removed types by family, until it is known what took them away.
 	lost map[sdk.Ref][]removal
 
 	// outputDeprecationsAreNew says that the old generator did not write them.
 	outputDeprecationsAreNew bool
+}
+
+// spend takes some members from the budget, and reports whether it lasted.
+func (d *differ) spend(members int) bool {
+	d.budget -= int64(members) + 1
+	return d.budget >= 0
 }
 
 // key identifies a cause. Twins share it.

@@ -73,9 +73,16 @@ func (d *differ) compareOutput(f field) {
 
 func (d *differ) compareTypes(f field, compatible bool) {
 	old, next := f.before.Type, f.after.Type
-	if !d.findSwaps(f.owner, f.before.Name, old, next, f.access) || !compatible {
+	d.findSwaps(f.owner, f.before.Name, old, next, f.access)
+	if !compatible && !f.isVague(old, next) {
 		d.recordField(f, Retyped, Change{OldType: old, NewType: next, dropped: []*sdk.Type{old}})
 	}
+}
+
+// isVague reports whether either type is a hand-written Any. An author writes
+// that for want of a better word, while in a schema it is a type.
+func (o *owner) isVague(old, next *sdk.Type) bool {
+	return o.isHandWritten() && (old.Kind == sdk.Any || next.Kind == sdk.Any)
 }
 
 // compareMarks looks at secrecy and deprecation. Where the old generator could

@@ -40,7 +40,8 @@ func (g *grouping) of(symbol sdk.Symbol) string {
 
 	// A bridged provider's types are named after their resource.
 	index := g.index(sdk.Parent(head.Ref.Module))
-	for name := head.Ref.Name; name != "" && g.groups[head.Ref] == ""; {
+	const longestOwner = 128
+	for name := head.Ref.Name[:min(len(head.Ref.Name), longestOwner)]; name != "" && g.groups[head.Ref] == ""; {
 		g.visit(index.byName[strings.ToLower(name)])
 		name = name[:max(strings.LastIndexFunc(name, unicode.IsUpper), 0)]
 	}

@@ -14,7 +14,7 @@ import (
 const smallRelease = 8 << 20
 
 // checkIntegrity finds what the new release has broken in itself.
-func checkIntegrity(old, next *sdk.API, changed []string) []*Change {
+func checkIntegrity(old, next *side, changed []string) []*Change {
 	var changes []*Change
 	byMissing := map[string]*Change{}
 	for _, name := range modulesAtRisk(old, next, changed) {
@@ -42,7 +42,7 @@ func checkIntegrity(old, next *sdk.API, changed []string) []*Change {
 }
 
 // syntaxFault leaves out files that only we cannot read: those are not checked.
-func syntaxFault(old *sdk.API, module *sdk.Module) *Change {
+func syntaxFault(old *side, module *sdk.Module) *Change {
 	fault := syntaxError(module)
 	if fault == nil || old != nil && syntaxError(old.Module(module.Name)) != nil {
 		return nil
@@ -64,7 +64,7 @@ func syntaxError(module *sdk.Module) *python.SyntaxError {
 // modulesAtRisk adds to the changed modules those that might import something
 // now lost. Generated code imports names only from the package around it, so a
 // large release is read whole only when a package or hand-written code lost one.
-func modulesAtRisk(old, next *sdk.API, changed []string) []string {
+func modulesAtRisk(old, next *side, changed []string) []string {
 	if old == nil {
 		return changed
 	}
@@ -73,7 +73,7 @@ func modulesAtRisk(old, next *sdk.API, changed []string) []string {
 	for _, name := range changed {
 		if losesNames(old, next, name) {
 			packages[sdk.Parent(name)], packages[name] = true, true
-			everywhere = everywhere || next.Size() <= smallRelease || isHandWritten(old, name) ||
+			everywhere = everywhere || next.Size() <= smallRelease || old.isHandWritten(name) ||
 				old.IsPackage(name) && !next.HasModule(name) && strings.Count(name, ".") <= 1
 		}
 	}
@@ -88,12 +88,12 @@ func modulesAtRisk(old, next *sdk.API, changed []string) []string {
 	return atRisk
 }
 
-func losesNames(old, next *sdk.API, name string) bool {
+func losesNames(old, next *side, name string) bool {
 	before, after := old.Module(name), next.Module(name)
 	if before == nil || after == nil {
 		return before != nil
 	}
-	reexports := old.IsPackage(name) || isHandWritten(old, name)
+	reexports := old.IsPackage(name) || old.isHandWritten(name)
 	if reexports && len(missingFrom(before.Stars, after.Stars, "")) > 0 {
 		return true
 	}
@@ -110,7 +110,7 @@ func losesNames(old, next *sdk.API, name string) bool {
 
 // newlyBroken lists what a module needs from its own release and no longer
 // gets, or never got if the need is new.
-func newlyBroken(old, next *sdk.API, module *sdk.Module) []sdk.Import {
+func newlyBroken(old, next *side, module *sdk.Module) []sdk.Import {
 	broken := unresolved(next, old, module)
 	if len(broken) == 0 || old == nil || !old.HasModule(module.Name) {
 		return broken
@@ -122,7 +122,7 @@ func newlyBroken(old, next *sdk.API, module *sdk.Module) []sdk.Import {
 	return slices.DeleteFunc(broken, func(need sdk.Import) bool { return known[need.Ref] })
 }
 
-func unresolved(api, earlier *sdk.API, module *sdk.Module) []sdk.Import {
+func unresolved(api, earlier *side, module *sdk.Module) []sdk.Import {
 	var broken []sdk.Import
 	seen := map[sdk.Ref]bool{}
 	for _, need := range slices.Concat(module.Imports, exports(api, module), evaluatedAnnotations(api, module)) {
@@ -137,7 +137,7 @@ func unresolved(api, earlier *sdk.API, module *sdk.Module) []sdk.Import {
 	return broken
 }
 
-func isMissing(api, earlier *sdk.API, ref sdk.Ref) bool {
+func isMissing(api, earlier *side, ref sdk.Ref) bool {
 	if api.HasModule(ref.String()) {
 		return false
 	}
@@ -162,7 +162,7 @@ func isMissing(api, earlier *sdk.API, ref sdk.Ref) bool {
 }
 
 // exports lists the names that a star import of the module by its package would fetch.
-func exports(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
+func exports(api *side, module *sdk.Module) (needs []sdk.Import) {
 	for _, name := range module.All {
 		if module.Line(name) == 0 {
 			needs = append(needs, sdk.Import{Ref: sdk.Ref{Module: module.Name, Name: name}})
@@ -171,7 +171,7 @@ func exports(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
 	if len(needs) == 0 {
 		return nil
 	}
-	if parent := api.Module(sdk.Parent(module.Name)); parent == nil || !slices.Contains(parent.Stars, module.Name) {
+	if !api.starImports(sdk.Parent(module.Name), module.Name) {
 		return nil
 	}
 	return needs
@@ -180,7 +180,10 @@ func exports(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
 // evaluatedAnnotations lists the names such as 'common.Logging' that generated
 // classes reach through an imported module. Pulumi evaluates those whenever it
 // sends or receives a value, so each is an import in all but form.
-func evaluatedAnnotations(api *sdk.API, module *sdk.Module) (needs []sdk.Import) {
+func evaluatedAnnotations(api *side, module *sdk.Module) (needs []sdk.Import) {
+	if !api.starImports(sdk.Parent(module.Name), module.Name) && lastName(module.Name) != "outputs" {
+		return nil // a stale file, which its package no longer offers
+	}
 	for symbol := range module.Defined() {
 		if symbol.Class == nil || symbol.Class.Kind != sdk.Resource && !isDataType(symbol.Class) {
 			continue

@@ -14,7 +14,7 @@ func (d *differ) modulesToCompare(changed []string) []string {
 	for _, name := range changed {
 		if module := d.old.Module(name); module != nil {
 			d.outputDeprecationsAreNew = d.outputDeprecationsAreNew || module.HidesOutputDeprecations
-			widen = widen || lastName(name) != "_utilities" && isHandWritten(d.old.API, name)
+			widen = widen || lastName(name) != "_utilities" && d.old.isHandWritten(name)
 		}
 	}
 	if !widen {
@@ -41,8 +41,8 @@ func (d *differ) compareModule(name string) {
 	}
 }
 
-// namesToCompare leaves out the names from a star import of a child that both
-// releases make: they are compared with the child, if that changed.
+// namesToCompare leaves out the names from a star import that both releases
+// make, if they are compared with their own module.
 func (d *differ) namesToCompare(module *sdk.Module) []string {
 	names := d.old.publicNames(module)
 	if module.All != nil || !d.old.IsPackage(module.Name) {
@@ -51,11 +51,11 @@ func (d *differ) namesToCompare(module *sdk.Module) []string {
 	seen := map[string]bool{}
 	var sources []string
 	for _, star := range module.Stars {
-		if sdk.Parent(star) != module.Name || !d.next.starImports(module.Name, star) {
+		if !d.old.isReachable(star) || !d.next.starImports(module.Name, star) {
 			sources = append(sources, star)
 		}
 	}
-	for ; len(sources) > 0; sources = sources[1:] {
+	for ; len(sources) > 0 && d.spend(0); sources = sources[1:] {
 		source := d.old.Module(sources[0])
 		if source == nil || seen[source.Name] {
 			continue
@@ -71,6 +71,9 @@ func (d *differ) namesToCompare(module *sdk.Module) []string {
 
 // compareName compares what a public name means in each release.
 func (d *differ) compareName(place sdk.Ref) {
+	if !d.spend(0) {
+		return
+	}
 	old, found := d.old.Lookup(place.Module, place.Name)
 	if !found || old.Unsure || old.Ref == (sdk.Ref{Module: place.String()}) {
 		return // a submodule is compared as a module

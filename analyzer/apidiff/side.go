@@ -15,6 +15,9 @@ type side struct {
 }
 
 func newSide(api *sdk.API) *side {
+	if api == nil {
+		return nil
+	}
 	return &side{API: api, stars: map[string]map[string]bool{}, twins: map[string]map[sdk.Ref]sdk.Symbol{}}
 }
 
@@ -107,13 +110,13 @@ func withoutRoot(ref sdk.Ref) string {
 
 // isHandWritten reports whether a module holds more than the generator writes.
 // Its names could then be inherited or re-exported anywhere in the release.
-func isHandWritten(api *sdk.API, name string) bool {
-	module := api.Module(name)
+func (s *side) isHandWritten(name string) bool {
+	module := s.Module(name)
 	root, _, _ := strings.Cut(name, ".")
 	switch {
 	case module == nil:
 		return false
-	case !api.HasModule(root + "._utilities"):
+	case !s.HasModule(root + "._utilities"):
 		return true
 	}
 	for symbol := range module.Defined() {

@@ -7,7 +7,7 @@ import (
 
 // compareSignatures compares two parameter lists. One that is nil is unknown.
 func (d *differ) compareSignatures(o *owner, old, next *sdk.Function, access report.Access) {
-	if old == nil || next == nil {
+	if old == nil || next == nil || !d.spend(len(old.Params)+len(next.Params)) {
 		return
 	}
 	counterparts, added := match(old.Params, next.Params)
@@ -114,7 +114,7 @@ func (d *differ) comparePositions(o *owner, old, next *sdk.Function) {
 	after := sdk.Finder{Fields: next.Positional()}
 	for i, param := range old.Positional() {
 		j := after.Index(param.Name)
-		if j < 0 || j == i || param.Passing == sdk.ByPosition || param.Name == "opts" && isInvoke(o.old) {
+		if j < 0 || j == i || isHidden(&param) || param.Passing == sdk.ByPosition || param.Name == "opts" && isInvoke(o.old) {
 			continue
 		}
 		change.Old = append(change.Old, param.Name)

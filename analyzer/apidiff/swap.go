@@ -7,18 +7,13 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
 )
 
-const (
-	// maxPartners bounds the classes that one old class is compared with, which
-	// could otherwise be all of them for each. Past it, the property counts as retyped.
-	maxPartners = 512
-	// maxPathDepth bounds a symbol's path. Below it, the path starts again at a class.
-	maxPathDepth = 16
-)
+// maxPathDepth bounds a symbol's path. Below it, the path starts again at a class.
+const maxPathDepth = 16
 
 // findSwaps looks for a property whose class is another in the new release, and
 // queues the two. Programs that write dicts never name the class, so only its
-// shape can break them. It reports false if the old class is past maxPartners.
-func (d *differ) findSwaps(o *owner, property string, old, next *sdk.Type, access report.Access) bool {
+// shape can break them.
+func (d *differ) findSwaps(o *owner, property string, old, next *sdk.Type, access report.Access) {
 	before, after := d.old.classesIn(old), d.next.classesIn(next)
 	survivors := map[*sdk.Class]bool{}
 	before = slices.DeleteFunc(before, func(class *sdk.Class) bool {
@@ -28,16 +23,13 @@ func (d *differ) findSwaps(o *owner, property string, old, next *sdk.Type, acces
 	})
 	after = slices.DeleteFunc(after, func(class *sdk.Class) bool { return survivors[class] })
 	if len(before) != 1 || len(after) != 1 || !d.isSwap(before[0], after[0]) {
-		return true
+		return
 	}
 
 	from, to := before[0], after[0]
 	pair := [2]sdk.Ref{from.Ref, to.Ref}
 	if d.compared[pair] {
-		return true
-	}
-	if d.partners[from.Ref]++; d.partners[from.Ref] > maxPartners {
-		return false
+		return
 	}
 	d.compared[pair] = true
 	if _, known := d.renamed[from.Ref]; !known {
@@ -47,7 +39,6 @@ func (d *differ) findSwaps(o *owner, property string, old, next *sdk.Type, acces
 	if isDataType(from) || from.Kind == sdk.Plain && access == report.Read {
 		d.queueSwap(o, pathStep(property, old), from, to)
 	}
-	return true
 }
 
 func (d *differ) isSwap(old, next *sdk.Class) bool {
@@ -80,7 +71,7 @@ func (d *differ) queueSwap(o *owner, step string, from, to *sdk.Class) {
 
 // compareSwaps works breadth first, so that a shared class gets its shortest path.
 func (d *differ) compareSwaps() {
-	for ; len(d.swaps) > 0; d.swaps = d.swaps[1:] {
+	for ; len(d.swaps) > 0 && d.budget >= 0; d.swaps = d.swaps[1:] {
 		d.compareClasses(d.swaps[0])
 	}
 }

@@ -45,7 +45,7 @@ func (d *differ) compareResults(o *owner, old, next *sdk.Type) {
 	if sameType(old, next) {
 		return
 	}
-	if !d.servesAsOutput(old, next) {
+	if !d.servesAsOutput(old, next) && !o.isVague(old, next) {
 		d.recordOwn(o, Retyped, Change{
 			OldType: old, NewType: next, Sides: Output, Targets: o.targets("", report.Read, report.Retyped),
 		})

@@ -57,6 +57,8 @@ func (a assignment) fitsOne(value, slot meaning) bool {
 		return slices.ContainsFunc(value.Class.Bases, func(base sdk.Ref) bool {
 			return strings.EqualFold(strings.TrimSuffix(lastName(base.Name), "Enum"), slot.String())
 		})
+	case value.Class != nil && value.Class.Kind == sdk.InputDict:
+		return slot.Kind == sdk.Map
 	case value.Elem != nil:
 		return value.Kind == slot.Kind && a.fits(value.Elem, slot.Elem)
 	default:

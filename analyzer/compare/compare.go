@@ -58,12 +58,9 @@ func Releases(ctx context.Context, old, next *wheel.Release) (Result, error) {
 			contentFindings, err = rules.CheckContent(old, next, changed)
 			return err
 		},
-		func() error {
-			result.Findings, result.Additions = rules.CheckAPI(oldAPI, newAPI, paths)
-			if oldAPI == nil {
-				return newAPI.Err()
-			}
-			return cmp.Or(newAPI.Err(), oldAPI.Err())
+		func() (err error) {
+			result.Findings, result.Additions, err = rules.CheckAPI(oldAPI, newAPI, paths)
+			return err
 		})
 	if err != nil {
 		return Result{}, err

@@ -23,10 +23,14 @@ var apiRules = []Rule{
 // CheckAPI compares two releases' APIs, given the installed paths of the files
 // that differ. For a newly added provider, old is nil. apidiff.Change says
 // which Targets each finding has.
-func CheckAPI(old, next *sdk.API, changedPaths []string) ([]report.Finding, []report.Addition) {
+func CheckAPI(old, next *sdk.API, changedPaths []string) ([]report.Finding, []report.Addition, error) {
+	changes, err := apidiff.Compare(old, next, changedPaths)
+	if err != nil {
+		return nil, nil, err
+	}
 	var findings []report.Finding
 	var additions []report.Addition
-	for _, change := range apidiff.Compare(old, next, changedPaths) {
+	for _, change := range changes {
 		if change.Kind == apidiff.Added {
 			additions = append(additions, report.Addition{Kind: additionKind(change.Subject), Symbol: change.Symbol})
 			continue
@@ -38,7 +42,7 @@ func CheckAPI(old, next *sdk.API, changedPaths []string) ([]report.Finding, []re
 	slices.SortFunc(additions, func(a, b report.Addition) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Symbol, b.Symbol))
 	})
-	return findings, additions
+	return findings, additions, nil
 }
 
 func describe(change *apidiff.Change) report.Finding {

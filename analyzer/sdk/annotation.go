@@ -20,9 +20,9 @@ var (
 	bareMap   = &Type{Kind: Map, Elem: unstated}
 )
 
-// maxAlternatives bounds a union, whose members are compared pairwise. The
-// generator itself gives up, and writes Any, far sooner.
-const maxAlternatives = 256
+// maxAnnotation is the length of the longest annotation that is read, since
+// the members of a union are compared pairwise. A longer one says nothing.
+const maxAnnotation = 8 << 10
 
 // annotation returns the canonical form of an annotation, which may be nil.
 func (e *extractor) annotation(expr python.Expr) *Type {
@@ -30,6 +30,9 @@ func (e *extractor) annotation(expr python.Expr) *Type {
 		return unstated
 	}
 	text := e.tree.Text(expr)
+	if len(text) > maxAnnotation {
+		return unstated
+	}
 	if t := e.plainTypes[text]; t != nil {
 		return t
 	}
@@ -62,7 +65,7 @@ func (e *extractor) canonical(expr python.Expr, inQuotes bool) *Type {
 		return e.generic(x, inQuotes)
 	case *python.BinOp:
 		if x.Op == python.BitOr {
-			return union(e.canonical(x.Left, inQuotes), e.canonical(x.Right, inQuotes))
+			return unionOf(operands(x), func(member python.Expr) *Type { return e.canonical(member, inQuotes) })
 		}
 	case *python.Constant:
 		if x.Kind == python.None {
@@ -70,6 +73,14 @@ func (e *extractor) canonical(expr python.Expr, inQuotes bool) *Type {
 		}
 	}
 	return unstated
+}
+
+// operands flattens "a | b | c".
+func operands(expr python.Expr) []python.Expr {
+	if either, ok := expr.(*python.BinOp); ok && either.Op == python.BitOr {
+		return append(operands(either.Left), either.Right)
+	}
+	return []python.Expr{expr}
 }
 
 func (e *extractor) quotedType(text string, inQuotes bool) *Type {
@@ -186,9 +197,6 @@ func union(alternatives ...*Type) *Type {
 			if !slices.ContainsFunc(members, member.repeats) {
 				members = append(members, member)
 			}
-		}
-		if len(members) > maxAlternatives {
-			return unstated
 		}
 	}
 	if len(members) == 0 {

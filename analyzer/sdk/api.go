@@ -26,6 +26,9 @@ type slot struct {
 	isPackage bool
 	once      sync.Once
 	module    *Module
+
+	indexOnce sync.Once
+	index     *starIndex
 }
 
 // Roots lists the top-level packages and modules, sorted.
@@ -65,8 +68,8 @@ func (a *API) Config(root string) *Config {
 	return nil
 }
 
-// Err returns the first failure to read a file from the archive. Answers given
-// so far may then be Unsure for that reason alone. A syntax error is not such
+// Err returns the first failure to read a file or to finish a lookup. Answers
+// given so far may then be Unsure for that reason alone. A syntax error is not such
 // a failure: it is its Module's Err.
 func (a *API) Err() error {
 	a.mu.Lock()

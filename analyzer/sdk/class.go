@@ -15,7 +15,7 @@ func (e *extractor) class(def *python.ClassDef, owner string) *Class {
 		Line:        int(def.Start.Line),
 		Deprecation: e.deprecationOf(def.Decorators, def.Body),
 	}
-	for _, base := range def.Bases {
+	for _, base := range def.Bases[:min(len(def.Bases), maxHops)] {
 		if generic, ok := base.(*python.Subscript); ok {
 			base = generic.Value
 		}
@@ -94,8 +94,7 @@ func findMethod(class *python.ClassDef, name string) *python.FunctionDef {
 
 func isGetter(def *python.FunctionDef) bool {
 	return slices.ContainsFunc(def.Decorators, func(d python.Expr) bool {
-		name := trailingName(d)
-		return name == "property" || name == "cached_property"
+		return strings.HasSuffix(trailingName(d), "property")
 	})
 }
 

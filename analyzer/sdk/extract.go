@@ -245,7 +245,7 @@ func (e *extractor) assignName(name *python.Name, annotation, value python.Expr,
 		source := e.source(Ref{Module: firstString(value)})
 		e.addImport(source, line, when)
 		e.bind(name.ID, binding{source: source, line: line}, when)
-	case dottedName(value) == name.ID:
+	case isName(value, name.ID) && e.bindings[name.ID].name != "":
 		// Assigning a name to itself keeps its meaning.
 	default:
 		variable := &Field{Name: e.intern(name.ID), Type: e.annotation(annotation), Line: line}

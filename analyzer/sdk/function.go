@@ -45,11 +45,11 @@ func (e *extractor) parameter(param *python.Param) Field {
 		Line:     param.Start.Line,
 		Required: param.Default == nil,
 	}
-	switch param.Kind {
-	case python.PositionalOnly:
-		field.Passing = ByPosition
-	case python.KeywordOnly:
+	switch {
+	case param.Kind == python.KeywordOnly:
 		field.Passing = ByKeyword
+	case param.Kind == python.PositionalOnly || strings.HasPrefix(param.Name, "__"): // PEP 484's spelling of it
+		field.Passing = ByPosition
 	}
 	e.setDefault(&field, param.Default)
 	return field

@@ -1,13 +1,21 @@
 package sdk
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
 
-// maxHops bounds the modules that one lookup passes through, and the
-// ancestors of one class. Past it the answer is "unsure".
-const maxHops = 64
+const (
+	// maxHops bounds a chain of re-exports, and the ancestors of one class.
+	maxHops = 64
+	// maxSteps bounds the modules that one lookup tries.
+	maxSteps = 4096
+)
+
+// ErrTooComplex is wrapped by Err once a lookup has passed its limits.
+var ErrTooComplex = errors.New("too complex to check")
 
 // Lookup finds an attribute of a module as Python would at run time: through
 // re-exports, star imports, lazy_import and submodules. It reports false only
@@ -65,8 +73,9 @@ func (a *API) moduleSymbol(name string) (Symbol, bool) {
 
 // search is one lookup, which remembers its way so that import cycles end.
 type search struct {
-	api  *API
-	seen map[Ref]bool
+	api   *API
+	seen  map[Ref]bool
+	steps int
 }
 
 func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
@@ -82,18 +91,20 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 		}
 		return module.symbol(bound), true
 	}
-	if hops > maxHops {
+	if s.isSpent(ref, hops) {
 		return Symbol{Ref: ref, Unsure: true}, true
+	}
+
+	if !s.firstVisit(ref, hops) {
+		return Symbol{}, false
 	}
 
 	var symbol Symbol
 	var found bool
-	if s.firstVisit(ref, hops) {
-		if isBound {
-			symbol, found = s.follow(*bound.source, ref, hops)
-		} else {
-			symbol, found = s.starred(module, name, hops)
-		}
+	if isBound {
+		symbol, found = s.follow(*bound.source, ref, hops)
+	} else {
+		symbol, found = s.starred(module, name, hops)
 	}
 	switch {
 	case found && !symbol.Unsure:
@@ -107,7 +118,7 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 
 // aliased follows an assignment such as "OldName = inner.NewName".
 func (s *search) aliased(variable Ref, alias *Ref, hops int) Symbol {
-	if alias == nil || hops > maxHops || !s.firstVisit(variable, hops) {
+	if alias == nil || s.isSpent(variable, hops) || !s.firstVisit(variable, hops) {
 		return Symbol{}
 	}
 	symbol, _ := s.api.moduleSymbol(variable.Module)
@@ -118,6 +129,16 @@ func (s *search) aliased(variable Ref, alias *Ref, hops int) Symbol {
 		symbol, _ = s.attribute(symbol.Module.Name, name, hops+1)
 	}
 	return symbol
+}
+
+// isSpent counts a step, and fails the API once there have been too many.
+func (s *search) isSpent(ref Ref, hops int) bool {
+	s.steps++
+	if hops <= maxHops && s.steps <= maxSteps {
+		return false
+	}
+	s.api.fail(fmt.Errorf("the imports behind %s in %s are %w", ref, s.api.release.Filename, ErrTooComplex))
+	return true
 }
 
 // firstVisit starts to remember only after a few hops, which spares nearly
@@ -148,7 +169,10 @@ func (s *search) follow(imported, from Ref, hops int) (Symbol, bool) {
 // starred looks through a module's star imports, of which the last one wins.
 func (s *search) starred(module *Module, name string, hops int) (Symbol, bool) {
 	unsure := false
-	for _, star := range slices.Backward(module.Stars) {
+	for _, star := range slices.Backward(s.api.starsFor(module, name)) {
+		if s.isSpent(Ref{module.Name, name}, hops) {
+			return Symbol{Unsure: true}, true
+		}
 		source := s.api.Module(star)
 		if source == nil {
 			unsure = unsure || !s.api.Owns(star)
