@@ -37,13 +37,12 @@ func (c *checker) expression(node Node) bool {
 
 func (c *checker) name(n *Name) {
 	switch {
-	case c.scope.inTarget:
-		if c.scope.names[n.ID]&assigned != 0 {
-			fail(n.Start, "a comprehension cannot loop over %s, which := assigns", quoted(n.ID))
-		}
-		c.scope.note(n.ID, iterated)
+	case c.scope.inTarget && c.scope.names[n.ID]&assigned != 0:
+		fail(n.Start, "a comprehension cannot loop over %s, which := assigns", quoted(n.ID))
 	case n.Ctx == Load:
 		c.scope.note(n.ID, read)
+	case c.scope.inTarget:
+		c.scope.note(n.ID, iterated)
 	default:
 		c.scope.note(n.ID, assigned)
 	}

@@ -1,8 +1,9 @@
 package python
 
 import (
+	"fmt"
 	"maps"
-	"math/big"
+	"math/cmplx"
 	"strconv"
 	"strings"
 )
@@ -84,37 +85,52 @@ func (c captures) checkAlternatives(or *MatchOr, mayMatchAll bool) {
 }
 
 // keyIdentity spells equal keys of a mapping pattern alike. It returns "" for a
-// dotted name or a complex number, which it does not compare.
+// dotted name, whose value is not known, and for a huge number.
 func keyIdentity(key Expr) string {
 	switch key := key.(type) {
+	case *Attribute:
+		return ""
 	case *Str:
 		return "'" + key.Value() + "'"
 	case *Bytes:
 		return "b'" + key.Value() + "'"
 	case *Constant:
 		return [...]string{None: "None", True: "1", False: "0"}[key.Kind]
-	case *Num:
-		return realValue(key)
-	case *UnaryOp:
-		value := keyIdentity(key.Operand)
-		if key.Op == USub && value != "" && value != "0" {
-			return "-" + value
-		}
-		return value
 	}
-	return ""
+	// Past this size, different integers may round to one float.
+	const exact = 1 << 53
+	value := numberOf(key)
+	switch {
+	case !(cmplx.Abs(value) < exact):
+		return ""
+	case imag(value) == 0:
+		return fmt.Sprint(real(value) + 0) // adding 0 turns -0 into 0
+	}
+	return fmt.Sprint(value + 0)
 }
 
-func realValue(num *Num) string {
-	text := strings.ReplaceAll(num.Text, "_", "")
-	if len(text) > maxIntDigits {
-		return text
+// numberOf evaluates a signed or complex number, and gives NaN for a huge one.
+func numberOf(expr Expr) complex128 {
+	switch expr := expr.(type) {
+	case *UnaryOp:
+		return signOf(expr.Op) * numberOf(expr.Operand)
+	case *BinOp:
+		return numberOf(expr.Left) + signOf(expr.Op)*numberOf(expr.Right)
+	case *Num:
+		text := strings.ReplaceAll(strings.ToLower(expr.Text), "_", "")
+		if n, err := strconv.ParseInt(text, 0, 64); err == nil {
+			return complex(float64(n), 0)
+		}
+		if n, err := strconv.ParseComplex(strings.Replace(text, "j", "i", 1), 128); err == nil {
+			return n
+		}
 	}
-	if n, ok := new(big.Int).SetString(text, 0); ok && num.Kind == Int {
-		return n.String()
+	return cmplx.NaN()
+}
+
+func signOf(op Operator) complex128 {
+	if op == Sub || op == USub {
+		return -1
 	}
-	if f, err := strconv.ParseFloat(text, 64); err == nil {
-		return new(big.Rat).SetFloat64(f).RatString()
-	}
-	return ""
+	return 1
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 )
@@ -101,7 +102,8 @@ func codingName(comment string) string {
 		}
 		rest := strings.TrimLeft(comment[1:], " \t")
 		if name := strings.TrimSuffix(rest, strings.TrimLeft(rest, nameBytes)); name != "" {
-			return strings.Clone(strings.ReplaceAll(strings.ToLower(name), "_", "-"))
+			words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' })
+			return strings.Clone(cmp.Or(strings.Join(words, "-"), name))
 		}
 	}
 }

@@ -11,8 +11,8 @@ const (
 	MaxSourceSize = 64 << 20
 	// maxTokens bounds the memory of a tree, which takes under 100 bytes a token.
 	maxTokens = 5_000_000
-	// maxDepth bounds the height of a tree, so that whoever walks it may recurse.
-	// Each link of a chain of operators, attributes, calls or elifs is a level.
+	// maxDepth bounds the chains of operators, attributes, calls and elifs along
+	// any path down a tree. With the two limits below, it lets a walk recurse.
 	maxDepth    = 6000
 	maxBrackets = 200
 	maxIndents  = 99

@@ -59,7 +59,7 @@ func (p *Parser) ifStatement() Stmt {
 	if p.atClause(kwElif) {
 		p.descend()
 		node.Else = []Stmt{p.ifStatement()}
-		p.depth--
+		p.depth-- // a statement is no link of any chain
 	} else {
 		node.Else = p.optionalClause(kwElse)
 	}

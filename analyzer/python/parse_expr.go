@@ -9,7 +9,7 @@ func (p *Parser) nested(loosest precedence) Expr {
 	siblings := p.height
 	p.height = 0
 	expr := p.operand(loosest)
-	p.height = max(siblings, p.height+1)
+	p.height = max(siblings, p.height)
 	return expr
 }
 
@@ -57,7 +57,7 @@ func (p *Parser) unary(op Operator, prec precedence) Expr {
 	p.next()
 	node.Op, node.Operand = op, p.nested(prec)
 	node.Span = p.span(start)
-	p.depth--
+	p.ascend()
 	return node
 }
 
@@ -77,8 +77,7 @@ func (p *Parser) infixed(start Pos, left Expr) (expr Expr) {
 		right := p.nested(min(operator.prec+1, precUnary))
 		expr = &BinOp{p.span(start), left, operator.op, right}
 	}
-	p.depth--
-	p.link()
+	p.ascend()
 	return expr
 }
 
@@ -128,7 +127,7 @@ func (p *Parser) lambda() Expr {
 	p.next()
 	params := p.parameters(tokColon)
 	body := p.expression()
-	p.depth--
+	p.ascend()
 	return &Lambda{p.span(start), params, body}
 }
 

@@ -221,8 +221,10 @@ func (p *Parser) classPattern(start Pos, class Expr) Pattern {
 	p.next()
 	for p.tok != tokRParen {
 		at := p.start
+		// Straight after a positional pattern, CPython takes _ for another.
+		wildcard := p.atSoftKeyword("_") && node.Patterns != nil && node.Keywords == nil
 		switch {
-		case p.tok == tokName && p.peek() == tokAssign:
+		case p.tok == tokName && p.peek() == tokAssign && !wildcard:
 			name := p.boundName()
 			p.next()
 			pattern := p.pattern()

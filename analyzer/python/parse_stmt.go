@@ -184,6 +184,9 @@ func (p *Parser) assignment(start Pos, last Expr) Stmt {
 func (p *Parser) annotatedAssignment(start Pos, target Expr) Stmt {
 	node := p.nodes.annAssigns.new()
 	setSingleTarget(target)
+	if p.src[start.Offset] == '(' && target.Pos() == start && opensWithTarget(target) {
+		fail(start, "an annotated target cannot begin with another in parentheses")
+	}
 	p.next()
 	node.Target, node.Simple = target, bareName(start, target) != nil
 	node.Annotation = p.expression()

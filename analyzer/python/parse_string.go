@@ -112,12 +112,13 @@ func (p *Parser) formatString(parts *joiner) {
 // formatParts parses text and fields, and stops before the closing quotes, or
 // before the brace that ends a format spec.
 func (p *Parser) formatParts(f fstring, parts *joiner) {
-	for {
+	for afterField := false; ; {
 		start := p.here()
 		p.skipFormatText(f)
 		text := p.src[start.Offset:p.offset]
 		stop := p.src[p.offset]
-		doubled := f.specs == 0 && stop != f.quote && p.at(p.offset+1) == stop
+		// In a format spec CPython reads {{ as a brace only once it has met a field.
+		doubled := stop != f.quote && p.at(p.offset+1) == stop && (f.specs == 0 || stop == '{' && afterField)
 		if doubled {
 			text = p.src[start.Offset : p.offset+1]
 			p.offset += 2
@@ -129,6 +130,7 @@ func (p *Parser) formatParts(f fstring, parts *joiner) {
 		case doubled:
 		case stop == '{':
 			p.field(f, parts)
+			afterField = true
 		case stop == '}' && f.specs == 0:
 			fail(p.here(), "a single '}' is not allowed in an f-string")
 		case stop == f.quote && f.specs > 0:

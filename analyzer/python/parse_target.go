@@ -66,6 +66,32 @@ func setSingleTarget(target Expr) {
 	setContext(target, Store)
 }
 
+// opensWithTarget reports whether what is in the parentheses that open a chain,
+// as in (a).b, could be a target itself. CPython's grammar then commits to it.
+func opensWithTarget(chain Expr) bool {
+	for expr := chain; ; {
+		enclosed := expr.Pos() != chain.Pos()
+		switch link := expr.(type) {
+		case *Name:
+			return true
+		case *Attribute:
+			expr = link.Value
+		case *Subscript:
+			expr = link.Value
+		case *Call:
+			if enclosed {
+				return false
+			}
+			expr = link.Func
+		default:
+			return false
+		}
+		if enclosed {
+			return true
+		}
+	}
+}
+
 // assignable returns a name that is about to be bound, if it can be.
 func assignable(at Pos, name string) string {
 	if name == "__debug__" {

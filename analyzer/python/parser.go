@@ -122,12 +122,18 @@ func (p *Parser) peek() token {
 	return next
 }
 
-// descend enters a level of the tree. Its caller decrements depth to leave it.
+// descend enters a node whose children are about to be parsed.
 func (p *Parser) descend() {
 	p.depth++
 	if p.depth > maxDepth {
 		p.tooDeep()
 	}
+}
+
+// ascend leaves the expression that descend entered.
+func (p *Parser) ascend() {
+	p.depth--
+	p.link()
 }
 
 // link notes that a chain has put a new node above those parsed so far.
