@@ -62,10 +62,10 @@ async function loadLine(fileID, line) {
   document.querySelector(`[data-list="${category}"]`).prepend(fragment);
 }
 
-// nearestLine stands in for a line that no hunk shows.
+// A line that no hunk shows, such as the head of a changed signature, is stood in for by one close to it.
 function nearestLine(file, side, number) {
   const distance = (anchor) => Math.abs(anchor.textContent - number);
-  const anchors = [...file.querySelectorAll(`a[id^="${file.id}${side}"]`)];
+  const anchors = [...file.querySelectorAll(`a[id^="${file.id}${side}"]`)].filter((anchor) => distance(anchor) <= 50);
   return anchors.reduce((best, anchor) => (distance(anchor) < distance(best) ? anchor : best), anchors[0]);
 }
 

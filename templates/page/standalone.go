@@ -15,7 +15,7 @@ import (
 
 const (
 	// A file holds at most these lines of changes, and about these bytes of
-	// them, which a browser still opens in a few seconds.
+	// them, so that a browser can still open it.
 	standaloneRows  = 120_000
 	standaloneBytes = 64 << 20
 	// minRowsPerFile is how far one file may always go, while there is room.

@@ -1,6 +1,7 @@
 package hunks_test
 
 import (
+	"flag"
 	"fmt"
 	"html"
 	"regexp"
@@ -14,6 +15,9 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
 )
+
+// The seed is fixed so that a run can be repeated. -rapid.seed=0 draws a new one.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func draw(name, before, after string) string {
 	diff := hunks.Compare(name, []byte(before), []byte(after))
