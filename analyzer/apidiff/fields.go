@@ -52,9 +52,9 @@ func (d *differ) compareInput(f field) {
 	}
 	switch {
 	case !defaultsDiffer(old, next):
-	case next.Constant:
+	case old.Constant || next.Constant:
 		d.recordField(f, ConstantChanged, valueChange(old, next))
-	case old.Constant || !old.Required && !next.Required:
+	case !old.Required && !next.Required:
 		d.recordField(f, DefaultChanged, valueChange(old, next))
 	}
 	d.compareMarks(f, true)

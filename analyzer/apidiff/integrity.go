@@ -54,10 +54,10 @@ func syntaxFault(old *side, module *sdk.Module) *Change {
 }
 
 func syntaxError(module *sdk.Module) *python.SyntaxError {
-	var fault *python.SyntaxError
-	if module == nil || !errors.As(module.Err, &fault) || fault.Unwrap() != nil {
+	if module == nil || errors.Is(module.Err, python.ErrLimit) || errors.Is(module.Err, python.ErrEncoding) {
 		return nil
 	}
+	fault, _ := errors.AsType[*python.SyntaxError](module.Err)
 	return fault
 }
 

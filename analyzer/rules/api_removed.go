@@ -91,24 +91,18 @@ func lastNames(symbols []string) []string {
 	return names
 }
 
+// removedWhole holds the rules for subjects that have no sides.
+var removedWhole = map[apidiff.Subject]Rule{
+	apidiff.Module: moduleRemoved, apidiff.Resource: resourceRemoved, apidiff.Function: functionRemoved,
+	apidiff.Method: methodRemoved, apidiff.Class: classRemoved, apidiff.Variable: variableRemoved,
+	apidiff.EnumMember: enumMemberRemoved,
+}
+
 func removalRule(change *apidiff.Change) (Rule, string) {
-	const removed = "was removed"
-	switch change.Subject {
-	case apidiff.Module:
-		return moduleRemoved, removed
-	case apidiff.Resource:
-		return resourceRemoved, removed
-	case apidiff.Function:
-		return functionRemoved, removed
-	case apidiff.Method:
-		return methodRemoved, removed
-	case apidiff.Class:
-		return classRemoved, removed
-	case apidiff.Variable:
-		return variableRemoved, removed
-	case apidiff.EnumMember:
-		return enumMemberRemoved, removed
-	case apidiff.ConfigKey:
+	if rule, isWhole := removedWhole[change.Subject]; isWhole {
+		return rule, "was removed"
+	}
+	if change.Subject == apidiff.ConfigKey {
 		return configKeyRemoved, "is no longer a config key"
 	}
 	message := "is no longer " + strings.Join(roles(change), " or ")
