@@ -33,7 +33,7 @@ const (
 	Success   Conclusion = "success"
 	Neutral   Conclusion = "neutral"
 	Failure   Conclusion = "failure"
-	Cancelled Conclusion = "cancelled" //nolint:misspell // GitHub's spelling
+	Cancelled Conclusion = "cancelled"
 )
 
 // Check is what a check run should say. Texts past GitHub's limits are cut.

@@ -11,9 +11,8 @@ import (
 
 // Comment is a comment in a pull request's conversation.
 type Comment struct {
-	ID      int64  `json:"id"`
-	Body    string `json:"body"`
-	HTMLURL string `json:"html_url"`
+	ID   int64  `json:"id"`
+	Body string `json:"body"`
 	// UpdatedAt is on GitHub's clock, in whole seconds.
 	UpdatedAt time.Time `json:"updated_at"`
 }

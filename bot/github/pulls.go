@@ -14,8 +14,7 @@ import (
 type PullRequest struct {
 	Number int `json:"number"`
 	// State is "open" or "closed".
-	State   string `json:"state"`
-	HTMLURL string `json:"html_url"`
+	State string `json:"state"`
 	// Comments counts the conversation's comments; at 0 there is none to list.
 	Comments int `json:"comments"`
 	Head     struct {

@@ -83,6 +83,19 @@ func TestCompareAMergeGroup(t *testing.T) {
 	f.wantFiles(comparison.Head, githubtest.Files{"ours": "1", "theirs": "2"})
 }
 
+// Visibility decides which private indexes may serve a change.
+func TestAForksPullRequestTellsOfTheBaseRepository(t *testing.T) {
+	f := newFixture(t, githubtest.Options{}, nil)
+	pull := f.repo.OpenPullWith(githubtest.PullOptions{Fork: true}, nil)
+	for _, private := range []bool{true, false} {
+		f.repo.SetPrivate(private)
+		want := github.RepositoryInfo{ID: f.repo.ID, FullName: "acme/infra", Private: private, HTMLURL: f.server.WebURL + "/acme/infra"}
+		if got := must(f.client.PullRequest(t.Context(), pull.Number)).Base.Repo; got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
 func TestAMissingPullRequest(t *testing.T) {
 	f := newFixture(t, githubtest.Options{}, nil)
 	if _, err := f.client.PullRequest(t.Context(), 1); !errors.Is(err, github.ErrNotFound) {

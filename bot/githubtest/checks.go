@@ -76,7 +76,7 @@ type checkRequest struct {
 
 // mistake says why GitHub would refuse the request, if it would.
 func (r checkRequest) mistake() string {
-	conclusions := []string{"", "success", "failure", "neutral", "skipped", "cancelled", "timed_out", "action_required"} //nolint:misspell // GitHub's spelling
+	conclusions := []string{"", "success", "failure", "neutral", "skipped", "cancelled", "timed_out", "action_required"}
 	switch {
 	case !slices.Contains([]string{"", "queued", "in_progress", "completed"}, r.Status), !slices.Contains(conclusions, r.Conclusion):
 		return "status or conclusion is not included in the list"

@@ -14,7 +14,10 @@ import (
 func (s *Server) request(method, path, credential, body string) (status int, reply object) {
 	request := must(http.NewRequest(method, s.APIURL+path, strings.NewReader(body)))
 	request.Header.Set("Authorization", "Bearer "+credential)
-	response := must(http.DefaultClient.Do(request))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		panic(err)
+	}
 	defer response.Body.Close()
 	_ = json.NewDecoder(response.Body).Decode(&reply) // only some replies are objects
 	return response.StatusCode, reply

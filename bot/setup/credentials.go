@@ -1,12 +1,16 @@
 package setup
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // credentialsFile is the name of the credentials in the data folder.
@@ -32,7 +36,8 @@ func Load(dataDir string) (Credentials, error) {
 		return Credentials{}, err
 	}
 	var credentials Credentials
-	if err := json.Unmarshal(data, &credentials); err != nil {
+	text := transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))
+	if err := json.NewDecoder(text).Decode(&credentials); err != nil {
 		return Credentials{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return credentials, nil

@@ -58,7 +58,10 @@ func must[T any](value T, err error) T {
 
 // visit returns the status of one page, following no redirect.
 func visit(address string) int {
-	response := must(http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, address, nil))))
+	response, err := http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, address, nil)))
+	if err != nil {
+		panic(err)
+	}
 	defer response.Body.Close()
 	return response.StatusCode
 }
@@ -196,6 +199,19 @@ func TestBadOptionsAreRefusedBeforeAnyAppIsCreated(t *testing.T) {
 		s := start(t, options)
 		if _, err := s.wait(); s.link != "" || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error about %q", err, want)
+		}
+	}
+}
+
+func TestLoadReadsAFileThatAnEditorSaved(t *testing.T) {
+	dir := t.TempDir()
+	for text, readable := range map[string]bool{"\ufeff{\r\n\"app_id\": 7\r\n}\r\n": true, `{"app_id": 7`: false, "": false} {
+		if err := os.WriteFile(filepath.Join(dir, credentialsFile), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		saved, err := Load(dir)
+		if readable && saved.AppID != 7 || !readable && (err == nil || !strings.Contains(err.Error(), credentialsFile)) {
+			t.Errorf("%q: got %+v, %v", text, saved, err)
 		}
 	}
 }
