@@ -146,6 +146,10 @@ func namedTarget(ref sdk.Ref, change report.Change) report.Target {
 	return report.Target{Module: ref.Module, Name: ref.Name, Access: report.Named, Change: change}
 }
 
+func configTarget(key sdk.Ref, change report.Change) report.Target {
+	return report.Target{Module: key.Module, Member: key.Name, Access: report.Read, Change: change}
+}
+
 // origin points at the file that holds the new side of a change, and also at
 // the old line if that is in the same file.
 func (d *differ) origin(oldModule string, oldLine int, newModule string, newLine int) report.Origin {

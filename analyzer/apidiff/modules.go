@@ -122,6 +122,9 @@ func (d *differ) removeFromPackage(pkg string, module *sdk.Module) {
 	change := d.recordModuleRemoval(pkg, module)
 	for _, name := range d.old.publicNames(module) {
 		symbol := d.old.definition(module.Name, name)
+		if subjectOf(symbol) == ConfigKey {
+			change.Targets = append(change.Targets, configTarget(symbol.Ref, report.Gone))
+		}
 		if symbol.Class == nil && symbol.Function == nil {
 			continue
 		}

@@ -62,8 +62,8 @@ func (d *differ) removalTargets(removed removal) []report.Target {
 			targets = append(targets, namedTarget(place, report.Gone))
 		}
 	}
-	if ref := removed.old.Ref; subjectOf(removed.old) == ConfigKey {
-		targets = append(targets, report.Target{Module: ref.Module, Member: ref.Name, Access: report.Read, Change: report.Gone})
+	if subjectOf(removed.old) == ConfigKey {
+		targets = append(targets, configTarget(removed.old.Ref, report.Gone))
 	}
 	return targets
 }

@@ -90,7 +90,7 @@ func (d *differ) compareConfigKeys(place sdk.Ref, old, next sdk.Symbol) {
 		provider := sdk.Ref{Module: sdk.Parent(sdk.Parent(old.Ref.Module)) + ".provider", Name: "Provider"}
 		change.Subject, change.Symbol, change.rank = ConfigKey, d.old.spell(place), rankInherited
 		change.Origin = d.origin(old.Ref.Module, lineOf(old), next.Ref.Module, lineOf(next))
-		change.Targets = []report.Target{{Module: old.Ref.Module, Member: before.Name, Access: report.Read, Change: targetChanges[kind]}}
+		change.Targets = []report.Target{configTarget(old.Ref, targetChanges[kind])}
 		d.record(key{provider, before.Name, kind}, change)
 	}
 	if !sameType(before.Type, after.Type) && !d.servesAsOutput(before.Type, after.Type) {

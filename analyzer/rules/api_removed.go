@@ -166,7 +166,7 @@ func successorFix(change *apidiff.Change) string {
 		if flip := listFlip(change.OldType, change.NewType); flip != "" {
 			return fmt.Sprintf("use %s, which is %s", name, flip)
 		}
-		return "it is likely now " + name
+		return "likely renamed to " + name
 	}
 	return "use " + name
 }
