@@ -53,6 +53,9 @@ type interpreter struct {
 
 	// fuel counts down by one for each expression. Repeated work stops at reserve.
 	fuel, reserve int
+	// overdraft is how far below zero copying may take the fuel, so that
+	// repeated calls alone never stop a container from being copied.
+	overdraft int
 	// visited holds the calls, loops and dead branches that have run.
 	visited            map[python.Node]bool
 	callDepth, nesting int
@@ -105,7 +108,7 @@ type Result struct {
 // Run follows the programs and all that they import.
 func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases Releases) (Result, error) {
 	in := &interpreter{
-		Releases: releases, repo: source, fuel: startingFuel, overran: map[*repo.File]bool{},
+		Releases: releases, repo: source, fuel: startingFuel, overdraft: startingFuel, overran: map[*repo.File]bool{},
 		visited: map[python.Node]bool{}, modules: map[repo.Module]*module{},
 		definitions: map[python.Node]*definition{}, hints: map[python.Expr]value{},
 		symbols: map[memberOf]*symbol{}, classes: map[*sdk.Type]*sdk.Class{},
@@ -151,7 +154,7 @@ func (in *interpreter) hasFuel() bool { return in.fuel > in.reserve }
 
 // afford pays for going through a container, or reports that it cannot be done.
 func (in *interpreter) afford(size int) bool {
-	if size > smallCopy && in.fuel <= 0 {
+	if size > smallCopy && in.fuel < -in.overdraft {
 		in.overran[in.scope.module.File] = true
 		return false
 	}

@@ -36,7 +36,8 @@ func (in *interpreter) loadModule(source repo.Module) *module {
 	}
 	outer, outerReserve, outerDepth := in.situation, in.reserve, in.callDepth
 	in.situation, in.callDepth = situation{scope: m.scope, frame: &frame{}}, 0
-	in.fuel = max(0, in.fuel) + fuelPerByte*len(m.File.Data)
+	in.fuel += fuelPerByte * len(m.File.Data)
+	in.overdraft += fuelPerByte * len(m.File.Data)
 	in.block(m.File.Syntax().Body)
 	in.situation, in.reserve, in.callDepth = outer, outerReserve, outerDepth
 	return m
