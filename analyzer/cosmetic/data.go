@@ -48,7 +48,7 @@ func isProse(file *wheel.File) bool {
 		return true
 	}
 	return slices.Contains([]string{
-		"readme", "license", "licence", "copying", "notice", "authors", "contributors", "changelog", "changes", "history", //nolint:misspell // both spellings are in use
+		"readme", "license", "licence", "copying", "notice", "authors", "contributors", "changelog", "changes", "history",
 	}, strings.TrimSuffix(name, ".txt"))
 }
 

@@ -170,12 +170,8 @@ func (l *lists[T]) take(mark int) []T {
 		l.nextChunk()
 	}
 	from := len(l.current)
-	l.current = l.current[:from+len(items)]
-	list := l.current[from:len(l.current):len(l.current)]
-	for i, item := range items { // faster than copy for the usual one to three items
-		list[i] = item
-	}
-	return list
+	l.current = append(l.current, items...)
+	return slices.Clip(l.current[from:])
 }
 
 func (l *lists[T]) reset() {

@@ -10,7 +10,8 @@ const (
 	// MaxSourceSize is the size in bytes of the largest source that is parsed.
 	MaxSourceSize = 64 << 20
 	// maxTokens bounds the memory of a tree, which takes under 100 bytes a token.
-	maxTokens = 5_000_000
+	// The largest real file known, in pulumi-datadog, has 20 MiB and 2.8 million.
+	maxTokens = 8_000_000
 	// maxDepth bounds the chains of operators, attributes, calls and elifs along
 	// any path down a tree. With the two limits below, it lets a walk recurse.
 	maxDepth    = 6000

@@ -53,9 +53,9 @@ func Highlights(src []byte) iter.Seq[Highlight] {
 // scanLoosely reads a token without regard to brackets, and an f-string as plain text.
 func (l *lexer) scanLoosely() {
 	l.brackets, l.tokensLeft, l.comments = 0, maxTokens, l.comments[:0]
-	l.scan()
+	l.next()
 	if l.tok == tokFString {
-		l.scanString(l.offset-int(l.quoting.quotes), quoting{raw: true})
+		l.scanString(l.offset-int(l.quoting.quotes), rawPrefix)
 	}
 }
 

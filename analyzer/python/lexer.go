@@ -25,6 +25,7 @@ type cursor struct {
 	numKind    NumKind  // of a tokNumber
 	nonASCII   bool     // of a tokName
 	quoting    quoting  // of a tokString or tokFString
+	escaped    bool     // of a tokString: a backslash in it starts an escape
 	brackets   int
 	fieldLevel int // the value of brackets directly within a replacement field, or -1
 	// backslash is the offset of the next backslash, if it is not behind us. Most
@@ -54,79 +55,114 @@ func (l *lexer) at(offset int) byte {
 	return 0
 }
 
-// next consumes the current token and reads another.
-func (l *lexer) next() {
-	l.lastEnd = l.here()
-	l.scan()
+// scanAt reads the token at an offset, and consumes none.
+func (l *lexer) scanAt(offset int) {
+	lastEnd := l.lastEnd
+	l.offset = offset
+	l.next()
+	l.lastEnd = lastEnd
 }
 
-func (l *lexer) scan() {
+// next consumes the current token and reads another. It is the hottest function
+// by far, so it reads names itself and leaves all that is uncommon to others.
+func (l *lexer) next() {
+	l.lastEnd = l.here()
 	l.count()
-	i := l.offset
-	for {
-		c := l.at(i)
-		if c == ' ' {
-			i++
-			c = l.at(i)
+	src, start := l.src, l.offset
+	c := l.at(start)
+	if c == ' ' {
+		start++
+		c = l.at(start)
+	}
+	l.start = Pos{l.line, int32(start)}
+	if !isLetter[c] {
+		l.offset = start + 1
+		l.scanSymbol(start, c)
+		return
+	}
+	for i := start; i+8 <= len(src); i += 8 {
+		others := nonNameBytes(word(src[i : i+8]))
+		if others == 0 {
+			continue
 		}
-		l.start, l.offset = Pos{l.line, int32(i)}, i+1
-		if isLetter[c] {
-			l.scanName(i)
-			return
+		end := i + firstSet(others)
+		if complicatesName[src[end]] {
+			break
 		}
-		switch c {
-		case ' ', '\t', '\f', '\r': // only Highlights meets a carriage return
-			i = skipSpaces(l.src, i+1)
-			continue
-		case '\n':
-			if l.brackets > 0 {
-				l.line++
-				i = skipSpaces(l.src, i+1)
-				continue
-			}
-			l.tok, l.offset = tokNewline, i
-		case '#':
-			i = l.skipComment(i)
-			continue
-		case '\\':
-			i = l.joinLines(i)
-			continue
-		case 0:
-			l.tok, l.offset = tokNewline, i
-			if l.brackets > 0 {
-				l.tok = tokEOF
-			}
-		case '(':
-			l.tok = tokLParen
-			l.openBracket(l.start)
-		case '[':
-			l.tok = tokLBracket
-			l.openBracket(l.start)
-		case '{':
-			l.tok = tokLBrace
-			l.openBracket(l.start)
-		case ')':
-			l.closeBracket(tokRParen)
-		case ']':
-			l.closeBracket(tokRBracket)
-		case '}':
-			l.closeBracket(tokRBrace)
-		case ',':
-			l.tok = tokComma
-		case '.':
-			l.scanDot(i)
-		case ':':
-			l.scanColon()
-		case '=':
-			l.tok = l.either('=', tokEqual, tokAssign)
-		case '"', '\'':
-			l.scanString(i, quoting{})
-		case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
-			l.scanNumber(i)
-		default:
-			l.scanOperator(c)
+		l.tok, l.offset, l.nonASCII = tokName, end, false
+		if length := uint(end - start); length <= 8 {
+			l.recognizeKeyword(word(src[start:start+8]) & (1<<(8*length) - 1))
 		}
 		return
+	}
+	l.scanUnusualName(start)
+}
+
+// scanSymbol reads a token that starts with c, at i, and is not a name.
+func (l *lexer) scanSymbol(i int, c byte) {
+	switch c {
+	case '\n', 0:
+		if l.brackets <= 0 {
+			l.tok, l.offset = tokNewline, i
+		} else {
+			l.scanPastGap(i)
+		}
+	case ' ', '\t', '\f', '#', '\\', '\r': // only Highlights meets a carriage return
+		l.scanPastGap(i)
+	case '(':
+		l.tok = tokLParen
+		l.openBracket(l.start)
+	case '[':
+		l.tok = tokLBracket
+		l.openBracket(l.start)
+	case '{':
+		l.tok = tokLBrace
+		l.openBracket(l.start)
+	case ')':
+		l.closeBracket(tokRParen)
+	case ']':
+		l.closeBracket(tokRBracket)
+	case '}':
+		l.closeBracket(tokRBrace)
+	case ',':
+		l.tok = tokComma
+	case '.':
+		l.scanDot(i)
+	case ':':
+		l.scanColon()
+	case '=':
+		l.tok = l.either('=', tokEqual, tokAssign)
+	case '"', '\'':
+		l.scanString(i, 0)
+	case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
+		l.scanNumber(i)
+	default:
+		l.scanOperator(c)
+	}
+}
+
+// scanPastGap reads the token after the whitespace and comments at i.
+func (l *lexer) scanPastGap(i int) {
+	for {
+		switch c := l.at(i); {
+		case c == '\n' && l.brackets > 0:
+			l.line++
+			fallthrough
+		case c == ' ' || c == '\t' || c == '\f' || c == '\r':
+			i = skipSpaces(l.src, i+1)
+		case c == '#':
+			i = l.skipComment(i)
+		case c == '\\':
+			l.start = Pos{l.line, int32(i)}
+			i = l.joinLines(i)
+		case c == 0 && l.brackets > 0:
+			l.tok, l.start, l.offset = tokEOF, Pos{l.line, int32(i)}, i
+			return
+		default:
+			l.tokensLeft++ // the gap was no token
+			l.scanAt(i)
+			return
+		}
 	}
 }
 
@@ -267,8 +303,7 @@ func (l *lexer) nextLine() {
 		case '\n', 0:
 			i = end
 		default:
-			l.offset = end
-			l.scan()
+			l.scanAt(end)
 			return
 		}
 	}

@@ -16,6 +16,14 @@ var isLetter = func() (table [256]bool) {
 	return table
 }()
 
+// complicatesName holds the bytes after which ASCII letters may be more than a plain name.
+var complicatesName = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c >= utf8.RuneSelf || c == '"' || c == '\''
+	}
+	return table
+}()
+
 func isDigit(c byte) bool { return c-'0' < 10 }
 
 // keywords is a perfect hash table of the keywords, each packed into a word.
@@ -43,27 +51,6 @@ func pack(name string) (packed uint64) {
 	return packed
 }
 
-// scanName reads the name, keyword or prefixed string that starts at start.
-func (l *lexer) scanName(start int) {
-	src := l.src
-	for i := start; i+8 <= len(src); i += 8 {
-		others := nonNameBytes(word(src[i : i+8]))
-		if others == 0 {
-			continue
-		}
-		end := i + firstSet(others)
-		if c := src[end]; c >= utf8.RuneSelf || c == '"' || c == '\'' {
-			break
-		}
-		l.tok, l.offset, l.nonASCII = tokName, end, false
-		if length := uint(end - start); length <= 8 {
-			l.recognizeKeyword(word(src[start:start+8]) & (1<<(8*length) - 1))
-		}
-		return
-	}
-	l.scanUnusualName(start)
-}
-
 func (l *lexer) recognizeKeyword(packed uint64) {
 	if entry := keywords[keywordSlot(packed)]; entry.packed == packed {
 		l.tok = entry.kind
@@ -79,8 +66,8 @@ func (l *lexer) scanUnusualName(start int) {
 	}
 	name := l.src[start:end]
 	if c := l.at(end); c == '"' || c == '\'' {
-		if quoting, ok := stringPrefix(name); ok {
-			l.scanString(end, quoting)
+		if prefix, ok := stringPrefix(name); ok {
+			l.scanString(end, prefix)
 			return
 		}
 	}

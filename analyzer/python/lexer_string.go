@@ -2,50 +2,76 @@ package python
 
 import "strings"
 
-// quoting is what the prefix and the quotes of a string literal say about it.
+// quoting is what the opening of a string literal says about it. It has few
+// enough fields for the compiler to keep it in registers.
 type quoting struct {
-	raw, bytes, format, template bool
-	escaped                      bool // a backslash in the body starts an escape
-	quote                        byte
-	quotes                       uint8 // 1 or 3
-	body                         int32 // the offset of the text between the quotes
+	prefix prefix
+	quote  byte
+	quotes uint8 // 1 or 3
+	body   int32 // the offset of the text between the quotes
 }
 
-func stringPrefix(prefix string) (q quoting, ok bool) {
-	if len(prefix) > 2 {
-		return q, false
+// prefix is the set of letters before a string's quotes.
+type prefix uint8
+
+const (
+	rawPrefix prefix = 1 << iota
+	bytesPrefix
+	formatPrefix
+	templatePrefix
+)
+
+func (q quoting) is(kinds prefix) bool { return q.prefix&kinds != 0 }
+
+func stringPrefix(letters string) (kind prefix, ok bool) {
+	if len(letters) > 2 {
+		return 0, false
 	}
-	switch strings.ToLower(prefix) {
+	switch strings.ToLower(letters) {
 	case "u":
 	case "r":
-		q.raw = true
+		kind = rawPrefix
 	case "b", "br", "rb":
-		q.bytes = true
+		kind = bytesPrefix
 	case "f", "fr", "rf":
-		q.format = true
+		kind = formatPrefix
 	case "t", "tr", "rt":
-		q.format, q.template = true, true
+		kind = templatePrefix
 	default:
-		return q, false
+		return 0, false
 	}
-	q.raw = q.raw || len(prefix) == 2
-	return q, true
+	if len(letters) == 2 {
+		kind |= rawPrefix
+	}
+	return kind, true
 }
 
 // scanString reads the literal whose first quote is at i. Of an f-string it
 // reads only the opening, since the parser must read the fields.
-func (l *lexer) scanString(i int, q quoting) {
-	q.quote, q.quotes = l.src[i], 1
+func (l *lexer) scanString(i int, kind prefix) {
+	q := quoting{prefix: kind, quote: l.src[i], quotes: 1}
 	if l.at(i+1) == q.quote && l.at(i+2) == q.quote {
 		q.quotes = 3
 	}
 	from := i + int(q.quotes)
 	q.body = int32(from)
-	l.quoting = q
-	if q.format {
+	l.quoting, l.escaped = q, false
+	if q.is(formatPrefix | templatePrefix) {
 		l.tok, l.offset = tokFString, from
 		return
 	}
+	if q.quotes == 1 && !q.is(bytesPrefix) {
+		if end := skipPlainText(l.src, from, q.quote); l.at(end) == q.quote {
+			l.tok, l.offset = tokString, end+1
+			return
+		}
+	}
+	l.scanLongString(from, q)
+}
+
+// scanLongString reads a literal that may hold line feeds, escapes or quotes.
+// Docstrings are half of an SDK, so it looks for each with a vectorized search.
+func (l *lexer) scanLongString(from int, q quoting) {
 	end := l.closingQuote(from)
 	body := l.src[from:end]
 	hasBackslash := l.nextBackslash(from) < end
@@ -55,12 +81,12 @@ func (l *lexer) scanString(i int, q quoting) {
 		}
 		l.line += int32(lines)
 	}
-	if q.bytes && !allASCII(body) {
+	if q.is(bytesPrefix) && !allASCII(body) {
 		fail(l.start, "bytes can only contain ASCII characters")
 	}
-	if hasBackslash && !q.raw {
-		l.quoting.escaped = true
-		checkEscapes(l.start, body, q.bytes)
+	if hasBackslash && !q.is(rawPrefix) {
+		l.escaped = true
+		checkEscapes(l.start, body, q.is(bytesPrefix))
 	}
 	l.tok, l.offset = tokString, end+int(q.quotes)
 }
@@ -120,8 +146,8 @@ func (l *lexer) unterminated(start Pos, q quoting) {
 
 // stringLiteral returns the content of the current tokString.
 func (l *lexer) stringLiteral() literal {
-	q := &l.quoting
-	return literal{body: l.src[q.body : l.offset-int(q.quotes)], escaped: q.escaped, bytes: q.bytes}
+	q := l.quoting
+	return literal{body: l.src[q.body : l.offset-int(q.quotes)], escaped: l.escaped, bytes: q.is(bytesPrefix)}
 }
 
 func allASCII(s string) bool {

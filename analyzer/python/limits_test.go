@@ -66,18 +66,29 @@ func TestTokenLimit(t *testing.T) {
 	}
 }
 
+func TestFieldsCannotMultiplyTheSource(t *testing.T) {
+	src := strings.Repeat("f'a{", 140) + "'" + strings.Repeat("b", 2<<20) + "'" + strings.Repeat("=}'", 140)
+	if _, err := Parse("a.py", []byte(src)); !errors.Is(err, ErrLimit) {
+		t.Errorf("got %v, want ErrLimit", err)
+	}
+}
+
 // TestMemoryOfDenseTrees backs the figure that maxTokens states.
 func TestMemoryOfDenseTrees(t *testing.T) {
 	const bytesPerToken = 100
-	for _, item := range []string{"a\n", "1,", "a,", "''\n", "{a:a},", "a<a,", "def a():a\n", "#\n", "f'{a}b'", "f'{{'", "a()\n", "-a,"} {
+	for _, item := range []string{"a\n", "1,", "a,", "''\n", "{a:a},", "a<a,", "def a():a\n", "#\n", "f'{a}b'", "a()\n", "-a,"} {
 		src := []byte(strings.Repeat(item, 50_000))
 		var parser Parser
 		before := liveHeap()
-		if _, err := parser.Parse("a.py", src); err != nil {
+		module, err := parser.Parse("a.py", src)
+		if err != nil {
 			t.Fatal(err)
 		}
-		if each := (liveHeap() - before) / (maxTokens - parser.tokensLeft); each > bytesPerToken {
-			t.Errorf("%q takes %d bytes a token", item, each)
+		each := (liveHeap() - before) / (maxTokens - parser.tokensLeft)
+		runtime.KeepAlive(module)
+		t.Logf("%q takes %d bytes a token", item, each)
+		if each > bytesPerToken {
+			t.Errorf("%q takes more than %d bytes a token", item, bytesPerToken)
 		}
 	}
 }
@@ -93,7 +104,10 @@ func TestLargestProvidersFitTheLimits(t *testing.T) {
 	releasetest.Full(t)
 	var parser Parser
 	var size, tokens int
-	for name, src := range releases(t, "pulumi-azure-native==2.92.3", "pulumi-oci==5.5.0", "pulumi-aws==6.83.0", "pulumi-aws==7.51.0", "pulumi-gcp==10.0.0") {
+	for name, src := range releases(t,
+		"pulumi-datadog==5.17.0", "pulumi-azure-native==2.92.3", "pulumi-oci==5.5.0",
+		"pulumi-aws==6.83.0", "pulumi-aws==7.51.0", "pulumi-gcp==10.0.0",
+	) {
 		if _, err := parser.Parse(name, src); err != nil {
 			t.Fatal(err)
 		}

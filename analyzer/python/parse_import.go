@@ -72,11 +72,8 @@ func (p *Parser) aliases(name func(*Parser) string) []*Alias {
 }
 
 func (p *Parser) dottedName() string {
-	name := p.identifier()
-	if p.tok != tokDot {
-		return name
-	}
-	parts := []string{name}
+	var room [8]string
+	parts := append(room[:0], p.identifier())
 	for p.accept(tokDot) {
 		parts = append(parts, p.identifier())
 	}

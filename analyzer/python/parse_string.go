@@ -5,18 +5,23 @@ import "strings"
 // strings parses string literals that stand side by side as one expression.
 func (p *Parser) strings() Expr {
 	start, first := p.start, p.quoting
-	parts := joiner{p: p, mark: p.nodes.exprList.mark()}
-	if p.tok == tokString {
-		content := p.stringLiteral()
-		p.next()
-		if p.tok != tokString && p.tok != tokFString {
-			return p.newString(p.span(start), content)
-		}
-		parts.addText(p.span(start), content)
+	if p.tok == tokFString {
+		return p.joinedStrings(start, first, p.newJoiner())
 	}
+	content := p.stringLiteral()
+	p.next()
+	if p.tok != tokString && p.tok != tokFString {
+		return p.newString(p.span(start), content)
+	}
+	parts := p.newJoiner()
+	parts.addText(p.span(start), content)
+	return p.joinedStrings(start, first, parts)
+}
+
+func (p *Parser) joinedStrings(start Pos, first quoting, parts joiner) Expr {
 	formatted := false
 	for p.tok == tokString || p.tok == tokFString {
-		if p.quoting.bytes != first.bytes || p.quoting.template != first.template {
+		if (p.quoting.prefix^first.prefix)&(bytesPrefix|templatePrefix) != 0 {
 			fail(p.start, "cannot mix bytes, t-strings and other strings")
 		}
 		if p.tok == tokString {
@@ -28,9 +33,9 @@ func (p *Parser) strings() Expr {
 		p.next()
 	}
 	if formatted {
-		return &JoinedStr{Span: p.span(start), Template: first.template, Values: parts.finish()}
+		return &JoinedStr{Span: p.span(start), Template: first.is(templatePrefix), Values: parts.finish()}
 	}
-	return p.newString(p.span(start), literal{body: parts.takeText().Value(), bytes: first.bytes})
+	return p.newString(p.span(start), literal{body: parts.takeText().Value(), bytes: first.is(bytesPrefix)})
 }
 
 func (p *Parser) newString(span Span, content literal) Expr {
@@ -51,6 +56,8 @@ type joiner struct {
 	first  literal // a lone piece need not be copied
 	joined []byte
 }
+
+func (p *Parser) newJoiner() joiner { return joiner{p: p, mark: p.nodes.exprList.mark()} }
 
 func (j *joiner) addText(span Span, text literal) {
 	switch j.pieces {
@@ -142,7 +149,7 @@ func (p *Parser) formatParts(f fstring, parts *joiner) {
 }
 
 func formatText(f fstring, text string) literal {
-	escaped := !f.raw && strings.Contains(text, `\`)
+	escaped := !f.is(rawPrefix) && strings.Contains(text, `\`)
 	if escaped {
 		checkEscapes(f.start, text, false)
 	}
@@ -162,7 +169,7 @@ func (p *Parser) skipFormatText(f fstring) {
 			p.line++
 		case '\\':
 			switch next := p.at(p.offset + 1); {
-			case next == 'N' && !f.raw && p.at(p.offset+2) == '{':
+			case next == 'N' && !f.is(rawPrefix) && p.at(p.offset+2) == '{':
 				inName = true
 				p.offset += 2
 			case next == '\n':
@@ -200,6 +207,8 @@ func (p *Parser) field(f fstring, parts *joiner) {
 	showsSource := p.accept(tokAssign)
 	if showsSource {
 		span := Span{source, p.start}
+		// Nested fields would copy the same source over and over, so the copy counts as tokens.
+		p.tokensLeft -= int(span.End.Offset-span.Start.Offset) / 16
 		parts.addText(span, literal{body: p.withoutComments(span, p.comments[comments:])})
 	}
 	if p.tok == tokBang {
@@ -242,7 +251,7 @@ func (p *Parser) conversion() byte {
 // formatSpec parses from the current tokSpecColon, and leaves the closing brace as the current token.
 func (p *Parser) formatSpec(f fstring) *JoinedStr {
 	start := p.start
-	parts := joiner{p: p, mark: p.nodes.exprList.mark()}
+	parts := p.newJoiner()
 	f.specs++
 	p.formatParts(f, &parts)
 	spec := &JoinedStr{Span: Span{start, p.here()}, Values: parts.finish()}

@@ -19,8 +19,8 @@ func word(s string) uint64 {
 // firstSet returns the index of the first byte of w that is not zero, or 8.
 func firstSet(w uint64) int { return bits.TrailingZeros64(w) >> 3 }
 
-// between sets the high bit of each byte of w that is in [low, high]. No byte
-// of w may have that bit set already.
+// between sets the high bit of each byte of w that is in [low, high]. It holds
+// only as far as the first byte that is not ASCII.
 func between(w uint64, low, high byte) uint64 {
 	return (w + uint64(0x80-low)*eachByte) &^ (w + uint64(0x7f-high)*eachByte)
 }
@@ -38,9 +38,27 @@ func skipSpaces(src string, i int) int {
 	return i
 }
 
-// nonNameBytes sets the high bit of each byte that is not an ASCII letter, digit or underscore.
+// nonNameBytes sets the high bit of the first byte of w that is not an ASCII
+// letter, digit or underscore, and perhaps of later ones.
 func nonNameBytes(w uint64) uint64 {
-	ascii := w &^ highBits
-	names := between(ascii|0x20*eachByte, 'a', 'z') | between(ascii, '0', '9') | between(ascii, '_', '_')
-	return (^names | w) & highBits
+	const lowerCase = 0x20 * eachByte
+	return (^(between(w|lowerCase, 'a', 'z') | between(w, '0', '9') | between(w, '_', '_')) | w) & highBits
+}
+
+// equalBytes sets the high bit of the first byte of w that is c, and perhaps of later ones.
+func equalBytes(w uint64, c byte) uint64 {
+	w ^= uint64(c) * eachByte
+	return (w - eachByte) &^ w & highBits
+}
+
+// skipPlainText returns the offset of the first quote, backslash or line feed
+// from i on. Near the end of the source it may stop short of that.
+func skipPlainText(src string, i int, quote byte) int {
+	for ; i+8 <= len(src); i += 8 {
+		w := word(src[i : i+8])
+		if stops := equalBytes(w, quote) | equalBytes(w, '\\') | equalBytes(w, '\n'); stops != 0 {
+			return i + firstSet(stops)
+		}
+	}
+	return i
 }
