@@ -67,9 +67,11 @@ func runChaos(t *testing.T, replicas int, databaseURL string) {
 	w.github.FailShare(0.2, 1)
 	w.github.SetRateLimits(githubtest.RateLimits{Requests: 60, Window: 2 * time.Second, Writes: 10, WriteWindow: time.Second})
 
+	var accounts []*githubtest.Installation
 	var repos []*githubtest.Repo
 	for i := range installations {
-		repos = append(repos, w.github.Install(fmt.Sprint("team", i)).CreateRepo("infra", project()))
+		accounts = append(accounts, w.github.Install(fmt.Sprint("team", i)))
+		repos = append(repos, accounts[i].CreateRepo("infra", project()))
 	}
 	acted := make(chan []victim, 1)
 	go func() { acted <- w.openAndPush(repos, random) }()
@@ -77,6 +79,8 @@ func runChaos(t *testing.T, replicas int, databaseURL string) {
 		select {
 		case <-killNow:
 			nodes.restart(kill % replicas)
+			// A slow machine may never reach the limits by itself.
+			accounts[kill].Limit(githubtest.Limit{Secondary: kill%2 == 0, For: 5 * time.Second})
 		case <-time.After(patience):
 			t.Fatalf("work stopped after %d requests", requests.Load())
 		}

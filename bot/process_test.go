@@ -51,8 +51,6 @@ type launch struct {
 	dataDir, databaseURL string
 	// memoryKiB caps all that the process may allocate.
 	memoryKiB int
-	// savedCredentials leaves the App's settings to the file in dataDir.
-	savedCredentials bool
 }
 
 func (w *world) command(l launch) *exec.Cmd {
@@ -66,13 +64,10 @@ func (w *world) command(l launch) *exec.Cmd {
 		command = exec.Command("sh", "-c", `ulimit -d "$1" && exec "$0" serve`, binary, strconv.Itoa(l.memoryKiB))
 	}
 	command.Env = []string{
+		fmt.Sprint("WHEELWATCH_APP_ID=", w.github.AppID), "WHEELWATCH_PRIVATE_KEY_FILE=" + key,
+		"WHEELWATCH_WEBHOOK_SECRET=" + w.github.WebhookSecret + "\n", "WHEELWATCH_GITHUB_API_URL=" + w.github.APIURL,
 		"WHEELWATCH_INDEX_URL=" + w.index.URL, "WHEELWATCH_DATA_DIR=" + l.dataDir, "WHEELWATCH_DATABASE_URL=" + l.databaseURL,
 		"WHEELWATCH_LISTEN=127.0.0.1:0", "WHEELWATCH_METRICS_LISTEN=127.0.0.1:0",
-	}
-	if !l.savedCredentials {
-		command.Env = append(command.Env,
-			fmt.Sprint("WHEELWATCH_APP_ID=", w.github.AppID), "WHEELWATCH_PRIVATE_KEY_FILE="+key,
-			"WHEELWATCH_WEBHOOK_SECRET="+w.github.WebhookSecret+"\n", "WHEELWATCH_GITHUB_API_URL="+w.github.APIURL)
 	}
 	return command
 }

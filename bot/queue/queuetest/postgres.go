@@ -29,20 +29,34 @@ func Postgres(tb testing.TB) string {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	admin, err := sql.Open("pgx", server)
+	name := "test_" + strings.ToLower(rand.Text())
+	administer(tb, "CREATE DATABASE "+name)
+	tb.Cleanup(func() { administer(tb, "DROP DATABASE "+name+" WITH (FORCE)") })
+	address.Path = name
+	return address.String()
+}
+
+// Disconnect cuts off everyone from a database that Postgres made, until restore.
+func Disconnect(tb testing.TB, databaseURL string) (restore func()) {
+	tb.Helper()
+	address, err := url.Parse(databaseURL)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(func() { admin.Close() })
-	name := "test_" + strings.ToLower(rand.Text())
-	if _, err := admin.Exec("CREATE DATABASE " + name); err != nil {
+	name := strings.TrimPrefix(address.Path, "/")
+	administer(tb, "ALTER DATABASE "+name+" ALLOW_CONNECTIONS false")
+	administer(tb, "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE datname = $1", name)
+	return func() { administer(tb, "ALTER DATABASE "+name+" ALLOW_CONNECTIONS true") }
+}
+
+func administer(tb testing.TB, statement string, arguments ...any) {
+	tb.Helper()
+	admin, err := sql.Open("pgx", os.Getenv(variable))
+	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(func() {
-		if _, err := admin.Exec("DROP DATABASE " + name + " WITH (FORCE)"); err != nil {
-			tb.Error(err)
-		}
-	})
-	address.Path = name
-	return address.String()
+	defer admin.Close()
+	if _, err := admin.Exec(statement, arguments...); err != nil {
+		tb.Fatal(err)
+	}
 }
