@@ -58,7 +58,7 @@ func (w *world) command(l launch) *exec.Cmd {
 	binary, err := buildBinary()
 	w.must(err)
 	key := filepath.Join(w.TempDir(), "key.pem")
-	w.must(os.WriteFile(key, w.github.PrivateKey, 0o600))
+	w.must(os.WriteFile(key, append([]byte("\ufeff"), w.github.PrivateKey...), 0o600)) // as some editors save it
 	command := exec.Command(binary, "serve")
 	if l.memoryKiB > 0 {
 		command = exec.Command("sh", "-c", `ulimit -d "$1" && exec "$0" serve`, binary, strconv.Itoa(l.memoryKiB))
@@ -131,13 +131,19 @@ func (p *process) idle() bool {
 	return found && jobs == 0
 }
 
-func TestTheBinaryRefusesToStartWithoutAWebhookSecret(t *testing.T) {
+func TestTheBinaryRefusesBadSettingsWithoutQuotingSecrets(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, githubtest.Options{})
-	command := w.command(launch{dataDir: w.config.DataDir})
-	command.Env = append(command.Env, "WHEELWATCH_WEBHOOK_SECRET=")
-	if output, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), "no webhook secret") {
-		t.Errorf("%v: %s", command.ProcessState, output)
+	for want, variable := range map[string]string{
+		"no webhook secret": "WHEELWATCH_WEBHOOK_SECRET=",
+		"not the key":       "WHEELWATCH_PRIVATE_KEY_FILE=" + string(w.github.PrivateKey),
+	} {
+		command := w.command(launch{dataDir: w.config.DataDir})
+		command.Env = append(command.Env, variable)
+		output, _ := command.CombinedOutput()
+		if command.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), want) || strings.Contains(string(output), "BEGIN") {
+			t.Errorf("%v: %s", command.ProcessState, output)
+		}
 	}
 }
 

@@ -126,8 +126,11 @@ func (w *world) start() {
 	w.github.SetWebhookURL(url + "/webhook")
 
 	ctx, cancel := context.WithCancel(context.Background())
-	served := make(chan error)
-	go func() { served <- server.Serve(ctx, public, private) }()
+	served := make(chan error, 1)
+	go func() {
+		served <- server.Serve(ctx, public, private)
+		public.Close()
+	}()
 	w.stop = sync.OnceFunc(func() {
 		cancel()
 		if err := <-served; err != nil {
@@ -135,6 +138,9 @@ func (w *world) start() {
 		}
 	})
 	w.Cleanup(w.stop)
+	if status, text := get(url + "/healthz"); status != http.StatusOK {
+		w.Fatal("the bot did not start: ", text)
+	}
 }
 
 func (w *world) await(what string, done func() bool) {

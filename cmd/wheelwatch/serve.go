@@ -11,6 +11,9 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/wheelwatch/wheelwatch/bot"
 	"github.com/wheelwatch/wheelwatch/bot/setup"
 )
@@ -86,13 +89,22 @@ func (c *serveCommand) config() (bot.Config, error) {
 		DataDir: c.DataDir, Workers: int(c.Workers),
 	}
 	if c.PrivateKeyFile != "" {
-		if strings.Contains(c.PrivateKeyFile, "PRIVATE KEY") { // the error would print it
-			return bot.Config{}, errors.New("--private-key-file takes the path of the key's file, not the key")
-		}
-		if config.PrivateKey, err = os.ReadFile(c.PrivateKeyFile); err != nil {
+		if config.PrivateKey, err = readKey(c.PrivateKeyFile); err != nil {
 			return bot.Config{}, fmt.Errorf("--private-key-file: %w", err)
 		}
 	}
 	config.Analyzer, err = c.newAnalyzer(nil)
 	return config, err
+}
+
+func readKey(path string) ([]byte, error) {
+	if len(path) > 1024 { // an error from the file system would quote it
+		return nil, errors.New("give the path of the key's file, not the key")
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return data, err
 }
