@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
@@ -144,16 +145,16 @@ func (l layout) fullDiff(u *report.Upgrade) prose.Text {
 	return nil
 }
 
+var shellWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9][\w.+-]{0,99}$`) })
+
 // diffCommand is nil unless the command is harmless to paste into a shell.
 func diffCommand(u *report.Upgrade) prose.Text {
 	if u.Kind != report.Upgraded || len(u.Files) == 0 {
 		return nil
 	}
 	words := []string{u.Package, u.Old, u.New}
-	for _, word := range words {
-		if plain, _ := regexp.MatchString(`^[A-Za-z0-9][\w.+-]{0,99}$`, word); !plain {
-			return nil
-		}
+	if slices.ContainsFunc(words, func(word string) bool { return !shellWord().MatchString(word) }) {
+		return nil
 	}
 	return prose.Code("wheelwatch diff " + strings.Join(words, " "))
 }

@@ -2,7 +2,6 @@ package templates_test
 
 import (
 	"bytes"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,7 +33,7 @@ func render(t rapid.TB, markdown string) rendered {
 	var out rendered
 	var text, prose strings.Builder
 	var open []string
-	for tokens := html.NewTokenizer(&page); tokens.Next() != html.ErrorToken || tokens.Err() != io.EOF; {
+	for tokens := html.NewTokenizer(&page); tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
 		switch token.Type {
 		case html.TextToken:

@@ -35,7 +35,7 @@ func counts(u *report.Upgrade) prose.Text {
 	var counts []prose.Text
 	for _, level := range report.Levels[1:] {
 		if n := u.Count(level); n > 0 {
-			counts = append(counts, CountLevel(n, level))
+			counts = append(counts, countLevel(n, level))
 		}
 	}
 	if len(u.Additions) > 0 {
@@ -51,8 +51,8 @@ var levelNouns = map[report.Level]string{
 	report.Note:     "note",
 }
 
-// CountLevel writes a number of findings, as in "4 breaking changes".
-func CountLevel(n int, level report.Level) prose.Text { return prose.Count(n, levelNouns[level]) }
+// countLevel writes a number of findings, as in "4 breaking changes".
+func countLevel(n int, level report.Level) prose.Text { return prose.Count(n, levelNouns[level]) }
 
 func findings(u *report.Upgrade, level report.Level, topic Topic) Section {
 	var items []Item
@@ -64,7 +64,7 @@ func findings(u *report.Upgrade, level report.Level, topic Topic) Section {
 			}
 		}
 	}
-	return Section{topic, CountLevel(len(items), level), items}
+	return Section{topic, countLevel(len(items), level), items}
 }
 
 // breaking lists, by resource, the breaking changes that no use has already shown.
@@ -80,7 +80,7 @@ func breaking(u *report.Upgrade) Section {
 	slices.SortStableFunc(unused, func(a, b *report.Finding) int {
 		return strings.Compare(cmp.Or(a.Group, a.Symbol), cmp.Or(b.Group, b.Symbol))
 	})
-	section := Section{Topic: Breaking, Title: CountLevel(len(unused), report.Breaking), Items: make([]Item, len(unused))}
+	section := Section{Topic: Breaking, Title: countLevel(len(unused), report.Breaking), Items: make([]Item, len(unused))}
 	for i, f := range unused {
 		section.Items[i] = findingItem(u, f, nil, "")
 		if sizes[f.Group] > 1 {

@@ -5,10 +5,10 @@ import (
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
 )
 
-// Banner is the words that every upgrade with a finding above a note carries.
-const Banner = "Potentially problematic release"
+// banner is the words that every upgrade with a finding above a note carries.
+const banner = "Potentially problematic release"
 
-// Problematic reports whether an upgrade carries the Banner.
+// Problematic reports whether an upgrade carries the banner.
 func Problematic(u *report.Upgrade) bool {
 	return u.Earns(report.NeedsInspection) || u.Earns(report.BreaksYourCode) || u.Earns(report.PotentiallyProblematic)
 }
@@ -17,7 +17,7 @@ func Problematic(u *report.Upgrade) bool {
 func Label(u *report.Upgrade) string {
 	switch {
 	case Problematic(u):
-		return Banner
+		return banner
 	case len(u.Problems) > 0:
 		return "Not checked"
 	case Compared(u):
@@ -60,7 +60,7 @@ func Headline(r *report.Report) prose.Text {
 	}
 	switch {
 	case Problematic(u):
-		return prose.Join(" ", prose.Say("**"+Banner+".**"), Reason(u), missed)
+		return prose.Join(" ", prose.Say("**"+banner+".**"), Reason(u), missed)
 	case r.Verdict == report.NotChecked:
 		return prose.Join(" ", prose.Say("**Not checked.**"), Reason(u), missed)
 	case !Compared(u):
@@ -124,13 +124,13 @@ func predicate(u *report.Upgrade) prose.Text {
 func seriousCounts(u *report.Upgrade) prose.Text {
 	var breaking, warnings prose.Text
 	if n := u.Count(report.Breaking); n > 0 {
-		breaking = prose.Say("**{}**", CountLevel(n, report.Breaking))
+		breaking = prose.Say("**{}**", countLevel(n, report.Breaking))
 		if u.BreaksWithoutMajor {
 			breaking = prose.Say("{} without a major version bump", breaking)
 		}
 	}
 	if n := u.Count(report.Warning); n > 0 {
-		warnings = CountLevel(n, report.Warning)
+		warnings = countLevel(n, report.Warning)
 	}
 	return prose.Join(" and ", breaking, warnings)
 }
@@ -140,7 +140,7 @@ func remarks(u *report.Upgrade) prose.Text {
 	var sentences []prose.Text
 	// With no hits, the predicate has said this already.
 	if n := u.Count(report.Breaking); n > 0 && u.BreaksWithoutMajor && u.Earns(report.BreaksYourCode) {
-		sentences = append(sentences, prose.Say("It has {} without a major version bump.", CountLevel(n, report.Breaking)))
+		sentences = append(sentences, prose.Say("It has {} without a major version bump.", countLevel(n, report.Breaking)))
 	}
 	if n := countLines(Possible, *u); n > 0 {
 		possibly := "line"

@@ -42,7 +42,7 @@ func headlineOfSeveral(r *report.Report) prose.Text {
 	}
 	switch _, problematic := subjectOf(r, Problematic); {
 	case problematic > 0:
-		return prose.Join(" ", prose.Say("**"+Banner+".**"), counted, missed)
+		return prose.Join(" ", prose.Say("**"+banner+".**"), counted, missed)
 	case r.Verdict == report.NotChecked:
 		return prose.Join(" ", prose.Say("**Not checked.**"), counted, missed)
 	case counted != nil:
@@ -92,7 +92,7 @@ func Title(r *report.Report) prose.Text {
 	case r.Verdict == report.NotChecked:
 		verdict = prose.Say("Not checked")
 	case r.Verdict == report.PotentiallyProblematic:
-		verdict = prose.Say(Banner)
+		verdict = prose.Say(banner)
 	case NothingCompared(r):
 		verdict = prose.Say("Nothing to compare")
 	}
