@@ -51,9 +51,9 @@ func (l *lease) bind(ctx context.Context) (context.Context, context.CancelFunc) 
 
 func (q *Queue) renewLease(ctx context.Context) error {
 	asked := time.Now()
-	err := q.db.exec(ctx, `
+	err := q.db.writeIn(ctx, leaseLane, statement(`
 		INSERT INTO nodes (id, seen_at) VALUES ($1, `+q.db.now+`)
-		ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at`, q.river.ID())
+		ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at`, q.river.ID()))
 	if err == nil {
 		q.lease.extend(asked.Add(leaseLength - heartbeat))
 	}

@@ -379,6 +379,25 @@ func TestAFailedChangeDoesNotFailThoseCommittedWithIt(t *testing.T) {
 	})
 }
 
+func TestAFloodOfRequestsIsShedAndStarvesNothing(t *testing.T) {
+	var waiting batch
+	pending := func(lane lane) *pendingChange {
+		change := &pendingChange{result: make(chan error, 1)}
+		waiting.add(lane, change)
+		return change
+	}
+	for range maxWaitingRequests {
+		pending(requestLane)
+	}
+	shed, lease, job := pending(requestLane), pending(leaseLane), pending(jobLane)
+	if len(shed.result) == 0 || !errors.Is(<-shed.result, errOverloaded) {
+		t.Error("a request past the limit was not refused")
+	}
+	if next := waiting.take(); !slices.Contains(next, lease) || !slices.Contains(next, job) || len(next) != laneShares[requestLane]+2 {
+		t.Errorf("the next commit has %d changes", len(next))
+	}
+}
+
 func TestReplicasCanMigrateAtOnce(t *testing.T) {
 	options := Options{DatabaseURL: queuetest.Postgres(t), Workers: 1, Logger: slog.New(slog.DiscardHandler)}
 	var replicas sync.WaitGroup

@@ -38,7 +38,7 @@ type Request struct {
 // reports false for a request that was stored before.
 func (q *Queue) Add(ctx context.Context, subject Subject, request Request) (added bool, err error) {
 	received := request.ReceivedAt.UnixMilli()
-	err = q.db.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	err = q.db.writeIn(ctx, requestLane, func(ctx context.Context, tx *sql.Tx) error {
 		var sequence int64
 		if err := tx.QueryRowContext(ctx, `
 			INSERT INTO subjects (repository_id, name, installation_id, repository, requested_at, want)
