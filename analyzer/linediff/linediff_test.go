@@ -163,7 +163,7 @@ func TestWorkPastTheBudgetIsLabelledApproximate(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	long := bytes.Repeat([]byte("\n"), maxLines)
 	for name, sides := range map[string][2][]byte{
-		"shuffled":       {numbered(random.Perm(40_000)), numbered(random.Perm(40_000))},
+		"shuffled":       {numbered(random.Perm(60_000)), numbered(random.Perm(60_000))},
 		"too many lines": {slices.Concat([]byte("a\n"), long, []byte("a\n")), []byte("b\n\nb\n")},
 	} {
 		if stat := checkDiff(t, sides[0], sides[1], 3); !stat.Approximate {

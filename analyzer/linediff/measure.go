@@ -11,8 +11,8 @@ import (
 // it tells Hunks which pieces are safe to hand over.
 const (
 	// stepsPerByte sets the budget, at about a nanosecond a step. Sides of
-	// 200,000 lines that differ all over fit, at a usual 50 bytes a line.
-	stepsPerByte = 32
+	// 400,000 lines that differ all over fit, at a usual 50 bytes a line.
+	stepsPerByte = 64
 	// pieceLines is the size of the pieces that an over-budget pair is cut into.
 	pieceLines = 4096
 	// greedyStepCost is a step of greedyCommon, in steps of prefixGains.
