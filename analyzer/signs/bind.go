@@ -25,10 +25,10 @@ type file struct {
 	// These keep answers, so that the work grows no faster than the file.
 	resolved map[python.Node][]string
 	traces   map[python.Node]*trace
-	passedTo map[string]*trace
 	source   *trace
 	// depth counts the variables being followed.
-	depth int
+	depth         int
+	argumentsSeen int
 }
 
 // maxDepth bounds how long a chain of variables is followed.
@@ -52,7 +52,7 @@ type mutation struct {
 func bind(module *python.Module) *file {
 	f := &file{
 		module: module, top: &scope{}, scopes: map[python.Node]*scope{}, callers: map[string][]bound{},
-		resolved: map[python.Node][]string{}, traces: map[python.Node]*trace{}, passedTo: map[string]*trace{},
+		resolved: map[python.Node][]string{}, traces: map[python.Node]*trace{},
 	}
 	b := binder{file: f, scope: f.top}
 	b.body(module.Body)
@@ -237,9 +237,10 @@ func (b *binder) enter(node python.Node, inner *scope, params []*python.Param, b
 		python.Inspect(child, b.visit)
 	}
 	b.scopes[node] = inner
-	for _, param := range params {
+	calledAs, first := b.callingConvention(inner.function)
+	for i, param := range params {
 		v := inner.declare(param.Name)
-		v.isParameter, v.parameterOf = true, inner.function
+		v.parameter = &parameter{Param: param, calledAs: calledAs, position: i - first}
 		if param.Default != nil {
 			v.values = append(v.values, bound{param.Default, b.scope})
 		}
@@ -247,6 +248,20 @@ func (b *binder) enter(node python.Node, inner *scope, params []*python.Param, b
 	b.scope = inner
 	bindBody()
 	b.scope = inner.parent
+}
+
+// callingConvention returns the name that a function of the current scope is
+// called by, and the index of the parameter that takes a call's first argument.
+func (b *binder) callingConvention(function *python.FunctionDef) (name string, first int) {
+	switch {
+	case function == nil:
+		return "", 0
+	case !b.scope.isClass, slices.ContainsFunc(function.Decorators, func(e python.Expr) bool { return b.module.Text(e) == "staticmethod" }):
+		return function.Name, 0
+	case function.Name == "__init__":
+		return lastPart(b.scope.name), 1
+	}
+	return function.Name, 1
 }
 
 // targetsNamed declares a name. In a class body it is also an attribute.

@@ -54,7 +54,7 @@ func (x *examiner) isLazyImportersParameter(name python.Node) bool {
 		return false
 	}
 	v := variables[0]
-	return v.parameterOf != nil && isLazyImporter(v.parameterOf.Name) && len(v.parameterOf.Params) == 1 &&
+	return v.parameter != nil && isLazyImporter(v.parameter.calledAs) && v.parameter.position == 0 &&
 		len(v.values)+len(v.inputs)+len(v.imports) == 0
 }
 

@@ -193,7 +193,7 @@ func (f *file) constant(e python.Node, s *scope) (string, bool) {
 			return "", false
 		}
 		v := variables[0]
-		if len(v.values) != 1 || len(v.inputs)+len(v.imports) > 0 || v.isParameter {
+		if len(v.values) != 1 || len(v.inputs)+len(v.imports) > 0 || v.parameter != nil {
 			return "", false
 		}
 		e = v.values[0].node

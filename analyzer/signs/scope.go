@@ -25,16 +25,13 @@ type scope struct {
 // variable is all that a name is ever bound to. Order is ignored, so that no
 // branch or loop can hide a binding.
 type variable struct {
-	name string
 	// imports are the dotted names that it is imported as.
 	imports []string
 	// values are what it is assigned.
 	values []bound
 	// inputs shape its value in other ways: a loop's iterable, an append's argument.
-	inputs      []bound
-	isParameter bool
-	// parameterOf is nil for the parameter of a lambda.
-	parameterOf *python.FunctionDef
+	inputs    []bound
+	parameter *parameter
 	// certainFrom is the offset after which the name surely hides a builtin.
 	certainFrom int32
 
@@ -42,6 +39,16 @@ type variable struct {
 	resolving bool
 	resolved  bool
 	trace     *trace
+}
+
+// parameter says how calls give a variable its value.
+type parameter struct {
+	*python.Param
+	// calledAs is the name that its callers use: the class's, for __init__. It is
+	// empty for a lambda.
+	calledAs string
+	// position is its place among a call's arguments, which leave out self.
+	position int
 }
 
 // bound is a node with the scope that its names are looked up in.
@@ -68,7 +75,7 @@ func (s *scope) declare(name string) *variable {
 	}
 	v := s.variables[name]
 	if v == nil {
-		v = &variable{name: name, certainFrom: math.MaxInt32}
+		v = &variable{certainFrom: math.MaxInt32}
 		if s.variables == nil {
 			s.variables = map[string]*variable{}
 		}

@@ -81,9 +81,13 @@ func (x *examiner) passesServerOn(value python.Expr) bool {
 		return calledName(value) == downloadURLGetter
 	case *python.Attribute:
 		return value.Attr == downloadURL
+	case *python.IfExp:
+		return x.passesServerOn(value.Body) && x.passesServerOn(value.Else)
+	case *python.BoolOp:
+		return !slices.ContainsFunc(value.Values, func(e python.Expr) bool { return !x.passesServerOn(e) })
 	case *python.Name:
 		variables := x.variablesOf(value, x.scope)
-		return len(variables) == 1 && variables[0].isParameter && !slices.ContainsFunc(variables[0].values, func(b bound) bool {
+		return len(variables) == 1 && variables[0].parameter != nil && !slices.ContainsFunc(variables[0].values, func(b bound) bool {
 			_, isNone := b.node.(*python.Constant)
 			return !isNone
 		})

@@ -11,8 +11,12 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
 )
 
-// maxImported bounds the names that a trace remembers.
-const maxImported = 64
+const (
+	// maxImported bounds the names that a trace remembers.
+	maxImported = 64
+	// maxArgumentsSeen bounds the matching of arguments to parameters in one file.
+	maxArgumentsSeen = 1_000_000
+)
 
 // trace sums up a value by all in the file that goes into it.
 type trace struct {
@@ -42,19 +46,14 @@ func (t *tracer) finish() *trace {
 func (f *file) traceCall(call *python.Call, s *scope) *trace {
 	t := f.newTracer()
 	if call != nil {
-		t.writeArguments(bound{call, s})
+		for _, arg := range call.Args {
+			t.write(bound{arg, s})
+		}
+		for _, keyword := range call.Keywords {
+			t.write(bound{keyword, s})
+		}
 	}
 	return t.finish()
-}
-
-func (t *tracer) writeArguments(site bound) {
-	call := site.node.(*python.Call)
-	for _, arg := range call.Args {
-		t.write(bound{arg, site.scope})
-	}
-	for _, keyword := range call.Keywords {
-		t.write(bound{keyword, site.scope})
-	}
 }
 
 func (t *tracer) write(b bound) {
@@ -197,11 +196,9 @@ func (f *file) traceVariable(v *variable) *trace {
 	for _, b := range slices.Concat(v.values, v.inputs) {
 		t.include(f.traceNode(b))
 	}
-	if v.isParameter {
-		fmt.Fprintf(t.hash, "%q", v.name)
-	}
-	if v.parameterOf != nil && v.name != "self" && v.name != "__self__" && v.name != "cls" {
-		t.include(f.traceCallers(v.parameterOf.Name))
+	if v.parameter != nil {
+		fmt.Fprintf(t.hash, "%q", v.parameter.Name)
+		t.writePassed(v.parameter)
 	}
 	f.depth--
 	v.trace = t.finish()
@@ -217,18 +214,27 @@ func (f *file) traceNode(b bound) *trace {
 	return f.traces[b.node]
 }
 
-// traceCallers traces all that the file passes to its functions of one name.
-func (f *file) traceCallers(function string) *trace {
-	if known := f.passedTo[function]; known != nil {
-		return known
+// writePassed writes what the file's own calls pass for a parameter.
+func (t *tracer) writePassed(p *parameter) {
+	for _, site := range t.callers[p.calledAs] {
+		call := site.node.(*python.Call)
+		if t.argumentsSeen += 1 + len(call.Args) + len(call.Keywords); t.argumentsSeen > maxArgumentsSeen {
+			t.include(t.wholeSource())
+			return
+		}
+		spread := p.Kind == python.VarPositional
+		for i, arg := range call.Args {
+			_, isStarred := arg.(*python.Starred)
+			if spread = spread || isStarred; spread || i == p.position && p.Kind < python.VarPositional {
+				t.include(t.traceNode(bound{arg, site.scope}))
+			}
+		}
+		for _, keyword := range call.Keywords {
+			if keyword.Name == p.Name || keyword.Name == "" || p.Kind == python.VarKeyword {
+				t.include(t.traceNode(bound{keyword.Value, site.scope}))
+			}
+		}
 	}
-	f.passedTo[function] = &trace{}
-	t := f.newTracer()
-	for _, site := range f.callers[function] {
-		t.writeArguments(site)
-	}
-	f.passedTo[function] = t.finish()
-	return f.passedTo[function]
 }
 
 // wholeSource stands for a chain too long to follow, which any edit may change.
