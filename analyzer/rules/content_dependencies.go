@@ -41,7 +41,7 @@ var (
 )
 
 // generatorDependencies are those that Pulumi's generator has written into SDKs.
-var generatorDependencies = []string{"pulumi", "parver", "semver", "typing-extensions", "importlib-metadata"}
+var generatorDependencies = []string{"pulumi", "parver", "packaging", "semver", "typing-extensions", "importlib-metadata"}
 
 // requirement is all that a release asks of one package, under any marker.
 type requirement struct {

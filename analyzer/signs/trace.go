@@ -14,6 +14,8 @@ import (
 const (
 	// maxImported bounds the names that a trace remembers.
 	maxImported = 64
+	// maxConstants bounds the constants that are kept of one file.
+	maxConstants = 10_000
 	// maxArgumentsSeen bounds the matching of arguments to parameters in one file.
 	maxArgumentsSeen = 1_000_000
 )
@@ -254,6 +256,9 @@ func constants(module *python.Module) (found []Constant) {
 			name, ok := target.(*python.Name)
 			if !ok || strings.HasPrefix(name.ID, "__") && strings.HasSuffix(name.ID, "__") {
 				continue
+			}
+			if len(found) == maxConstants {
+				return found
 			}
 			if digest == nil {
 				t := tracer{hash: sha256.New()}

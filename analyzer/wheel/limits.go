@@ -6,8 +6,9 @@ import (
 )
 
 // The limits stand well above the largest real provider. pulumi-azure-native
-// 2.92.3 is a 104 MiB archive of 32,501 files that inflate to 694 MiB, and no
-// provider that we measured inflates more than 20 times as a whole.
+// 2.92.3 is a 104 MiB archive of 32,501 files that inflate to 694 MiB. The
+// largest file seen is 23 MiB, in pulumi-aws 5.43.0, and no provider that we
+// measured inflates more than 20 times as a whole.
 const (
 	// MaxArchiveSize is the size of the largest release file that is read.
 	MaxArchiveSize = 512 << 20
