@@ -77,6 +77,8 @@ func (x *examiner) passesServerOn(value python.Expr) bool {
 	switch value := value.(type) {
 	case nil, *python.Constant:
 		return true
+	case *python.Str:
+		return value.Value() == ""
 	case *python.Call:
 		return calledName(value) == downloadURLGetter
 	case *python.Attribute:
