@@ -29,7 +29,7 @@ func TestCriticalFindingsOfConsecutiveUpgrades(t *testing.T) {
 	releasetest.Full(t)
 	var got []string
 	upgrades := 0
-	for _, series := range listedLines(t, "testdata/critical/releases-full.txt") {
+	for _, series := range listedLines(t, "testdata/releases-full.txt") {
 		pins := strings.Fields(series)
 		for i := 1; i < len(pins); i++ {
 			name, old, _ := strings.Cut(pins[i-1], "==")
@@ -44,7 +44,7 @@ func TestCriticalFindingsOfConsecutiveUpgrades(t *testing.T) {
 		}
 	}
 	t.Logf("%d critical findings in %d upgrades:\n%s", len(got), upgrades, strings.Join(got, "\n"))
-	if diff := gocmp.Diff(listedLines(t, "testdata/critical/reviewed.txt"), got); diff != "" {
+	if diff := gocmp.Diff(listedLines(t, "testdata/critical-reviewed.txt"), got); diff != "" {
 		t.Errorf("critical findings (-reviewed +got):\n%s", diff)
 	}
 }
