@@ -2,6 +2,8 @@ package sdk
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
@@ -162,21 +164,51 @@ func (e *extractor) linkTwins() {
 }
 
 func (e *extractor) readDict(class *Class, def *python.ClassDef) {
-	if twin := e.bindings[strings.TrimSuffix(def.Name, "Dict")].class; twin != nil && twin.Kind == InputType {
-		class.Init = twin.Init
+	twin := e.bindings[strings.TrimSuffix(def.Name, "Dict")].class
+	if twin != nil && twin.Kind == InputType {
+		class.Init = e.keysOfTwin(class, def, twin.Init)
 		return
 	}
-	total := !isConstant(keywordValue(def.Keywords, "total"), python.False)
 	var keys fieldSet
-	for _, statement := range def.Body {
-		if declared, ok := statement.(*python.AnnAssign); ok && declared.Simple {
-			key, _ := e.declaredField(declared, true)
-			marker := qualifier(declared.Annotation)
-			key.Required = marker == "Required" || total && marker != "NotRequired"
-			keys.put(key)
-		}
+	for declared, required := range dictKeys(def) {
+		key, _ := e.declaredField(declared, true)
+		key.Required = required
+		keys.put(key)
 	}
 	class.Init, class.fromFields = e.madeInit(class, keys.list), true
+}
+
+// keysOfTwin shares an Args class's fields where it can. A required field with
+// a default is optional there, but not in a dict, which nothing fills in.
+func (e *extractor) keysOfTwin(class *Class, def *python.ClassDef, twin *Function) *Function {
+	init, fields := twin, Finder{Fields: twin.Params}
+	for declared, required := range dictKeys(def) {
+		i := fields.Index(trailingName(declared.Target))
+		if i < 0 || twin.Params[i].Required == required {
+			continue
+		}
+		if init == twin {
+			init = e.madeInit(class, slices.Clone(twin.Params))
+		}
+		init.Params[i].Required = required
+	}
+	return init
+}
+
+// dictKeys yields a TypedDict's keys, and whether each is required.
+func dictKeys(def *python.ClassDef) iter.Seq2[*python.AnnAssign, bool] {
+	total := !isConstant(keywordValue(def.Keywords, "total"), python.False)
+	return func(yield func(*python.AnnAssign, bool) bool) {
+		for _, statement := range def.Body {
+			declared, ok := statement.(*python.AnnAssign)
+			if !ok || !declared.Simple {
+				continue
+			}
+			if marker := qualifier(declared.Annotation); !yield(declared, marker == "Required" || total && marker != "NotRequired") {
+				return
+			}
+		}
+	}
 }
 
 func (e *extractor) linkFunction(name string, function *Function) {
