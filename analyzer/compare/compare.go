@@ -84,7 +84,11 @@ func readChanges(ctx context.Context, pairs []wheel.Pair, blank reader) ([]*chan
 	readers := slices.Repeat([]reader{blank}, runtime.GOMAXPROCS(0))
 	changes := make([]*change, len(pairs))
 	err := parallel.Each(ctx, len(pairs), len(readers), func(worker, item int) (err error) {
-		changes[order[item]], err = readers[worker].read(pairs[order[item]])
+		pair := pairs[order[item]]
+		if readers[worker].isOversizedFor(pair) {
+			readers[worker] = blank
+		}
+		changes[order[item]], err = readers[worker].read(pair)
 		return err
 	})
 	return slices.DeleteFunc(changes, func(c *change) bool { return c == nil }), err

@@ -39,6 +39,15 @@ type side struct {
 	module *python.Module
 }
 
+// isOversizedFor reports whether the reader holds far more memory than a pair
+// needs. A few files are many times the size of the rest, and the memory that
+// they took is better used for the API models.
+func (r *reader) isOversizedFor(pair wheel.Pair) bool {
+	const smallBuffer, slack = 1 << 20, 4
+	held := int64(cap(r.next.source))
+	return held > smallBuffer && held > slack*sizeOf(pair)
+}
+
 // read returns nil for a pair with the same content.
 func (r *reader) read(pair wheel.Pair) (*change, error) {
 	modeChanged := pair.Old != nil && pair.New != nil && pair.Old.Executable != pair.New.Executable
