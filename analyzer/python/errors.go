@@ -19,8 +19,8 @@ const (
 	maxIndents  = 99
 )
 
-// ErrLimit is wrapped by the SyntaxError of a source that is too large or too
-// deeply nested to read. Python itself might accept it.
+// ErrLimit is wrapped by the SyntaxError of a source that is too large, too deeply
+// nested or written in too new a Unicode to read. Python itself might accept it.
 var ErrLimit = errors.New("past the parser's limits")
 
 // ErrEncoding is wrapped by the SyntaxError of a source that is not valid in its

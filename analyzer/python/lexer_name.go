@@ -81,7 +81,11 @@ func (l *lexer) scanUnusualName(start int) {
 
 func (l *lexer) checkIdentifier(name string) {
 	for i, r := range name {
-		if !isIdentifierRune(r, i == 0) {
+		switch {
+		case isIdentifierRune(r, i == 0):
+		case unicode.Is(unicode.Cn, r): // a later Unicode than Go's may have made it a letter
+			failWith(ErrLimit, l.start, "the character %U is not in Unicode %s", r, unicode.Version)
+		default:
 			fail(l.start, "invalid character %#U", r)
 		}
 	}

@@ -58,6 +58,12 @@ func TestRefusesHugeSources(t *testing.T) {
 	}
 }
 
+func TestUnknownCharacterIsNoProofOfError(t *testing.T) {
+	if _, err := Parse("a.py", []byte("a\U000d0000 = 1")); !errors.Is(err, ErrLimit) {
+		t.Errorf("got %v, want ErrLimit", err)
+	}
+}
+
 func TestTokenLimit(t *testing.T) {
 	for _, item := range []string{"1,", "#\n"} {
 		if _, err := Parse("a.py", []byte(strings.Repeat(item, 15_000_000))); !errors.Is(err, ErrLimit) {

@@ -130,8 +130,8 @@ func (p *Parser) formatParts(f fstring, parts *joiner) {
 			text = p.src[start.Offset : p.offset+1]
 			p.offset += 2
 		}
-		if text != "" {
-			parts.addText(Span{start, p.here()}, formatText(f, text))
+		if piece := formatText(f, text); piece.Value() != "" {
+			parts.addText(Span{start, p.here()}, piece)
 		}
 		switch {
 		case doubled:
