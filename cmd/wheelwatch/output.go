@@ -29,8 +29,8 @@ const (
 
 // outputFlags say how a report is written, and what it means for the exit status.
 type outputFlags struct {
-	Format format   `default:"text" enum:"text,markdown,json,html,patch" help:"One of ${enum}."`
-	FailOn []string `env:"WHEELWATCH_FAIL_ON" placeholder:"VERDICT" help:"Verdicts that give exit status 1, or \"none\" (default: ${failing})."`
+	Format format   `default:"text" enum:"text, markdown, json, html, patch" help:"One of ${enum}."`
+	FailOn []string `placeholder:"VERDICT" help:"Verdicts that give exit status 1, or \"none\" (default: ${failing})."`
 }
 
 func outputDefaults() kong.Vars {

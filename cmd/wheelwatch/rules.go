@@ -12,7 +12,7 @@ import (
 
 type rulesCommand struct {
 	Rule   string `arg:"" optional:"" help:"Explain only this rule."`
-	Format format `default:"text" enum:"text,markdown,json" help:"One of ${enum}."`
+	Format format `default:"text" enum:"text, markdown, json" help:"One of ${enum}."`
 }
 
 // Run prints the rules.
