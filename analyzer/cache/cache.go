@@ -15,6 +15,8 @@ import (
 )
 
 const (
+	// The prefixes keep the cache from evicting what else its folder may hold.
+	entryPrefix = "entry-"
 	draftPrefix = "draft-"
 	// A draft this old belongs to a process that was killed.
 	abandonedAfter = time.Hour
@@ -54,7 +56,7 @@ func (c *Cache) Pin(key, name string) Entry {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.pins[key]++
-	path := filepath.Join(c.dir, key, name)
+	path := filepath.Join(c.dir, entryPrefix+key, name)
 	_ = os.Chtimes(path, time.Time{}, time.Now()) // there may be no file yet
 	return Entry{Path: path, release: sync.OnceFunc(func() {
 		c.mutex.Lock()
@@ -119,7 +121,9 @@ func (c *Cache) trim() {
 		switch folder := filepath.Dir(path); {
 		case err != nil:
 		case folder != filepath.Clean(c.dir):
-			files, total = append(files, stored{filepath.Base(folder), info}), total+info.Size()
+			if key, ours := strings.CutPrefix(folder, filepath.Join(c.dir, entryPrefix)); ours && filepath.Base(key) == key {
+				files, total = append(files, stored{key, info}), total+info.Size()
+			}
 		case strings.HasPrefix(info.Name(), draftPrefix) && time.Since(info.ModTime()) > abandonedAfter:
 			_ = os.Remove(path)
 		}
@@ -130,7 +134,7 @@ func (c *Cache) trim() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, file := range files {
-		if total > c.limit && c.pins[file.key] == 0 && os.RemoveAll(filepath.Join(c.dir, file.key)) == nil {
+		if total > c.limit && c.pins[file.key] == 0 && os.RemoveAll(filepath.Join(c.dir, entryPrefix+file.key)) == nil {
 			total -= file.info.Size()
 		}
 	}

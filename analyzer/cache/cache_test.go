@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -11,7 +12,12 @@ import (
 )
 
 func TestLeastRecentlyUsedGoesFirstUnlessPinned(t *testing.T) {
-	store := cache.New(t.TempDir(), 30)
+	dir := t.TempDir()
+	stranger := filepath.Join(dir, "other", "file")
+	if err := errors.Join(os.Mkdir(filepath.Dir(stranger), 0o700), os.WriteFile(stranger, make([]byte, 99), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	store := cache.New(dir, 30)
 	put := func(key string, age time.Duration) cache.Entry {
 		entry := store.Pin(key, "file")
 		draft, err := store.Draft()
@@ -31,7 +37,7 @@ func TestLeastRecentlyUsedGoesFirstUnlessPinned(t *testing.T) {
 	store.Pin("reused", "file").Release()
 	newest := put("newest", 0)
 
-	for path, kept := range map[string]bool{pinned.Path: true, reused.Path: true, stale.Path: false, newest.Path: true} {
+	for path, kept := range map[string]bool{stranger: true, pinned.Path: true, reused.Path: true, stale.Path: false, newest.Path: true} {
 		if _, err := os.Stat(path); (err == nil) != kept {
 			t.Errorf("%s: kept = %v, but got %v", path, kept, err)
 		}
