@@ -18,6 +18,9 @@ import (
 // upgradesAtOnce lets some upgrades download while another is compared.
 const upgradesAtOnce = 4
 
+// misspeltSettings is not read, which its author would otherwise never learn.
+const misspeltSettings = ".github/wheelwatch.yaml"
+
 // Repository decides which private indexes may serve a change.
 type Repository = index.Repository
 
@@ -42,7 +45,7 @@ type Result struct {
 
 // MayMatter reports whether Check needs to read the trees at all.
 func MayMatter(changed []string) bool {
-	return manifest.MayMatter(changed) || slices.Contains(changed, settings.Path)
+	return manifest.MayMatter(changed) || slices.Contains(changed, settings.Path) || slices.Contains(changed, misspeltSettings)
 }
 
 // Check finds and judges every upgrade in a change. It fails only if a tree
@@ -67,11 +70,8 @@ func (a *Analyzer) check(ctx context.Context, change Change, result *Result) err
 	if result.Settings, mistakes, err = readSettings(ctx, change.Policy); err != nil {
 		return err
 	}
-	if slices.Contains(change.Changed, settings.Path) {
-		// The change's own settings do not apply yet, but this is when to mend them.
-		if _, result.Report.Notices, err = readSettings(ctx, change.Head); err != nil {
-			return err
-		}
+	if result.Report.Notices, err = reviewSettings(ctx, change); err != nil {
+		return err
 	}
 
 	found, err := manifest.Compare(ctx, change.Base, change.Head, change.Changed, result.Settings.Watches)
@@ -115,6 +115,23 @@ func (a *Analyzer) check(ctx context.Context, change Change, result *Result) err
 		result.Report.Upgrades = append(result.Report.Upgrades, subject.finish())
 	}
 	return nil
+}
+
+// reviewSettings finds mistakes in the change's own settings. They do not apply
+// yet, but this is when to mend them.
+func reviewSettings(ctx context.Context, change Change) ([]report.Problem, error) {
+	if slices.Contains(change.Changed, settings.Path) {
+		_, mistakes, err := readSettings(ctx, change.Head)
+		return mistakes, err
+	}
+	if !slices.Contains(change.Changed, misspeltSettings) {
+		return nil, nil
+	}
+	files, err := change.Head.Read(ctx, []string{misspeltSettings})
+	if err != nil || errors.Is(files[0].Err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return []report.Problem{{Path: misspeltSettings, Message: "this file is not read; name it " + settings.Path}}, nil
 }
 
 func readSettings(ctx context.Context, from tree.Tree) (settings.Settings, []report.Problem, error) {

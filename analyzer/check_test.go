@@ -280,6 +280,43 @@ func TestOutcomes(t *testing.T) {
 		"same version, other hash": {func(w *world) (tree.Map, tree.Map) {
 			return w.locked("1.0.1", wheel101+"=earlier"), w.locked("1.0.1", wheel101)
 		}, "needs-inspection relocked lock-hash-changed"},
+		"another tool also lists an sdist that the mirror lacks": {func(w *world) (tree.Map, tree.Map) {
+			return w.pinned("1.0.1", wheel101), w.locked("1.0.1", wheel101, "1.0.1.tar.gz")
+		}, "no-problems-found"},
+		"another tool also lists a hash that the mirror lacks": {func(w *world) (tree.Map, tree.Map) {
+			return w.locked("1.0.1", wheel101), w.pinned("1.0.1", wheel101, "sdist")
+		}, "no-problems-found"},
+		"another tool lists a platform wheel": {func(w *world) (tree.Map, tree.Map) {
+			w.publish(withStartupHook("1.0.1").WriteWheel, releasetest.Listed{Provenance: true})
+			return w.locked("1.0.1", wheel101), w.pinned("1.0.1", wheel101, platform101)
+		}, "needs-inspection relocked startup-hook"},
+		"another tool has another hash": {func(w *world) (tree.Map, tree.Map) {
+			return w.locked("1.0.1", wheel101), w.pinned("1.0.1", "forged")
+		}, "needs-inspection relocked lock-hash-changed"},
+		"another tool, and a release that is gone": {func(w *world) (tree.Map, tree.Map) {
+			return w.pinned("0.1", "0.1-py3-none-any.whl"), w.locked("0.1", "0.1-py3-none-any.whl")
+		}, "no-problems-found"},
+		"the wheel's hash in place of the sdist's": {func(w *world) (tree.Map, tree.Map) {
+			w.publish(demo("1.0.1", twoFunctions).WriteSdist, releasetest.Listed{})
+			return w.pinned("1.0.1", "1.0.1.tar.gz"), w.pinned("1.0.1", wheel101)
+		}, "no-problems-found relocked"},
+		"a second hash of an unknown kind": {func(w *world) (tree.Map, tree.Map) {
+			return w.pinned("1.0.0"), tree.Map{"pylock.toml": fmt.Sprintf("[[packages]]\nname = 'pulumi-demo'\nversion = '1.0.1'\n"+
+				"wheels = [{name = 'pulumi_demo-%s', hashes = {blake2b = 'aa', sha256 = %q}}]", wheel101, w.hash(wheel101))}
+		}, "no-problems-found upgraded"},
+		"a range that only pre-releases fit": {func(w *world) (tree.Map, tree.Map) {
+			w.publish(demo("2.0.0a1", twoFunctions).WriteWheel, releasetest.Listed{Provenance: true})
+			return to("pulumi-demo>=2.0.0a1")(w)
+		}, "potentially-problematic upgraded pre-release"},
+		"a range passes over a pre-release": {func(w *world) (tree.Map, tree.Map) {
+			w.publish(demo("1.0.2a1", oneFunction).WriteWheel, releasetest.Listed{})
+			return to("pulumi-demo<1.1")(w)
+		}, "no-problems-found upgraded"},
+		"a range that no release fits": {to("pulumi-demo>=9"), "not-checked upgraded (transient)"},
+		"an old range that no release fits": {func(w *world) (tree.Map, tree.Map) {
+			w.publish(withStartupHook("1.0.1").WriteWheel, releasetest.Listed{})
+			return requires("pulumi-demo<1"), requires("pulumi-demo==1.0.1")
+		}, "needs-inspection upgraded startup-hook (problem)"},
 		"hashes added": {func(w *world) (tree.Map, tree.Map) {
 			return w.pinned("1.0.1"), w.pinned("1.0.1", wheel101)
 		}, "no-problems-found"},
@@ -321,7 +358,7 @@ func TestOneUpgradeDeclaredTwoWaysIsReportedOnce(t *testing.T) {
 	w := newWorld(t)
 	got := w.check(
 		tree.Map{"a/requirements.txt": "pulumi-demo==1.0.1", "b/requirements.txt": "pulumi-demo<1.1", "a/app.py": program, "b/app.py": program},
-		tree.Map{"a/requirements.txt": "pulumi-demo==1.1.0", "b/requirements.txt": "pulumi-demo<2", "a/app.py": program, "b/app.py": program})
+		tree.Map{"a/requirements.txt": "pulumi-demo==1.1", "b/requirements.txt": "pulumi-demo<2", "a/app.py": program, "b/app.py": program})
 	if outline(got) != "breaks-your-code upgraded function-removed" || len(got.Upgrades[0].DeclaredIn) != 2 || len(got.Upgrades[0].Findings[0].Uses) != 2 {
 		t.Errorf("got %+v", got)
 	}
@@ -334,6 +371,13 @@ func TestTheChangeThatBreaksTheSettingsIsToldButPasses(t *testing.T) {
 	got := newWorld(t).check(tree.Map{}, tree.Map{settings.Path: "# ours\nignroe: 1\n"})
 	if got.Verdict != report.NoProblemsFound || len(got.Notices) != 1 || got.Notices[0].Line != 2 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSettingsUnderTheOtherExtensionAreNoticed(t *testing.T) {
+	w, files := newWorld(t), tree.Map{".github/wheelwatch.yaml": "comment: never\n"}
+	if added, removed := w.check(tree.Map{}, files), w.check(files, tree.Map{}); len(added.Notices) != 1 || len(removed.Notices) != 0 {
+		t.Errorf("got %+v and %+v", added, removed)
 	}
 }
 

@@ -81,4 +81,3 @@ func (a *Analyzer) reportOn(ctx context.Context, s *subject, code tree.Tree) (re
 	result.Settle()
 	return result, ctx.Err()
 }
-

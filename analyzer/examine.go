@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
@@ -78,8 +79,24 @@ func (e *examination) examine(ctx context.Context) error {
 	if next.Source.Kind != manifest.FromIndex {
 		return e.skip(next.Source)
 	}
+	if e.isRespelled() {
+		return nil
+	}
+	return e.examineReleases(ctx)
+}
 
-	newProject, err := e.list(ctx, next.Source)
+// isRespelled reports whether both sides ask the same indexes for the same
+// files, so that there is no need to ask which those are.
+func (e *examination) isRespelled() bool {
+	old, next := e.move.Old, e.move.New
+	if e.upgrade.Kind != report.Relocked || old.Source.Kind != manifest.FromIndex || !slices.Equal(e.searched(old.Source), e.searched(next.Source)) {
+		return false
+	}
+	return slices.EqualFunc(old.Hashes, next.Hashes, func(a, b manifest.Hash) bool { return a.Digest == b.Digest })
+}
+
+func (e *examination) examineReleases(ctx context.Context) error {
+	newProject, err := e.list(ctx, e.move.New.Source)
 	if err != nil {
 		return err
 	}
@@ -89,26 +106,31 @@ func (e *examination) examine(ctx context.Context) error {
 	}
 	var oldProject *index.Project
 	var oldErr error
-	if old != nil {
-		oldProject, oldErr = e.list(ctx, old.Source)
+	if e.move.Old != nil {
+		oldProject, oldErr = e.list(ctx, e.move.Old.Source)
 	}
-	if err := e.settleVersions(oldProject, newProject); err != nil {
-		return cmp.Or(oldErr, err)
-	}
-	if e.upgrade.Kind == report.Relocked && oldProject == newProject && len(old.Hashes)+len(next.Hashes) == 0 {
+	versions := e.move.Settle(oldProject.Versions(), newProject.Versions())
+	e.upgrade.Inferred = versions.Inferred
+	e.noteSameVersion(versions.Old, versions.New)
+	if e.isRespelled() {
 		return nil
 	}
-	e.find(rules.CheckVersions(e.move.Package, e.upgrade.Old, e.upgrade.New)...)
 
-	newFiles, err := newProject.Release(e.upgrade.New)
-	if errors.Is(err, index.ErrNotFound) {
-		return notListedYet{err}
-	} else if err != nil {
-		return err
-	}
 	var oldFiles []index.File
 	if oldProject != nil {
-		oldFiles, oldErr = oldProject.Release(e.upgrade.Old)
+		oldFiles, oldErr = releaseOf(oldProject, e.move.Old, versions.Old)
+	}
+	newFiles, err := releaseOf(newProject, e.move.New, versions.New)
+	// With the index's spelling, "==5.4" and "==5.4.0" are one upgrade.
+	if len(oldFiles) > 0 {
+		e.upgrade.Old = oldFiles[0].Version()
+	}
+	if len(newFiles) > 0 {
+		e.upgrade.New = newFiles[0].Version()
+	}
+	e.find(rules.CheckVersions(e.move.Package, e.upgrade.Old, e.upgrade.New)...)
+	if err != nil {
+		return notListedYet{err}
 	}
 	if oldErr != nil {
 		// The new release still gets the checks that need only one.
@@ -117,21 +139,12 @@ func (e *examination) examine(ctx context.Context) error {
 	return e.examineFiles(ctx, oldFiles, newFiles)
 }
 
-func (e *examination) settleVersions(oldProject, newProject *index.Project) error {
-	var oldListed, newListed []string
-	if oldProject != nil && e.move.Old.IsRange() {
-		oldListed = oldProject.FinalVersions()
+// releaseOf returns the files of the version that a requirement has settled on.
+func releaseOf(project *index.Project, requirement *manifest.Requirement, version string) ([]index.File, error) {
+	if version == "" {
+		return nil, fmt.Errorf("the index lists no release that %s%s allows", project.Name, requirement.Range)
 	}
-	if e.move.New.IsRange() {
-		newListed = newProject.FinalVersions()
-	}
-	versions, err := e.move.Settle(oldListed, newListed)
-	if err != nil {
-		return notListedYet{err}
-	}
-	e.upgrade.Old, e.upgrade.New, e.upgrade.Inferred = versions.Old, versions.New, versions.Inferred
-	e.noteSameVersion(versions.Old, versions.New)
-	return nil
+	return project.Release(version)
 }
 
 func (e *examination) noteSameVersion(old, next string) {

@@ -22,13 +22,13 @@ func (e *examination) applyLocks(ctx context.Context, oldFiles, newFiles []index
 	}
 	var replaced []manifest.Hash
 	if e.upgrade.Kind == report.Relocked {
-		replaced = replacements(e.move.Old.Hashes, e.move.New.Hashes)
+		replaced = replacements(withFilenames(e.move.Old.Hashes, oldFiles), withFilenames(e.move.New.Hashes, newFiles))
 	}
 	for _, hash := range replaced {
 		e.find(rules.LockHashChanged(cmp.Or(hash.Filename, e.move.Package), spell(hash)))
 	}
 	for _, hash := range strays {
-		if !slices.Contains(replaced, hash) {
+		if !hasDigest(replaced, hash) {
 			e.judgeStray(hash, newFiles, newAllowed)
 		}
 	}
@@ -49,6 +49,7 @@ func (e *examination) applyLocks(ctx context.Context, oldFiles, newFiles []index
 
 // allowedBy returns the files that have one of the hashes, and the hashes that no file has.
 func (e *examination) allowedBy(ctx context.Context, hashes []manifest.Hash, files []index.File) (allowed []index.File, strays []manifest.Hash, err error) {
+	hashes = withoutRedundant(hashes)
 	strays = slices.Clone(hashes)
 	for _, file := range files {
 		isAllowed := false
@@ -70,6 +71,17 @@ func (e *examination) allowedBy(ctx context.Context, hashes []manifest.Hash, fil
 		}
 	}
 	return allowed, strays, nil
+}
+
+// withoutRedundant drops a hash of an unknown kind if its file also has a known one.
+func withoutRedundant(hashes []manifest.Hash) []manifest.Hash {
+	checkable := map[string]bool{}
+	for _, hash := range hashes {
+		checkable[hash.Filename] = checkable[hash.Filename] || hash.Filename != "" && index.CanDigest(hash.Algorithm)
+	}
+	return slices.DeleteFunc(slices.Clone(hashes), func(hash manifest.Hash) bool {
+		return checkable[hash.Filename] && !index.CanDigest(hash.Algorithm)
+	})
 }
 
 // digest takes the index's word where it can, since every download is checked against that.
@@ -96,7 +108,7 @@ func (e *examination) judgeStray(hash manifest.Hash, listed, allowed []index.Fil
 	if relocked && hasDigest(e.move.Old.Hashes, hash) {
 		return // not this change's doing
 	}
-	gained := relocked && len(e.move.Old.Hashes) > 0
+	gained := relocked && len(e.move.Old.Hashes) > 0 && !e.move.Retooled
 	isListed := slices.ContainsFunc(listed, func(file index.File) bool { return strings.EqualFold(file.Filename, hash.Filename) })
 	switch {
 	case isListed, hash.Filename == "" && (gained || len(allowed) < len(listed)):
@@ -106,6 +118,18 @@ func (e *examination) judgeStray(hash manifest.Hash, listed, allowed []index.Fil
 	case gained || strings.HasSuffix(hash.Filename, ".whl") || len(allowed) == 0 || !allowed[0].IsPure():
 		e.fail(notListedYet{fmt.Errorf("the lock allows %s, which the index does not list", hash.Filename)})
 	}
+}
+
+// withFilenames names the file of each hash that the index lists, so that a
+// hash of another file is not taken for a changed one.
+func withFilenames(hashes []manifest.Hash, files []index.File) []manifest.Hash {
+	named := slices.Clone(hashes)
+	for i, hash := range named {
+		if at := slices.IndexFunc(files, func(file index.File) bool { return file.Hashes[hash.Algorithm] == hash.Digest }); at >= 0 {
+			named[i].Filename = files[at].Filename
+		}
+	}
+	return named
 }
 
 // replacements returns the new hashes that take the place of an old one.

@@ -72,10 +72,7 @@ func (e *examination) judgeSources(old, next manifest.Source) {
 	if old.Kind != manifest.FromIndex {
 		return // there is no old release, which is reported when it is looked for
 	}
-	known := []string{e.identify(old.Index)}
-	for _, extra := range old.ExtraIndexes {
-		known = append(known, e.identify(extra))
-	}
+	known := e.searched(old)
 	if !slices.Contains(known, e.identify(next.Index)) {
 		e.find(rules.SourceMoved(e.move.Package, e.describe(old), e.describe(next)))
 	}
@@ -84,6 +81,16 @@ func (e *examination) judgeSources(old, next manifest.Source) {
 			e.find(rules.SourceAdded(e.move.Package, describeIndex(identity)))
 		}
 	}
+}
+
+// searched identifies every index that a source names, in sorted order.
+func (e *examination) searched(source manifest.Source) []string {
+	identities := []string{e.identify(source.Index)}
+	for _, extra := range source.ExtraIndexes {
+		identities = append(identities, e.identify(extra))
+	}
+	slices.Sort(identities)
+	return slices.Compact(identities)
 }
 
 // samePublisher reports whether a source that is no index is still in the same hands.

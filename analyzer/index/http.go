@@ -14,8 +14,10 @@ import (
 const (
 	retries        = 3
 	longestBackoff = 5 * time.Second
-	headerTimeout  = 20 * time.Second
-	requestTimeout = 5 * time.Minute
+	// silenceTimeout ends a stalled reply, so that requestTimeout can leave room
+	// for a large file on a slow line.
+	silenceTimeout = 20 * time.Second
+	requestTimeout = 10 * time.Minute
 )
 
 var (
@@ -30,9 +32,9 @@ type permanent struct{ error }
 
 func newClient(origin *url.URL, credentials *url.Userinfo) *retryablehttp.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.ResponseHeaderTimeout = headerTimeout
+	transport.ResponseHeaderTimeout = silenceTimeout
 	return &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: originAuth{transport, origin, credentials}, Timeout: requestTimeout},
+		HTTPClient:   &http.Client{Transport: originAuth{impatient{transport, silenceTimeout}, origin, credentials}, Timeout: requestTimeout},
 		RetryMax:     retries,
 		RetryWaitMin: 200 * time.Millisecond,
 		RetryWaitMax: longestBackoff,

@@ -24,6 +24,8 @@ type Index struct {
 	// packages are patterns for the names that this index serves when a
 	// repository names no index.
 	packages []string
+	// aliases are what else repositories call this index, each in canonical form.
+	aliases []string
 }
 
 // URL returns the index's address, without credentials.
@@ -62,7 +64,8 @@ func matchesAny(patterns []string, name string) bool {
 // Set is every index that may be contacted.
 type Set struct {
 	// main stands for the public index, which it may mirror.
-	main    *Index
+	// It is listed once for each audience that it has.
+	main    []*Index
 	private []*Index
 }
 
@@ -76,20 +79,24 @@ func NewSet(mainURL string, private []Private) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{main: &Index{address: address, client: newClient(address, credentials)}}
+	main := &Index{address: address, client: newClient(address, credentials)}
 	if credentials != nil {
 		// What needs a password must not be shown to whoever forks a public repository.
-		set.main.audience = &Audience{Repositories: []string{"*/*"}}
+		main.audience = &Audience{Repositories: []string{"*/*"}}
 	}
+	set := &Set{}
 	for number, settings := range private {
-		next, err := settings.index()
+		next, err := settings.index(main)
 		if err != nil {
 			return nil, fmt.Errorf("private index %d: %w", number+1, err)
 		}
 		set.private = append(set.private, next)
-		if next.URL() == set.main.URL() {
-			set.main = next
+		if next.URL() == main.URL() {
+			set.main = append(set.main, next)
 		}
+	}
+	if len(set.main) == 0 {
+		set.main = []*Index{main}
 	}
 	return set, nil
 }
@@ -116,53 +123,58 @@ func canonicalHost(address *url.URL) string {
 // Identify returns one spelling for each index, so that two addresses can be
 // compared. The public index, and the main index that stands for it, are "".
 func (s *Set) Identify(named string) string {
-	address, _, err := splitCredentials(named)
-	switch {
-	case err != nil:
-		return named
-	case address.String() == s.main.URL() || isPublic(address):
+	named = canonical(named)
+	if at := slices.IndexFunc(s.private, func(x *Index) bool { return slices.Contains(x.aliases, named) }); at >= 0 {
+		named = s.private[at].URL()
+	}
+	if named == s.main[0].URL() || isPublic(named) {
 		return ""
 	}
-	return address.String()
+	return named
+}
+
+// canonical leaves alone what is no address, such as a variable.
+func canonical(named string) string {
+	if address, _, err := splitCredentials(named); err == nil {
+		return address.String()
+	}
+	return strings.TrimRight(named, "/")
 }
 
 // isPublic leaves out the public index's test instance, which is a subdomain
 // that anyone can publish any name to.
-func isPublic(address *url.URL) bool {
-	return purl.IsDefaultRegistry("pypi", address.String()) && !strings.HasPrefix(address.Host, "test.")
+func isPublic(named string) bool {
+	address, _, err := splitCredentials(named)
+	return err == nil && purl.IsDefaultRegistry("pypi", "https://"+address.Host) && !strings.HasPrefix(address.Host, "test.")
 }
 
 // Select returns the index for a package. named is the index that the
 // repository gives for it, if any. It is only ever matched against the
 // configured indexes, never contacted on the repository's word.
 func (s *Set) Select(name, named string, repository Repository) (*Index, error) {
-	selected := s.main
-	if identity := s.Identify(named); identity != "" {
-		at := slices.IndexFunc(s.private, func(x *Index) bool { return x.URL() == identity && x.serves(repository) })
-		if at < 0 {
-			// One message for both cases, so that it does not reveal which indexes exist.
-			return nil, fmt.Errorf("%s comes from %s, an index that wheelwatch's operator has not configured for this repository", name, identity)
-		}
-		return s.private[at], nil
+	identity, candidates := s.Identify(named), s.main
+	if identity != "" {
+		candidates = s.privateWhere(func(x *Index) bool { return x.URL() == identity })
+	} else if claiming := s.privateWhere(func(x *Index) bool { return matchesAny(x.packages, name) }); named == "" && len(claiming) > 0 {
+		candidates = claiming
 	}
-	if named == "" {
-		for _, private := range s.private {
-			if matchesAny(private.packages, name) {
-				if selected = private; private.serves(repository) {
-					break
-				}
-			}
-		}
+	if at := slices.IndexFunc(candidates, func(x *Index) bool { return x.serves(repository) }); at >= 0 {
+		return candidates[at], nil
 	}
-	if !selected.serves(repository) {
-		return nil, fmt.Errorf("%s is served by a private index that wheelwatch's operator has not opened to this repository", name)
+	if identity != "" {
+		// One message whether it is unknown or closed, so that it does not reveal which indexes exist.
+		return nil, fmt.Errorf("%s comes from %s, an index that wheelwatch's operator has not configured for this repository", name, canonical(named))
 	}
-	return selected, nil
+	return nil, fmt.Errorf("%s is served by a private index that wheelwatch's operator has not opened to this repository", name)
+}
+
+func (s *Set) privateWhere(wanted func(*Index) bool) []*Index {
+	return slices.DeleteFunc(slices.Clone(s.private), func(x *Index) bool { return !wanted(x) })
 }
 
 // Named returns the configured index whose URL is address.
 func (s *Set) Named(address string) (*Index, error) {
-	for _, x := range append([]*Index{s.main}, s.private...) {
+	for _, x := range slices.Concat(s.main, s.private) {
 		if x.URL() == address {
 			return x, nil
 		}

@@ -114,8 +114,8 @@ func TestBothFormsOfPageSayTheSame(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff([]string{"1.2"}, project.FinalVersions()); diff != "" || !project.Quarantined {
-				t.Errorf("quarantined = %v; final versions: %s", project.Quarantined, diff)
+			if diff := cmp.Diff([]string{"1.2", "2.0.0a1"}, project.Versions()); diff != "" || !project.Quarantined {
+				t.Errorf("quarantined = %v; versions: %s", project.Quarantined, diff)
 			}
 			file := release(t, address, "v1.0")[0]
 			if !file.Yanked || file.YankedReason != "a <bug>" || file.SHA256() != "ab" || !file.HasProvenance {
@@ -273,7 +273,10 @@ func TestWhichIndexServesWhom(t *testing.T) {
 - url: https://index.example/acme/
   password_env: ACME_TOKEN
   repositories: [Acme/*]
-  packages: [acme-pulumi-*]
+  packages: [Acme_Pulumi_*]
+  aliases: ["${PIP_INDEX_URL}", "https://PROXY.example/acme/"]
+- url: https://index.example/acme
+  repositories: [partner/infra]
 - url: https://index.example/open
   repositories: [acme/site]
   public_repositories: true
@@ -307,6 +310,11 @@ func TestWhichIndexServesWhom(t *testing.T) {
 		{"https://user:pw@index.example/mirror", "pulumi-aws", "", infra, mirror},
 		{"https://user:pw@index.example/mirror", "pulumi-aws", "", site, refused},
 		{acme, "pulumi-aws", "", stranger, refused},
+		{acme, "pulumi-aws", "", infra, acme},
+		{acme, "pulumi-aws", "", index.Repository{FullName: "partner/infra", Private: true}, acme},
+		{mirror, "pulumi-aws", "${PIP_INDEX_URL}", infra, acme},
+		{mirror, "pulumi-aws", "https://proxy.example/acme", infra, acme},
+		{mirror, "pulumi-aws", "https://proxy.example/acme", stranger, refused},
 	} {
 		set, err := index.NewSet(test.main, private)
 		if err != nil {
@@ -319,5 +327,40 @@ func TestWhichIndexServesWhom(t *testing.T) {
 		if got != test.want {
 			t.Errorf("%+v: got %q", test, got)
 		}
+	}
+}
+
+func TestMainIndexKeepsItsCredentialsWhenItsAudienceIsListed(t *testing.T) {
+	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if _, password, _ := r.BasicAuth(); password != "pw" {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		withPage(wheelName, nil)(w, r)
+	})
+	set, err := index.NewSet(strings.Replace(address, "://", "://user:pw@", 1), []index.Private{{URL: address}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	selected, err := set.Select("pulumi-demo", "", index.Repository{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := selected.Project(t.Context(), "pulumi-demo", false); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestRepositoryPatternThatCannotMatchIsRefused(t *testing.T) {
+	const address = "https://index.example/simple"
+	for _, pattern := range []string{"*", "acme", "https://git.example/acme/infra", "acme/["} {
+		if _, err := index.NewSet(address, []index.Private{{URL: address, Audience: index.Audience{Repositories: []string{pattern}}}}); err == nil {
+			t.Errorf("%q was taken", pattern)
+		}
+	}
+}
+
+func TestLaterVersionOfTheHTMLFormIsRefused(t *testing.T) {
+	if _, err := list(t, serve(t, reply("text/html", `<meta name="pypi:repository-version" content="2.0">`))); err == nil {
+		t.Error("it was read")
 	}
 }

@@ -14,9 +14,16 @@ import (
 
 // page is a project's page in either form. Its files' addresses may be relative.
 type page struct {
-	status string
-	base   string
-	files  []File
+	apiVersion, status, base string
+	files                    []File
+}
+
+// check refuses a later major version, as the specification requires.
+func (p page) check() error {
+	if major, _, _ := strings.Cut(p.apiVersion, "."); major != "1" && major != "" {
+		return fmt.Errorf("the index speaks version %q of the Simple API, not version 1", p.apiVersion)
+	}
+	return nil
 }
 
 type jsonPage struct {
@@ -55,10 +62,7 @@ func readJSONPage(body []byte) (page, error) {
 	if err := json.Unmarshal(body, &parsed); err != nil {
 		return page{}, fmt.Errorf("the index's page is not valid: %w", err)
 	}
-	if major, _, _ := strings.Cut(parsed.Meta.Version, "."); major != "1" && major != "" {
-		return page{}, fmt.Errorf("the index speaks version %q of the Simple API, not version 1", parsed.Meta.Version)
-	}
-	listed := page{status: parsed.Project.Status}
+	listed := page{apiVersion: parsed.Meta.Version, status: parsed.Project.Status}
 	for _, entry := range parsed.Files {
 		file := File{
 			Filename: entry.Filename, address: entry.URL, Hashes: map[string]string{},
@@ -70,10 +74,10 @@ func readJSONPage(body []byte) (page, error) {
 		file.Uploaded, _ = time.Parse(time.RFC3339, entry.Uploaded) // optional
 		listed.files = append(listed.files, file)
 	}
-	return listed, nil
+	return listed, listed.check()
 }
 
-func readHTMLPage(body []byte) page {
+func readHTMLPage(body []byte) (page, error) {
 	var listed page
 	tokens := html.NewTokenizer(bytes.NewReader(body))
 	for tokens.Next() != html.ErrorToken {
@@ -85,6 +89,8 @@ func readHTMLPage(body []byte) page {
 		switch {
 		case tag.Data == "meta" && attributes["name"] == "pypi:project-status":
 			listed.status = attributes["content"]
+		case tag.Data == "meta" && attributes["name"] == "pypi:repository-version":
+			listed.apiVersion = attributes["content"]
 		case tag.Data == "base" && listed.base == "":
 			listed.base = attributes["href"]
 		case tag.Data == "a":
@@ -93,7 +99,7 @@ func readHTMLPage(body []byte) page {
 			}
 		}
 	}
-	return listed
+	return listed, listed.check()
 }
 
 // linkedFile takes the file's name from the link, as pip does, not from its text.

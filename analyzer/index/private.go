@@ -7,7 +7,9 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -20,7 +22,9 @@ type Private struct {
 	// or token, so that the file itself need not be a secret.
 	PasswordVariable string   `yaml:"password_env"`
 	Packages         []string `yaml:"packages"`
-	Audience         `yaml:",inline"`
+	// Aliases are what else repositories call the index. They are never contacted.
+	Aliases  []string `yaml:"aliases"`
+	Audience `yaml:",inline"`
 }
 
 // ReadPrivate reads the operator's file of private indexes.
@@ -41,22 +45,49 @@ func ReadPrivate(filename string) ([]Private, error) {
 	return settings.Indexes, nil
 }
 
-func (p Private) index() (*Index, error) {
+// index uses the main index's credentials if it has the same address and none of its own.
+func (p Private) index(main *Index) (*Index, error) {
 	address, credentials, err := splitCredentials(p.URL)
 	if err != nil {
 		return nil, err
 	}
 	if p.Username != "" || p.PasswordVariable != "" {
-		password := os.Getenv(p.PasswordVariable)
+		password := strings.TrimRight(os.Getenv(p.PasswordVariable), "\r\n") // as a secret made from a file ends
 		if p.PasswordVariable != "" && password == "" {
 			return nil, errors.New("the variable that password_env names is not set")
 		}
 		credentials = url.UserPassword(p.Username, password)
 	}
-	for _, pattern := range slices.Concat(p.Repositories, p.Packages) {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return nil, fmt.Errorf("%q: %w", pattern, err)
+	if err := p.checkPatterns(); err != nil {
+		return nil, err
+	}
+	x := &Index{address: address, client: newClient(address, credentials), audience: &p.Audience}
+	if credentials == nil && x.URL() == main.URL() {
+		x.client = main.client
+	}
+	for _, pattern := range p.Packages {
+		x.packages = append(x.packages, separators.ReplaceAllString(pattern, "-"))
+	}
+	for _, alias := range p.Aliases {
+		if alias = canonical(alias); alias != "" {
+			x.aliases = append(x.aliases, alias)
 		}
 	}
-	return &Index{address: address, client: newClient(address, credentials), audience: &p.Audience, packages: p.Packages}, nil
+	return x, nil
+}
+
+var separators = regexp.MustCompile(`[-_.]+`)
+
+func (p Private) checkPatterns() error {
+	for _, pattern := range slices.Concat(p.Repositories, p.Packages) {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("%q: %w", pattern, err)
+		}
+	}
+	for _, pattern := range p.Repositories {
+		if strings.Count(pattern, "/") != 1 {
+			return fmt.Errorf("%q matches no repository; write OWNER/NAME, OWNER/* or */*", pattern)
+		}
+	}
+	return nil
 }

@@ -49,6 +49,9 @@ type File struct {
 // SHA256 returns the hash that the index gives, or "".
 func (f File) SHA256() string { return f.Hashes["sha256"] }
 
+// Version returns the version in its normal spelling.
+func (f File) Version() string { return f.version.String() }
+
 // IndexURL returns the address of the index that lists the file.
 func (f File) IndexURL() string { return f.index.URL() }
 
@@ -97,7 +100,7 @@ func readPage(contentType string, body []byte) (page, error) {
 	case "application/vnd.pypi.simple.v1+json", "application/json":
 		return readJSONPage(body)
 	case "application/vnd.pypi.simple.v1+html", "text/html":
-		return readHTMLPage(body), nil
+		return readHTMLPage(body)
 	default:
 		return page{}, fmt.Errorf("the index answered with %q, not a Simple API page", mediaType)
 	}
@@ -151,6 +154,9 @@ func (p *Project) Release(version string) ([]File, error) {
 		return nil, fmt.Errorf("%q is not a version", version)
 	}
 	files := p.filesWhere(func(file File) bool { return file.version.Equal(wanted) })
+	if len(p.files) == 0 { // as with a proxy's sign-in page
+		return nil, fmt.Errorf("%s %s was %w: the index's page lists no release at all", p.Name, version, ErrNotFound)
+	}
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s %s was %w on the index", p.Name, version, ErrNotFound)
 	}
@@ -167,12 +173,15 @@ func (p *Project) File(filename string) (File, error) {
 	return files[0], nil
 }
 
-// FinalVersions lists the versions that a range can resolve to: those that are
-// neither pre-releases nor yanked.
-func (p *Project) FinalVersions() []string {
+// Versions lists those that a range can resolve to, which are the unyanked
+// ones. A nil Project has none.
+func (p *Project) Versions() []string {
+	if p == nil {
+		return nil
+	}
 	var versions []string
-	for _, file := range p.filesWhere(func(file File) bool { return !file.Yanked && !file.version.IsPreRelease() }) {
-		versions = append(versions, file.version.String())
+	for _, file := range p.filesWhere(func(file File) bool { return !file.Yanked }) {
+		versions = append(versions, file.Version())
 	}
 	slices.Sort(versions)
 	return slices.Compact(versions)

@@ -17,6 +17,9 @@ type Change struct {
 	// DeclaredIn are the places in the head tree, or in the base tree for a
 	// removed package.
 	DeclaredIn []report.Location
+	// Retooled says that the two sides are in different formats. Tools list
+	// different shares of a release's files, so a further hash is then no news.
+	Retooled bool
 
 	territory territory
 }
@@ -29,6 +32,7 @@ func (c Change) Governs(path string) bool { return c.territory.contains(path) }
 func (c *Change) absorb(other Change) {
 	c.Old, c.New = c.Old.withHashesOf(other.Old), c.New.withHashesOf(other.New)
 	c.DeclaredIn = append(c.DeclaredIn, other.DeclaredIn...)
+	c.Retooled = c.Retooled && other.Retooled
 	maps.Copy(c.territory.roots, other.territory.roots)
 }
 

@@ -108,7 +108,7 @@ func (s *side) gather(root *file) *installation {
 	var visit func(f *file, constraint bool, trail []*file)
 	visit = func(f *file, constraint bool, trail []*file) {
 		wasConstraint, seen := whole.constraining[f]
-		if seen && (constraint || !wasConstraint) || !s.budget.spend(costly*(1+len(f.includes)+len(f.entries))+len(f.indexes.extra)) {
+		if seen && (constraint || !wasConstraint) || !s.budget.spend(costly*(1+len(f.includes)+len(f.entries)+len(f.unnamed))+len(f.indexes.extra)) {
 			return
 		}
 		whole.constraining[f], trail = constraint, append(trail, f)
@@ -161,7 +161,7 @@ func (s *side) addClaims(whole *installation, home string) {
 	s.scopes[scope] = true
 	byName := map[string][]*claim{}
 	for _, f := range whole.files {
-		for _, e := range f.entries {
+		for _, e := range s.files.entriesOf(f) {
 			c := &claim{entry: e, file: f, root: root, home: home}
 			c.constraint = e.constraint && f == root || whole.constraining[f]
 			if c.Source.isUnnamed() {

@@ -224,7 +224,7 @@ func (d *packageDiff) record(folder string, p pair, alsoAt []report.Location) {
 	}
 	change := Change{Package: d.name}
 	if p.old != nil {
-		change.Old = new(p.old.Requirement)
+		change.Old, change.Retooled = new(p.old.Requirement), p.old.file.format != declared.file.format
 	}
 	if p.new != nil {
 		change.New = new(p.new.Requirement)

@@ -40,6 +40,10 @@ type file struct {
 	// projects are the folders of the repository that this file installs.
 	projects  []string
 	workspace workspace
+	// unnamed are the entries that give only a folder. The project there has their name.
+	unnamed []entry
+	// ownName is that of the project that this file describes, if it is watched.
+	ownName string
 
 	// mistake is the first reason why the file cannot be read.
 	mistake *document.Error
@@ -100,7 +104,7 @@ func (f *file) folder() string { return path.Dir(f.path) }
 
 // isInert reports whether the file can have no bearing on any watched package.
 func (f *file) isInert() bool {
-	return f == nil || !f.namesWatched && !f.opaque && len(f.includes)+len(f.workspace.members) == 0 && f.indexes.isEmpty()
+	return f == nil || !f.namesWatched && !f.opaque && len(f.includes)+len(f.unnamed)+len(f.workspace.members) == 0 && f.indexes.isEmpty()
 }
 
 func (f *file) fail(line int, message string) {
@@ -168,9 +172,13 @@ func (f *file) installs(source Source) {
 	}
 }
 
-// dropEntries removes a package, such as the project that the file describes.
-func (f *file) dropEntries(name string) {
-	f.entries = slices.DeleteFunc(f.entries, func(e entry) bool { return e.name == name })
+// describes notes the name of the file's own project. That is no dependency of
+// itself, though an extra may take in its other extras.
+func (f *file) describes(project string) {
+	if name, wanted := f.wants(project); wanted {
+		f.ownName = strings.Clone(name)
+		f.entries = slices.DeleteFunc(f.entries, func(e entry) bool { return e.name == name })
+	}
 }
 
 // mentionsWatched looks for a watched name in text that could not be parsed.

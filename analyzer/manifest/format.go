@@ -55,7 +55,7 @@ func formatOf(filename string) *format {
 // requirements under any name.
 func mayBeRequirements(filename string) bool {
 	folder, name := path.Split(strings.ToLower(filename))
-	return isPlainText(name) && !inFolder(folder, installedFolders) &&
+	return (isPlainText(name) || isOddlyNamed(path.Base(filename))) && !inFolder(folder, installedFolders) &&
 		!inFolder(folder, []string{"doc", "docs", "testdata", "fixtures", "static", "licenses", "changelog.d"})
 }
 
@@ -66,6 +66,22 @@ func isPlainText(name string) bool {
 		"licen[cs]e*", "copying*", "notice*", "readme*", "change*", "history*", "authors*", "contribut*", "notes*", "todo*",
 		"cmakelists.txt", "robots.txt", "llms*.txt", "manifest.in", "makefile.in", "configure.in", "*.[ch].in",
 	}, name)
+}
+
+// isOddlyNamed reports whether a name is of the rarer kinds that lists of pins
+// are given. Without an extension, a capital marks a Dockerfile and its like.
+func isOddlyNamed(name string) bool {
+	lower := strings.ToLower(name)
+	if path.Ext(name) == "" {
+		return name == lower
+	}
+	return matchesAny([]string{
+		"*.list", "*.lst", "*.req", "*.reqs", "*.deps", "*.pins", "*.freeze", "*.frozen", "*.requirements", "*.constraints",
+		"*.lock", "requirements.*", "constraints.*",
+	}, lower) && !matchesAny([]string{
+		"*.md", "*.rst", "*.py", "*.y*ml", "*.json", "*.toml", "*.html",
+		"yarn.lock", "bun.lock", "deno.lock", "cargo.lock", "gemfile.lock", "composer.lock", "flake.lock", "chart.lock",
+	}, lower)
 }
 
 func inFolder(folder string, patterns []string) bool {

@@ -132,7 +132,7 @@ func FuzzReaders(f *testing.F) {
 				t.Errorf("got %+v", change)
 			}
 			listed := []string{"1.0", "2.0.0", "2.1a1", "1!3.post1+x"}
-			_, _ = change.Settle(listed, listed) // it may fail, but not panic
+			change.Settle(listed, listed) // it may fail, but not panic
 		}
 		if result, _ := Compare(t.Context(), head, head, []string{name}, IsProvider); result.Changes != nil {
 			t.Errorf("a file differs from itself: %q", describe(result, nil))

@@ -52,6 +52,24 @@ func TestPrecedence(t *testing.T) {
 			both: tree.Map{"requirements-prod.txt": "pulumi-a==«6|7»", "requirements-dev.txt": "pulumi-a==7"},
 			want: []string{"pulumi-a 6 -> 7 at requirements-prod.txt:1"},
 		},
+		"a range is repeated in part": {
+			both: tree.Map{"requirements.txt": "pulumi-a>=6,<7\npulumi-b<2", "requirements-dev.txt": "«pulumi-b|pulumi-a>=6»"},
+		},
+		"another range is added": {
+			both: tree.Map{"requirements.txt": "pulumi-a>=6,<7", "requirements-next.txt": "«|pulumi-a>=7»"},
+			want: []string{"pulumi-a >=6,<7 -> >=7 at requirements-next.txt:1"},
+		},
+		"Poetry gains a source beside the public one": {
+			both: tree.Map{
+				"pyproject.toml": projectOf("pulumi-a") + "«|[tool.poetry]\nsource = [{name = 'x', url = 'https://x.example'}, {name = 'PyPI'}]»",
+				"poetry.lock":    lockOf("pulumi-a 6"),
+			},
+		},
+		"includes of odd names": {
+			both: tree.Map{"requirements.txt": "-r pins/base\n-r a.list", "pins/base": "pulumi-a==«6|7»", "a.list": "pulumi-b==«1|2»", "bin/run": "pip install pulumi-c==«1|2»"},
+			want: []string{"pulumi-a 6 -> 7 at pins/base:1", "pulumi-b 1 -> 2 at a.list:1"},
+		},
+		"libraries that are named like providers": one("requirements.txt", "pulumi==«1|2»\nPulumi_Policy==«1|2»\npulumi-esc-sdk==«1|2»"),
 		"a constraint pins a name": {
 			both: tree.Map{"requirements.txt": "-c pins.txt\npulumi-a", "pins.txt": "pulumi-a==«6|7»\n«|pulumi-unused==1»"},
 			want: []string{"pulumi-a 6 -> 7 at pins.txt:1"},
@@ -181,6 +199,17 @@ func TestMoves(t *testing.T) {
 		"another tool": {
 			base: tree.Map{"poetry.lock": lockOf("pulumi-a 6", "pulumi-b 1")}, head: tree.Map{"uv.lock": lockOf("pulumi-a 7", "pulumi-b 1")},
 			want: []string{"pulumi-a 6 -> 7 at uv.lock:3"},
+		},
+		"to folders whose names say nothing": {
+			both: tree.Map{"requirements.txt": "«pulumi-a==6|sdks/a\n-e ./sdks/b\nsdks/c\n./lib\n-e .»", "pyproject.toml": "project.name = 'pulumi-infra'"},
+			head: tree.Map{
+				"sdks/a/pyproject.toml": "project.name = 'pulumi_a'", "sdks/b/setup.py": "setup(name='pulumi_b')",
+				"sdks/c/setup.cfg": "[metadata]\nname = pulumi_c", "lib/setup.py": "setup(name='lib')",
+			},
+			want: []string{
+				"pulumi-a 6 -> *(path sdks/a) at requirements.txt:1", "pulumi-b none -> *(path sdks/b) at requirements.txt:2",
+				"pulumi-c none -> *(path sdks/c) at requirements.txt:3",
+			},
 		},
 		"a lock is deleted": {
 			both: tree.Map{"pyproject.toml": projectOf("pulumi-a>=6")}, base: tree.Map{"uv.lock": lockOf("pulumi-a 6")},

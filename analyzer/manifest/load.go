@@ -27,6 +27,22 @@ type snapshot map[string]*file
 
 func (s snapshot) paths() []string { return slices.Sorted(maps.Keys(s)) }
 
+// entriesOf adds to a file's entries the folders that it installs and that hold
+// a watched package, as those of "pulumi package add" do.
+func (s snapshot) entriesOf(f *file) []entry {
+	entries := slices.Clip(f.entries)
+	for _, e := range f.unnamed {
+		for _, name := range []string{"pyproject.toml", "setup.cfg", "setup.py"} {
+			if project := s[path.Join(e.Source.Location, name)]; project != nil && project.ownName != "" {
+				e.name = project.ownName
+				entries = append(entries, e)
+				break
+			}
+		}
+	}
+	return entries
+}
+
 // loader reads, in few batches, the files that bear on a set of changes.
 type loader struct {
 	baseTree, headTree tree.Tree

@@ -31,8 +31,8 @@ func (c *counted) Read(ctx context.Context, paths []string) ([]tree.File, error)
 func TestMayMatter(t *testing.T) {
 	for want, paths := range map[bool]string{
 		true: "uv.lock a/Pipfile Requirements-Dev.TXT docs/requirements.txt base.txt deps/cloud.in pylock.x.toml " +
-			"requirements-dev.lock ci/environment.yaml setup.py",
-		false: "README.md main.py LICENSE.txt docs/intro.txt MANIFEST.in CMakeLists.txt yarn.lock Cargo.toml Pulumi.prod.yaml requirements.md " +
+			"requirements-dev.lock ci/environment.yaml setup.py pins/base pins.list requirements.prod prod.lock",
+		false: "README.md Dockerfile .gitignore main.py LICENSE.txt docs/intro.txt MANIFEST.in CMakeLists.txt yarn.lock Cargo.toml Pulumi.prod.yaml requirements.md " +
 			"node_modules/x/setup.py env/lib/site-packages/x/uv.lock x.egg-info/requires.txt",
 	} {
 		for path := range strings.FieldsSeq(paths) {

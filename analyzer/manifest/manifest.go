@@ -5,7 +5,6 @@ package manifest
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"deps.dev/util/pypi"
 
@@ -26,9 +25,12 @@ func Normalize(name string) string { return pypi.CanonPackageName(name) }
 // IsProvider reports whether a package is named like a provider's SDK.
 func IsProvider(name string) bool {
 	name = Normalize(name)
-	return strings.HasPrefix(name, "pulumi-") || strings.HasPrefix(name, "pulumiverse-") ||
-		strings.Contains(name, "-pulumi-")
+	return matchesAny([]string{"pulumi-*", "pulumiverse-*", "*-pulumi-*"}, name) && !matchesAny(lookalikes, name)
 }
+
+// lookalikes are libraries and API clients. New dependencies and network calls,
+// which are alarming in a generated SDK, are routine in them.
+var lookalikes = []string{"pulumi-policy", "pulumi-esc-sdk", "pulumi-cloud-sdk"}
 
 // MayMatter reports whether any of the paths could be a dependency file.
 func MayMatter(changed []string) bool {

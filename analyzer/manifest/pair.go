@@ -66,17 +66,26 @@ func match(olds, news []*claim) []pair {
 			}
 		}
 	}
+	const maxSearched = 20 // keeps the work linear among crowds of claims
+	matched := pairs[:min(len(pairs), maxSearched)]
 	for _, c := range news {
-		if !taken[c] {
+		if !taken[c] && !slices.ContainsFunc(matched, func(p pair) bool { return c.isImpliedBy(p.new) }) {
 			pairs = append(pairs, pair{nearestBelow(olds, c), c})
 		}
 	}
 	for _, c := range olds {
-		if !taken[c] {
+		if !taken[c] && !slices.ContainsFunc(matched, func(p pair) bool { return c.isImpliedBy(p.old) }) {
 			pairs = append(pairs, pair{c, nearestAbove(news, c)})
 		}
 	}
 	return pairs
+}
+
+// isImpliedBy reports whether c is a range that only repeats part of one that
+// always applies, as a bare name among the development tools does.
+func (c *claim) isImpliedBy(other *claim) bool {
+	return c.IsRange() && other.IsRange() && other.condition == "" && c.Source.key() == other.Source.key() &&
+		string(specifier.Intersect(specifier.Set(c.Range), specifier.Set(other.Range))) == other.Range
 }
 
 func byVersion(claims []*claim) []*claim {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func readPyproject(f *file, text []byte) {
 	f.readUV(tool.Get("uv"))
 	f.readPDM(tool.Get("pdm"))
 	f.readPoetry(tool.Get("poetry"))
-	f.dropEntries(Normalize(project.Get("name").Text())) // an extra may take in the project's other extras
+	f.describes(cmp.Or(project.Get("name").Text(), tool.Get("poetry", "name").Text()))
 }
 
 func (f *file) readHatch(hatch *document.Value) {
@@ -116,9 +117,13 @@ func (f *file) readPoetry(poetry *document.Value) {
 	hasPrimary := false
 	for _, source := range sources.Items() {
 		address, priority := indexAddress(firstText(source, "url")), source.Get("priority").Text()
+		isPrimary := priority != "supplemental" && priority != "secondary" && !source.Get("secondary").IsTrue()
 		switch {
 		case priority == "explicit":
-		case !hasPrimary && priority != "supplemental" && priority != "secondary" && !source.Get("secondary").IsTrue():
+		case isPrimary && address == "" && hasPrimary:
+			// The public index, which has no address here, is searched along with the other primary ones.
+			f.indexes.main, f.indexes.extra = "", append(f.indexes.extra, f.indexes.main)
+		case isPrimary && !hasPrimary:
 			f.indexes.main, hasPrimary = address, true
 		case address != "":
 			f.indexes.extra = append(f.indexes.extra, address)

@@ -10,6 +10,8 @@ var setupCfg = format{names: []string{"setup.cfg"}, read: readSetupCfg, maxMiB: 
 func readSetupCfg(f *file, text []byte) {
 	for _, option := range f.readINI(string(text)) {
 		switch key := strings.ReplaceAll(strings.ToLower(option.key), "-", "_"); {
+		case option.section == "metadata" && key == "name" && len(option.lines) > 0:
+			f.describes(option.lines[0].text)
 		case option.section == "options" && key == "install_requires":
 			f.addSetupCfgList(entry{}, option.lines)
 		case option.section == "options" && key == "tests_require", option.section == "options.extras_require":

@@ -33,6 +33,11 @@ func readSetupPy(f *file, text []byte) {
 		}
 		reader.follow(e, "="+argument)
 	}
+	for _, value := range reader.variables["=name"] {
+		if name, ok := value.(*python.Str); ok && f.ownName == "" {
+			f.describes(name.Value())
+		}
+	}
 }
 
 // record files a keyword argument or a string key as the variable "=name".

@@ -94,9 +94,12 @@ func (f *file) addDirect(e entry, name, text string) {
 	if name == "" {
 		name = nameInTarget(target)
 	}
+	e.condition += condition(marker)
 	if name, wanted := f.wants(name); wanted {
-		e.name, e.condition = name, e.condition+condition(marker)
+		e.name = name
 		f.add(e)
+	} else if e.Source.Kind == FromPath && !isWithin(f.folder(), e.Source.Location) {
+		f.unnamed = append(f.unnamed, e)
 	}
 }
 

@@ -31,8 +31,8 @@ func TestSettle(t *testing.T) {
 		"a loosened pin":                 {"==7.5.0", ">=6", "7.5.0 7.5.0 inferred"},
 		"only pre-releases":              {"==7.5.0", ">=8.0.0a1", "7.5.0 8.0.0a2 inferred"},
 		"pins":                           {"==1", "==2", "1 2"},
-		"a range that allows no release": {template, ">=9", "the index lists no release that the new requirement, pulumi-aws>=9, allows"},
-		"old releases that are gone":     {">=4,<5", template, "the index lists no release that the old requirement, pulumi-aws>=4,<5, allows"},
+		"a range that allows no release": {template, ">=9", "6.83.0  inferred"},
+		"old releases that are gone":     {">=4,<5", template, " 6.83.0 inferred"},
 	} {
 		base, head := tree.Map{"requirements.txt": "pulumi-aws" + c.old}, tree.Map{"requirements.txt": "pulumi-aws" + c.new}
 		if got := settled(t, base, head, listed); got != c.want {
@@ -55,9 +55,6 @@ func settled(t *testing.T, base, head tree.Map, listed []string) string {
 	if len(changes) != 1 {
 		return fmt.Sprint(len(changes), " changes")
 	}
-	versions, err := changes[0].Settle(listed, listed)
-	if err != nil {
-		return err.Error()
-	}
+	versions := changes[0].Settle(listed, listed)
 	return versions.Old + " " + versions.New + map[bool]string{true: " inferred"}[versions.Inferred]
 }
