@@ -1,6 +1,7 @@
 package analyzer_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -410,6 +411,21 @@ func TestPrivateIndexServesOnlyItsRepositories(t *testing.T) {
 			if outline(got) != want || (len(w.index.Requests()) > 0) != (pattern == "acme/*") {
 				t.Errorf("%s %s: got %+v after %v", pattern, option, got, w.index.Requests())
 			}
+		}
+	}
+}
+
+func TestOperatorsAddressesStayOutOfTheReport(t *testing.T) {
+	w, public := newWorld(t), newWorld(t)
+	w.options.IndexURL = public.index.URL
+	w.options.PrivateIndexes = []index.Private{{
+		URL: w.index.URL, Packages: []string{"pulumi-demo"}, Aliases: []string{"${OURS}"}, Audience: index.Audience{Repositories: []string{"acme/*"}},
+	}}
+	for _, private := range []string{"", "-i ${OURS}"} {
+		got := w.check(requires(private, "pulumi-demo==1.0.0"), requires("-i "+public.index.URL, "pulumi-demo==1.0.1"))
+		shown, err := json.Marshal(got)
+		if err != nil || outline(got) != "needs-inspection upgraded source-moved" || strings.Contains(string(shown), "127.0.0.1") {
+			t.Errorf("got %s, %v", shown, err)
 		}
 	}
 }

@@ -21,7 +21,7 @@ type fileID struct{ filename, content string }
 
 func idOf(file index.File) fileID {
 	if file.SHA256() == "" {
-		return fileID{file.Filename, file.IndexURL()}
+		return fileID{file.Filename, file.IndexID()}
 	}
 	return fileID{file.Filename, file.SHA256()}
 }
@@ -85,9 +85,9 @@ func (e *examination) examinePreferred(ctx context.Context, old, next index.File
 		return nil
 	}
 	e.adopt(compared)
-	e.upgrade.NewFile = &report.Artifact{Filename: next.Filename, SHA256: after.SHA256, Index: next.IndexURL()}
+	e.upgrade.NewFile = &report.Artifact{Filename: next.Filename, SHA256: after.SHA256, Index: next.IndexID()}
 	if old.Filename != "" {
-		e.upgrade.OldFile = &report.Artifact{Filename: old.Filename, SHA256: before.SHA256, Index: old.IndexURL()}
+		e.upgrade.OldFile = &report.Artifact{Filename: old.Filename, SHA256: before.SHA256, Index: old.IndexID()}
 		e.oldPath, e.newPath = before.Path, after.Path
 	}
 	return nil

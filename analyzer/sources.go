@@ -78,7 +78,7 @@ func (e *examination) judgeSources(old, next manifest.Source) {
 	}
 	for _, extra := range next.ExtraIndexes {
 		if identity := e.identify(extra); !slices.Contains(known, identity) && identity != e.identify(next.Index) {
-			e.find(rules.SourceAdded(e.move.Package, describeIndex(identity)))
+			e.find(rules.SourceAdded(e.move.Package, e.describeIndex(extra)))
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (e *examination) identify(named string) string {
 func (e *examination) describe(source manifest.Source) string {
 	switch source.Kind {
 	case manifest.FromIndex:
-		return describeIndex(e.identify(source.Index))
+		return e.describeIndex(source.Index)
 	case manifest.FromWorkspace:
 		return "the workspace"
 	case manifest.FromPath:
@@ -136,9 +136,14 @@ func (e *examination) describe(source manifest.Source) string {
 	return "the address " + source.Location
 }
 
-func describeIndex(identity string) string {
-	if identity == "" {
+// describeIndex uses only the repository's own words: the operator's address for
+// an index may hold a token.
+func (e *examination) describeIndex(named string) string {
+	switch {
+	case e.identify(named) == "":
 		return "the default index"
+	case named == "":
+		return "the private index that is configured for it"
 	}
-	return "the index " + identity
+	return "the index " + named
 }

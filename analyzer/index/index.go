@@ -3,6 +3,8 @@
 package index
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"net/url"
@@ -16,7 +18,7 @@ import (
 
 // Index is one package index that the operator has configured.
 type Index struct {
-	// address holds no credentials, so it can be shown anywhere.
+	// address holds no user or password, but its path may hold a token.
 	address *url.URL
 	client  *retryablehttp.Client
 	// audience is nil for an index that serves everybody.
@@ -28,8 +30,14 @@ type Index struct {
 	aliases []string
 }
 
-// URL returns the index's address, without credentials.
+// URL returns the index's address, which is for comparing and never for showing.
 func (x *Index) URL() string { return x.address.String() }
+
+// id names the index in reports and links.
+func (x *Index) id() string {
+	digest := sha256.Sum256([]byte(x.URL()))
+	return hex.EncodeToString(digest[:6])
+}
 
 // Audience is the repositories that a private index serves.
 type Audience struct {
@@ -172,10 +180,10 @@ func (s *Set) privateWhere(wanted func(*Index) bool) []*Index {
 	return slices.DeleteFunc(slices.Clone(s.private), func(x *Index) bool { return !wanted(x) })
 }
 
-// Named returns the configured index whose URL is address.
-func (s *Set) Named(address string) (*Index, error) {
+// Named returns the configured index that has a File's IndexID.
+func (s *Set) Named(id string) (*Index, error) {
 	for _, x := range slices.Concat(s.main, s.private) {
-		if x.URL() == address {
+		if x.id() == id {
 			return x, nil
 		}
 	}

@@ -260,7 +260,7 @@ func TestCredentialsStayWithTheirOrigin(t *testing.T) {
 		if (err != nil) != (target == "/broken") {
 			t.Errorf("%s: got %v", target, err)
 		}
-		if shown := fmt.Sprint(err, file.IndexURL()); strings.Contains(shown, "token-user") || strings.Contains(shown, "presigned") {
+		if shown := fmt.Sprint(err, file.IndexID()); strings.Contains(shown, "token-user") || strings.Contains(shown, "presigned") {
 			t.Errorf("a secret shows in %s", shown)
 		}
 	}

@@ -52,8 +52,8 @@ func (f File) SHA256() string { return f.Hashes["sha256"] }
 // Version returns the version in its normal spelling.
 func (f File) Version() string { return f.version.String() }
 
-// IndexURL returns the address of the index that lists the file.
-func (f File) IndexURL() string { return f.index.URL() }
+// IndexID stands for the index that lists the file, and reveals nothing of it.
+func (f File) IndexID() string { return f.index.id() }
 
 var (
 	validName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`)

@@ -65,7 +65,7 @@ const (
 type Artifact struct {
 	Filename string `json:"filename"`
 	SHA256   string `json:"sha256"`
-	// Index is the configured index that served it, without credentials.
+	// Index is an opaque ID of the configured index that served it.
 	// It is empty for a file given on the command line.
 	Index string `json:"index,omitempty"`
 }
