@@ -63,7 +63,7 @@ type partial struct {
 	given    *call
 }
 
-// method is a method of a dict, a list, an Output, or a value or class of the SDK.
+// method is a method of a string, a dict, a list, an Output, or a value or class of the SDK.
 type method struct {
 	receiver value
 	name     string
@@ -196,6 +196,8 @@ func (in *interpreter) callBuiltinMethod(m *method, c *call) value {
 		return in.callDictMethod(receiver, m.name, c)
 	case *list:
 		return in.callListMethod(receiver, m.name, c)
+	case *text:
+		return callTextMethod(receiver, m.name, c)
 	case *typed:
 		return in.callTypedMethod(receiver, m.name, c)
 	case *symbol: // Base.__init__(self, ...)
@@ -211,6 +213,9 @@ func (in *interpreter) callBuiltinMethod(m *method, c *call) value {
 
 // attribute returns v.name.
 func (in *interpreter) attribute(v value, name string, at site) value {
+	if name == "__class__" {
+		return in.typeOfValue(v)
+	}
 	switch v := v.(type) {
 	case *symbol:
 		return in.symbolAttribute(v, name, at)
@@ -226,8 +231,18 @@ func (in *interpreter) attribute(v value, name string, at site) value {
 		return orUnknown(in.inherited(v.receiver, v.lineage, name, at))
 	case external:
 		return externalAttribute(v, name)
+	case *text:
+		if name == "value" { // an enum's member
+			return v
+		} else if name != "apply" {
+			return &method{v, name}
+		}
 	case *dict, *list:
 		return &method{v, name}
+	case *method:
+		if isIntrospection(name) {
+			return probe
+		}
 	case *output:
 		if name == "apply" {
 			return &method{v, name}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,9 @@ type class struct {
 	isDict, isTuple bool
 	// hasUnknownBase says that a base which is not followed may fill its attributes.
 	hasUnknownBase bool
-	prototype      *object
+	// overridden holds the names that a subclass defines.
+	overridden map[string]bool
+	prototype  *object
 }
 
 // field is an annotated name in a class's body.
@@ -50,8 +53,7 @@ type super struct {
 }
 
 func (in *interpreter) defineClass(s *python.ClassDef) {
-	c := &class{scope: in.newScope(classScope, in.scope)}
-	c.scope.class, c.lineage = c, []*class{c}
+	c := in.newClass()
 	for _, base := range s.Bases {
 		c.inherit(in.eval(base))
 	}
@@ -62,7 +64,35 @@ func (in *interpreter) defineClass(s *python.ClassDef) {
 	in.scope = c.scope
 	in.block(s.Body)
 	in.scope = outer
+	for _, ancestor := range c.lineage[1:] {
+		for _, defined := range c.scope.slots {
+			ancestor.overridden[defined.name] = true
+		}
+	}
 	in.bind(s.Name, c)
+}
+
+func (in *interpreter) newClass() *class {
+	c := &class{scope: in.newScope(classScope, in.scope), overridden: map[string]bool{}}
+	c.scope.class, c.lineage = c, []*class{c}
+	return c
+}
+
+// namedTuple makes the class that collections.namedtuple returns.
+func (in *interpreter) namedTuple(names value) value {
+	c := in.newClass()
+	c.isTuple = true
+	for _, item := range in.iterate(names, site{}).items {
+		if name, ok := item.(*text); ok {
+			c.fields = append(c.fields, field{name: name.value, at: name.at})
+		}
+	}
+	if all, ok := names.(*text); ok {
+		for name := range strings.FieldsSeq(strings.ReplaceAll(all.value, ",", " ")) {
+			c.fields = append(c.fields, field{name: name, at: all.at})
+		}
+	}
+	return c
 }
 
 func (c *class) inherit(base value) {
@@ -132,10 +162,10 @@ func (in *interpreter) construct(c *class, args *call) value {
 	o.attributes.open = args.keywords.open || args.moreArgs
 	for i, f := range in.fieldsOf(c) {
 		if i < len(args.args) {
-			in.store(o.attributes, f.name, &entry{at: f.at, value: args.arg(i)})
+			in.store(o.attributes, f.name, &entry{at: cmp.Or(f.at, args.at), value: args.arg(i)})
 		} else if v := definedIn(c.lineage, f.name); v != nil || c.isTuple {
 			// Each instance gets its own default, as from a default_factory.
-			in.store(o.attributes, f.name, &entry{at: f.at, value: in.shallowCopy(orUnknown(v))})
+			in.store(o.attributes, f.name, &entry{at: cmp.Or(f.at, args.at), value: in.shallowCopy(orUnknown(v))})
 		}
 	}
 	in.update(o.attributes, args.keywords)
@@ -175,6 +205,9 @@ func (in *interpreter) objectAttribute(o *object, name string, at site) value {
 	}
 	if presence(o.attributes.slot(name)) != yes {
 		v = in.join(v, in.inherited(o, o.class.lineage, name, at))
+		if o == o.class.prototype && o.class.overridden[name] {
+			v = in.join(v, unknown) // it may be an instance of the subclass
+		}
 	}
 	if v == nil && name == "_asdict" && o.class.isTuple {
 		return &method{o.attributes, "copy"}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
 )
 
 // truth reduces a value to yes, no, probe or unknown.
@@ -106,6 +107,11 @@ func (in *interpreter) branch(doubted bool, run func() exit) outcome {
 	outerTest, outerDoubt := in.testedAt, in.doubted
 	in.testedAt, in.doubted = in.now(), outerDoubt || doubted
 	result := in.attempt(run)
+	if doubted {
+		for i, w := range result.writes {
+			result.writes[i].value = in.hedged(w.value)
+		}
+	}
 	in.testedAt, in.doubted = outerTest, outerDoubt
 	return result
 }
@@ -147,10 +153,13 @@ func (in *interpreter) compare(left value, op python.Operator, right value) valu
 
 func equal(a, b value) value {
 	aType, bType := builtinTypeOf(a), builtinTypeOf(b)
-	if s, ok := a.(*symbol); ok && s.doubted {
+	aClass, bClass := identityOf(a), identityOf(b)
+	if s, ok := a.(*symbol); ok && s.doubted || a == probe {
 		return probe
 	}
 	switch {
+	case aClass != nil && bClass != nil:
+		return boolean(aClass == bClass)
 	case aType == "" || bType == "":
 		return unknown
 	case a == none || b == none:
@@ -163,10 +172,18 @@ func equal(a, b value) value {
 	return boolean(a == b)
 }
 
+// identityOf returns the definition of an SDK's class, or nil for anything else.
+func identityOf(v value) *sdk.Class {
+	if s, ok := v.(*symbol); ok {
+		return s.old.Class
+	}
+	return nil
+}
+
 func contains(container, item value) value {
 	switch container := container.(type) {
 	case *dict:
-		if key, ok := item.(*text); ok {
+		if key, ok := asKey(item); ok {
 			return container.has(key.value)
 		}
 	case *list:
@@ -185,6 +202,8 @@ func contains(container, item value) value {
 		if container.isObject() {
 			return probe
 		}
+	case *union:
+		return unanimous(container.members, func(member value) value { return contains(member, item) })
 	}
 	return unknown
 }

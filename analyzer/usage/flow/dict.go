@@ -1,8 +1,11 @@
 package flow
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
-// dict is a dict with string keys. Each slot holds entries, absent or deleted.
+// dict is a dict with strings or whole numbers as keys. Each slot holds entries, absent or deleted.
 type dict struct {
 	table
 	// at has no file if the dict is known only from an annotation.
@@ -95,9 +98,20 @@ func (in *interpreter) values(d *dict) []value {
 
 // lookUp returns d[key], or nil if there is certainly no such key.
 func (in *interpreter) lookUp(d *dict, key value) value {
-	name, known := key.(*text)
+	if keys, ok := key.(*union); ok && !slices.ContainsFunc(keys.members, func(k value) bool { return builtinTypeOf(k) == "" }) {
+		var v value
+		for _, k := range keys.members {
+			v = in.join(v, in.lookUp(d, k))
+		}
+		return in.pick(alternatives(orUnknown(v)))
+	}
+	name, known := asKey(key)
 	if !known {
-		return in.pick(in.values(d))
+		picked := in.pick(in.values(d))
+		if dependsOnProbe(key) {
+			return in.hedged(picked)
+		}
+		return picked
 	}
 	v := in.held(d, name.value)
 	switch {
@@ -122,22 +136,24 @@ func (in *interpreter) store(d *dict, key string, e *entry) {
 	in.set(d.ensure(key, absent), e)
 }
 
-// storeKey does d[key] = v. A key copied from another dict stays where it was first written.
-func (in *interpreter) storeKey(d *dict, key, v value, at site) {
-	name, known := key.(*text)
-	switch {
-	case !known, name.key == nil && at.file == nil:
-		d.open = true
-		d.others = append(d.others, v)
-	case name.key != nil:
-		in.store(d, name.value, &entry{name.key.at, v, name.key.doubted || name.tested})
-	default:
-		in.store(d, name.value, &entry{at: at, value: v})
+// storeKey does d[key] = v. The entry is placed where its key is written, or else at fallback.
+func (in *interpreter) storeKey(d *dict, key, v value, fallback site) {
+	if keys, ok := key.(*union); ok {
+		in.either(keys, func(key value) { in.storeKey(d, key, v, fallback) })
+		return
 	}
+	if name, known := asKey(key); known {
+		if at := cmp.Or(name.at, fallback); at.file != nil {
+			in.store(d, name.value, &entry{at, v, in.mayBeFilteredOut(name.key)})
+			return
+		}
+	}
+	d.open = true
+	d.others = append(d.others, v)
 }
 
 func (in *interpreter) removeKey(d *dict, key value) {
-	if name, known := key.(*text); known {
+	if name, known := asKey(key); known {
 		in.set(d.ensure(name.value, absent), deleted)
 		return
 	}
@@ -174,11 +190,7 @@ func (in *interpreter) update(d *dict, source value) {
 			}
 		}
 	case *union:
-		outcomes := make([]outcome, len(source.members))
-		for i, member := range source.members {
-			outcomes[i] = in.attempt(func() exit { in.update(d, member); return fallsThrough })
-		}
-		in.merge(outcomes...)
+		in.either(source, func(member value) { in.update(d, member) })
 	case *typed:
 		in.update(d, source.keywords())
 	default:
@@ -219,7 +231,7 @@ func (in *interpreter) items(d *dict, pair func(key, v value) value) *list {
 	for _, s := range d.slots {
 		l.exact = l.exact && presence(s.cell.value) != unknown
 		for _, e := range entries(s.cell.value) {
-			l.items = append(l.items, pair(&text{value: s.name, key: e}, e.value))
+			l.items = append(l.items, pair(in.takeKey(s.name, e), e.value))
 		}
 	}
 	for _, v := range d.others {
@@ -264,7 +276,7 @@ func (in *interpreter) callDictMethod(d *dict, name string, c *call) value {
 	case "values":
 		return in.items(d, func(_, v value) value { return v })
 	case "items":
-		return in.items(d, func(key, v value) value { return in.newList([]value{key, v}, true) })
+		return in.items(d, func(key, v value) value { return in.tuple(key, v) })
 	case "clear":
 		for _, key := range in.keys(d).items {
 			in.removeKey(d, key)

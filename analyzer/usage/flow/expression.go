@@ -34,7 +34,7 @@ func (in *interpreter) evalNode(expression python.Expr) value {
 		if in.inHint {
 			return in.quotedHint(e)
 		}
-		return &text{value: e.Value()}
+		return &text{value: e.Value(), at: in.at(e.Start)}
 	case *python.Num:
 		if n, err := strconv.Atoi(e.Text); err == nil {
 			return integer(n)
@@ -55,8 +55,7 @@ func (in *interpreter) evalNode(expression python.Expr) value {
 	case *python.Lambda:
 		return in.newFunction(e, e.Params)
 	case *python.JoinedStr:
-		in.evalChildren(e)
-		return someText
+		return in.format(e)
 	}
 	return in.evalCompound(expression)
 }
@@ -136,6 +135,9 @@ func (in *interpreter) conditional(e *python.IfExp) value {
 		}
 	}
 	in.chooseBy(answer, e.Test, side(e.Body, no), side(e.Else, yes))
+	if answer == probe {
+		return in.hedged(result)
+	}
 	return result
 }
 

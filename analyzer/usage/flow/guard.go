@@ -13,7 +13,7 @@ func (in *interpreter) try(s *python.Try) exit {
 	fallsBack := make([]bool, len(s.Handlers))
 	for i, handler := range s.Handlers {
 		named, catchesAll := errorsNamed(in.evalOr(handler.Type, external("BaseException")))
-		fallsBack[i] = named&^keyError != 0
+		fallsBack[i] = named&^(keyError|valueError) != 0
 		if catchesAll {
 			// A net around a whole program is no sign that it expects a missing name.
 			named |= importError
@@ -78,6 +78,8 @@ func errorsNamed(v value) (named errorSet, catchesAll bool) {
 			named |= typeError
 		case "KeyError", "LookupError":
 			named |= keyError
+		case "ValueError":
+			named |= valueError
 		case "Exception", "BaseException":
 			catchesAll = true
 		}

@@ -165,6 +165,9 @@ func (in *interpreter) instanceOfGeneric(hint *generic, depth int) value {
 		return first()
 	case "Output":
 		return in.lift(first())
+	case "Callable":
+		result := hint.arguments[len(hint.arguments)-1]
+		return &partial{external("typing.cast"), (&call{}).with(result, unknown)}
 	case "type", "Type":
 		return hint.arguments[0]
 	case "tuple", "Tuple":

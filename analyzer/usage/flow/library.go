@@ -12,7 +12,7 @@ const maxExternalName = 100
 func isModelled(top string) bool {
 	switch top {
 	case "pulumi", "typing", "typing_extensions", "types", "collections", "copy", "dataclasses",
-		"functools", "itertools", "contextlib", "importlib", "abc", "json", "os":
+		"functools", "itertools", "contextlib", "importlib", "abc", "enum", "json", "os":
 		return true
 	}
 	return false
@@ -46,7 +46,7 @@ func externalAttribute(parent external, name string) value {
 const lookupOptions external = "pulumi.ResourceOptions(id)"
 
 func (in *interpreter) callExternal(name external, c *call) value {
-	for _, library := range [...]func(external, *call) value{in.callPulumi, in.callReflection, in.callContainer, in.callIterator} {
+	for _, library := range [...]func(external, *call) value{in.callPulumi, in.callReflection, in.callContainer, in.callIterator, in.callItertools} {
 		if result := library(name, c); result != nil {
 			return result
 		}
@@ -54,7 +54,9 @@ func (in *interpreter) callExternal(name external, c *call) value {
 	switch name {
 	case "str", "repr", "json.dumps":
 		return someText
-	case "print", "len", "bool", "int", "float", "range", "any", "all", "sum":
+	case "enum.auto":
+		return integer(in.now())
+	case "print", "len", "bool", "int", "float", "range", "any", "all":
 		return vagueResult(c.values()...)
 	}
 	return in.callUnknown(c)
@@ -93,6 +95,8 @@ func (in *interpreter) callReflection(name external, c *call) value {
 	switch name {
 	case "super":
 		return in.newSuper(c)
+	case "type":
+		return in.typeOfValue(c.arg(0))
 	case "isinstance":
 		return in.isInstance(c.arg(0), c.arg(1))
 	case "getattr":
@@ -106,11 +110,10 @@ func (in *interpreter) callReflection(name external, c *call) value {
 			o.loose, o.attributes.open = true, true
 		}
 		return none
-	case "vars", "dataclasses.asdict":
-		if attributes, ok := in.attribute(c.arg(0), "__dict__", c.at).(*dict); ok {
-			return in.copyDict(attributes)
-		}
-		return unknown
+	case "vars":
+		return in.attribute(c.arg(0), "__dict__", c.at)
+	case "typing.TypeVar":
+		return orUnknown(in.held(c.keywords, "bound"))
 	case "typing.cast":
 		return in.refine(c.arg(1), func() value { return in.instanceOf(c.arg(0)) })
 	case "functools.partial":
@@ -124,25 +127,9 @@ func (in *interpreter) callReflection(name external, c *call) value {
 			chain := in.importChain(0, dotted.value)
 			return in.imported(chain[len(chain)-1], c.argSite(0))
 		}
-	case "importlib.metadata.version", "importlib.util.find_spec", "pkg_resources.get_distribution", "inspect.signature", "dir":
+	case "importlib.metadata.version", "importlib.metadata.distribution", "importlib_metadata.version", "importlib.util.find_spec",
+		"pkg_resources.get_distribution", "inspect.signature", "inspect.getfullargspec", "typing.get_type_hints", "dir":
 		return probe
 	}
 	return nil
-}
-
-// getattr follows a name that is known. Looking a name up this way is how code
-// copes with several releases, so it is never a certain hit.
-func (in *interpreter) getattr(c *call) value {
-	name, known := c.arg(1).(*text)
-	if !known {
-		in.readAnything(c.arg(0), c.at)
-		return unknown
-	}
-	start := len(in.uses)
-	v := in.attribute(c.arg(0), name.value, c.argSite(1))
-	in.doubtSince(start)
-	if len(c.args) > 2 && in.hasattr(c.arg(0), name) == probe {
-		return in.join(v, probe)
-	}
-	return in.join(v, c.argOr(2, nil))
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
@@ -10,7 +11,8 @@ import (
 // not taken back: the list only stops being exact.
 type list struct {
 	items []value
-	born  tick
+	// born is when it was made, and grownAt when it last gained an item.
+	born, grownAt tick
 	// exact says that it holds just these items, in this order.
 	exact bool
 	// doubted says that some of the items may have been taken out.
@@ -25,14 +27,22 @@ func (in *interpreter) newList(items []value, exact bool) *list {
 	return &list{items: items, born: in.now(), exact: exact}
 }
 
+func (in *interpreter) tuple(items ...value) *list { return in.newList(items, true) }
+
 func (in *interpreter) push(l *list, v value) {
-	l.items = append(l.items, v)
+	if in.doubted && l.born < in.forkedAt {
+		v = in.hedged(v)
+	}
+	l.items, l.grownAt = append(l.items, v), in.now()
 	l.exact = l.exact && l.born > in.forkedAt
 }
 
 func (in *interpreter) extend(l, more *list) {
+	if in.doubted && l.born < in.forkedAt {
+		more = in.mapList(more, in.hedged)
+	}
 	length := len(l.items) + len(more.items)
-	l.items = in.concat(l.items, more.items)
+	l.items, l.grownAt = in.concat(l.items, more.items), in.now()
 	l.exact = l.exact && more.exact && l.born > in.forkedAt && len(l.items) == length
 	l.doubted = l.doubted || more.doubted
 }
@@ -60,6 +70,15 @@ func (in *interpreter) copyOf(l *list, ordered bool) *list {
 	return clone
 }
 
+// mapList copies a list, changing each item.
+func (in *interpreter) mapList(l *list, change func(value) value) *list {
+	clone := in.copyOf(l, true)
+	for i, item := range clone.items {
+		clone.items[i] = change(item)
+	}
+	return clone
+}
+
 // iterate returns what a loop over a value would see. The caller must not change it.
 func (in *interpreter) iterate(v value, at site) *list {
 	switch v := v.(type) {
@@ -74,6 +93,9 @@ func (in *interpreter) iterate(v value, at site) *list {
 	case *object:
 		if v.class != nil && v.class.isTuple {
 			return in.newList(in.values(v.attributes), !v.loose)
+		}
+		if items, ok := in.callMethod(v, "__iter__", &call{at: at}).(*list); ok {
+			return items
 		}
 	case *union:
 		all := in.newList(nil, false)
@@ -91,11 +113,31 @@ func (in *interpreter) subscript(e *python.Subscript) value {
 	if name, ok := container.(external); ok {
 		return in.genericOf(name, e.Index)
 	}
-	if _, isSlice := e.Index.(*python.Slice); isSlice {
-		in.eval(e.Index)
+	if bounds, isSlice := e.Index.(*python.Slice); isSlice {
+		lower, upper := in.evalOr(bounds.Lower, integer(0)), in.evalOr(bounds.Upper, integer(math.MaxInt))
+		if l, ok := container.(*list); in.evalOr(bounds.Step, none) == none && ok {
+			return in.between(l, lower, upper)
+		}
 		return in.slice(container, at)
 	}
 	return in.item(container, in.eval(e.Index), at)
+}
+
+// between returns l[lower:upper].
+func (in *interpreter) between(l *list, lower, upper value) *list {
+	clamp := func(bound value) (int, bool) {
+		n, known := bound.(integer)
+		if n < 0 {
+			n += integer(len(l.items))
+		}
+		return min(max(int(n), 0), len(l.items)), known
+	}
+	from, hasFrom := clamp(lower)
+	to, hasTo := clamp(upper)
+	if !l.exact || !hasFrom || !hasTo {
+		return in.copyOf(l, false)
+	}
+	return in.copyOf(&list{items: l.items[from:max(from, to)], exact: true, doubted: l.doubted}, true)
 }
 
 func (in *interpreter) slice(container value, at site) value {
@@ -188,7 +230,8 @@ func (in *interpreter) callListMethod(l *list, name string, c *call) value {
 	case "append", "add":
 		in.push(l, c.arg(0))
 	case "insert":
-		l.items, l.exact = append(l.items, c.arg(1)), false
+		in.push(l, c.arg(1))
+		l.exact = false
 	case "extend", "update":
 		in.extend(l, in.iterate(c.arg(0), c.argSite(0)))
 	case "copy":

@@ -102,7 +102,9 @@ func (in *interpreter) importFrom(s *python.ImportFrom) {
 		var v value
 		switch from := from.(type) {
 		case *symbol:
-			v = in.member(from, alias.Name)
+			if v = in.member(from, alias.Name); isIntrospection(alias.Name) {
+				v = probe
+			}
 		case *module:
 			v = in.moduleMember(from, alias.Name)
 		default:

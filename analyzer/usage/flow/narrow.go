@@ -73,8 +73,8 @@ func (in *interpreter) isInstance(v, kind value) value {
 	}
 	answer := value(no)
 	for _, k := range kinds {
-		if one := in.isInstanceOfClass(v, k); one == yes {
-			return yes
+		if one := in.isInstanceOfClass(v, k); one == yes || one == probe {
+			return one
 		} else if one != no {
 			answer = unknown
 		}
@@ -83,6 +83,9 @@ func (in *interpreter) isInstance(v, kind value) value {
 }
 
 func (in *interpreter) isInstanceOfClass(v, kind value) value {
+	if in.probeShape(v) {
+		return probe
+	}
 	builtin := builtinTypeOf(v)
 	switch kind := kind.(type) {
 	case external:
@@ -110,6 +113,22 @@ func (in *interpreter) isInstanceOfClass(v, kind value) value {
 	}
 	if _, isTyped := v.(*typed); isTyped || builtin != "" {
 		return no
+	}
+	return unknown
+}
+
+// typeOfValue returns type(v).
+func (in *interpreter) typeOfValue(v value) value {
+	if in.probeShape(v) {
+		return probe
+	}
+	switch v := v.(type) {
+	case *typed:
+		return in.classSymbol(v)
+	case *object:
+		if v.class != nil {
+			return v.class
+		}
 	}
 	return unknown
 }

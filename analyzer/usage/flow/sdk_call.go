@@ -10,6 +10,8 @@ import (
 
 func (in *interpreter) callSymbol(s *symbol, c *call) value {
 	switch {
+	case s.old.Class != nil && s.old.Class.Kind == sdk.Enum:
+		return in.enumMember(s, c)
 	case s.old.Class != nil:
 		return in.constructSDK(s, c)
 	case s.old.Function == nil:
@@ -105,7 +107,7 @@ func (in *interpreter) judgeCall(to *recipient, before, after *sdk.Function, c *
 	byPosition := in.judgePositions(to, before, after, c)
 	in.judgeKeys(to, c.keywords)
 	in.judgeOmissions(to, c.keywords, c.at, func(name string) value {
-		if slices.Contains(byPosition, name) {
+		if slices.Contains(byPosition, name) || to.isGivenByOldName(in, name, c.keywords) {
 			return yes
 		}
 		if field := to.new.Named(name); c.moreArgs && field != nil && field.Passing != sdk.ByKeyword && !to.rejectsNone {
@@ -121,7 +123,7 @@ func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function
 		return nil
 	}
 	in.judgedAt = in.now()
-	was, now := leading(before), leading(after)
+	was, now := before.Positional(), after.Positional()
 	var filled []string
 	for i := range min(len(c.args), len(now)) {
 		filled = append(filled, now[i].Name)
@@ -158,13 +160,14 @@ func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function
 	return filled
 }
 
-// leading lists the parameters that can be given by position. They come first,
-// so no copy is needed.
-func leading(f *sdk.Function) sdk.Fields {
-	if i := slices.IndexFunc(f.Params, func(p sdk.Field) bool { return p.Passing == sdk.ByKeyword }); i >= 0 {
-		return f.Params[:i]
-	}
-	return f.Params
+// isGivenByOldName reports whether a required parameter was only renamed, and
+// the call still has the old keyword. That keyword is the one place to mend.
+func (to *recipient) isGivenByOldName(in *interpreter, name string, keywords *dict) bool {
+	required := to.cause(in, name, report.NowRequired)
+	return required != nil && slices.ContainsFunc(keywords.slots, func(s slot) bool {
+		gone := to.cause(in, s.name, report.Gone)
+		return gone != nil && gone.Finding == required.Finding && presence(s.cell.value) == yes
+	})
 }
 
 // setTypedAttribute judges an assignment to a field of an Args object.

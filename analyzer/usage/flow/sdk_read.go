@@ -23,6 +23,8 @@ type typed struct {
 type origin struct {
 	cause *blame.Cause
 	what  string
+	// probed says that the program has asked which shape the value has.
+	probed bool
 }
 
 func (t *typed) isList() bool   { return t.old.Kind == sdk.List }
@@ -89,7 +91,7 @@ func (in *interpreter) classSymbol(t *typed) value {
 func (in *interpreter) read(before, after *sdk.Type, retyped *blame.Cause, what string, at site) value {
 	t := &typed{old: before, new: after}
 	if retyped != nil && after != nil {
-		t.origin = &origin{retyped, what}
+		t.origin = &origin{cause: retyped, what: what}
 		in.note(use{consequence: possibly("is now " + after.String()), cause: retyped, at: at, what: what, read: t.origin})
 	}
 	if before.Output {
@@ -102,7 +104,7 @@ func (in *interpreter) read(before, after *sdk.Type, retyped *blame.Cause, what 
 func (in *interpreter) misuse(t *typed, at site, operation string, c consequence) value {
 	if t.origin != nil {
 		in.withdrawn[t.origin] = true
-		in.record(t.origin.cause, at, t.origin.what+operation, c)
+		in.record(t.origin.cause, at, t.origin.what+operation, c.doubtedIf(t.origin.probed))
 	}
 	return inert
 }
@@ -143,7 +145,13 @@ func (in *interpreter) typedAttribute(t *typed, name string, at site) value {
 	case isDictMethod:
 		return &method{t, name}
 	case field != nil:
-		return in.readField(t, field, owner, at, raisesAttributeError)
+		read := in.readField(t, field, owner, at, raisesAttributeError)
+		if t.given != nil {
+			if given, ok := in.held(t.given, name).(*list); ok {
+				return given // the program may add to it
+			}
+		}
+		return read
 	case in.Old.Method(before, name) != nil:
 		parent := in.classSymbol(t).(*symbol)
 		parent.blamed = after == nil
@@ -175,7 +183,7 @@ func (in *interpreter) plainAttribute(t *typed, name string, at site) value {
 			return in.suitsNew(t)
 		}
 	}
-	if t.old.Kind == sdk.Map {
+	if t.old.Kind == sdk.Map || t.isList() {
 		return &method{t, name}
 	}
 	return unknown
@@ -299,9 +307,11 @@ func (in *interpreter) iterateTyped(t *typed, at site) value {
 	return in.element(t)
 }
 
-// callTypedMethod calls a dict's method on a map or an output type.
+// callTypedMethod calls a method of a list, a map or an output type.
 func (in *interpreter) callTypedMethod(t *typed, name string, c *call) value {
 	switch {
+	case t.isList():
+		return in.callListMethod(in.newList([]value{in.element(t)}, false), name, c)
 	case t.old.Kind != sdk.Map && name == "get":
 		return in.keyedField(t, c.arg(0), c.argSite(0), silently("is always None"))
 	case t.old.Kind != sdk.Map:

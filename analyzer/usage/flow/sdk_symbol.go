@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -179,8 +180,13 @@ func (in *interpreter) mention(s *symbol, at site) value {
 }
 
 func (in *interpreter) symbolAttribute(parent *symbol, name string, at site) value {
-	if name == "__init__" && parent.old.Class != nil {
+	switch {
+	case name == "__init__" && parent.old.Class != nil:
 		return &method{parent, name}
+	case name == "__name__" && parent.old.Class != nil:
+		return &text{value: parent.old.Ref.Name}
+	case isIntrospection(name):
+		return probe
 	}
 	s := in.member(parent, name)
 	in.judgeName(s, at, raisesAttributeError)
@@ -227,26 +233,18 @@ func (in *interpreter) valueOf(s *symbol, at site) value {
 	return s
 }
 
-// hasattr is a probe when the releases answer differently.
-func (in *interpreter) hasattr(v, name value) value {
-	return unanimous(alternatives(in.unwrap(v)), func(v value) value {
-		if o, ok := v.(*object); ok && o.class != nil && o.class.sdkBase != nil {
-			v = o.class.sdkBase
-		}
-		if t, ok := v.(*typed); ok {
-			v = in.classSymbol(t)
-		}
-		parent, isSDK := v.(*symbol)
-		if !isSDK {
-			return unknown
-		}
-		if known, ok := name.(*text); ok {
-			if s := in.member(parent, known.value); s.inOld == s.inNew {
-				return unknown
-			}
-		}
-		return probe
-	})
+// enumMember judges a lookup by value, as in Tier("gold").
+func (in *interpreter) enumMember(enum *symbol, c *call) value {
+	wanted, known := c.arg(0).(*text)
+	if !known || enum.new.Class == nil {
+		return someText
+	}
+	isWanted := func(member sdk.Field) bool { return strings.Trim(member.Default, `"'`) == wanted.value }
+	members := enum.old.Class.Attributes
+	if i := slices.IndexFunc(members, isWanted); i >= 0 && !slices.ContainsFunc(enum.new.Class.Attributes, isWanted) {
+		in.record(in.member(enum, members[i].Name).cause, c.argSite(0), enum.name+"(…)", raisesValueError)
+	}
+	return someText
 }
 
 // readAnything notes what a getattr with an unknown name might miss.

@@ -43,6 +43,7 @@ func (in *interpreter) judgeValue(given input, v value, before, after *sdk.Type)
 		in.judgeValue(given, v.inner, before, after)
 		return
 	case *union:
+		given.doubted = given.doubted || dependsOnProbe(v)
 		for _, member := range v.members {
 			in.judgeValue(given, member, before, after)
 		}
@@ -53,7 +54,7 @@ func (in *interpreter) judgeValue(given input, v value, before, after *sdk.Type)
 			return
 		}
 	}
-	if v == none || v == inert {
+	if v == none || v == inert || v == probe {
 		return
 	}
 	oldShape, newShape := in.shapesOf(v)
@@ -176,10 +177,34 @@ func (in *interpreter) judgeContents(given input, v value, before, after *sdk.Ty
 		}
 		in.judgeDict(given, v, before, after)
 	case *typed:
-		// An Args object was judged where it was made, unless the field now wants another class.
-		if class := in.classOf(in.New, v.new); v.given != nil && class != nil && class != in.classOf(in.New, after) {
-			given.to = &recipient{isTranslated: true, depth: given.to.depth, name: given.to.name}
-			in.judgeValue(given, v.given, before, after)
+		in.judgeArgsObject(given, v, before, after)
+	}
+}
+
+// judgeArgsObject judges what could not be judged where an Args object was
+// made: that the field now wants another class, and what its lists have gained since.
+func (in *interpreter) judgeArgsObject(given input, t *typed, before, after *sdk.Type) {
+	class := in.classOf(in.New, t.new)
+	if t.given == nil || class == nil {
+		return
+	}
+	if class != in.classOf(in.New, after) {
+		given.to = &recipient{isTranslated: true, depth: given.to.depth, name: given.to.name}
+		in.judgeValue(given, t.given, before, after)
+		return
+	}
+	for _, s := range t.given.slots {
+		e, _ := s.cell.value.(*entry)
+		if e == nil {
+			continue
+		}
+		if l, ok := e.value.(*list); ok && l.grownAt > t.given.born && given.to.depth < maxInputDepth {
+			to := in.recipientOf(in.classOf(in.Old, t.old), class)
+			if to == nil || to.old.Named(s.name) == nil || to.new.Named(s.name) == nil {
+				continue
+			}
+			to.depth = given.to.depth + 1
+			in.judgeField(to, to.old.Named(s.name), to.new.Named(s.name), e)
 		}
 	}
 }

@@ -116,6 +116,20 @@ func (in *interpreter) merge(outcomes ...outcome) exit {
 	return soonest
 }
 
+// either makes a change with one member of a union, which may be any of them.
+func (in *interpreter) either(u *union, change func(member value)) {
+	outerDoubt := in.doubted
+	in.doubted = outerDoubt || dependsOnProbe(u)
+	var outcomes []outcome
+	for _, member := range u.members {
+		if member != probe {
+			outcomes = append(outcomes, in.attempt(func() exit { change(member); return fallsThrough }))
+		}
+	}
+	in.merge(outcomes...)
+	in.doubted = outerDoubt
+}
+
 // mayHave applies writes that may or may not have happened.
 func (in *interpreter) mayHave(writes []write) {
 	for _, w := range writes {

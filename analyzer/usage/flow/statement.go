@@ -36,7 +36,11 @@ func (in *interpreter) execute(statement python.Stmt) exit {
 	case *python.Match:
 		return in.match(s)
 	case *python.Return:
-		in.frame.result = in.join(in.frame.result, in.evalOr(s.Value, none))
+		result := in.evalOr(s.Value, none)
+		if in.doubted {
+			result = in.hedged(result)
+		}
+		in.frame.result = in.join(in.frame.result, result)
 		return returns
 	case *python.Raise:
 		in.evalOr(s.Exc, none)
@@ -60,7 +64,7 @@ func (in *interpreter) executeSimple(statement python.Stmt) {
 			in.eval(s.Value)
 		}
 	case *python.Assign:
-		v := in.eval(s.Value)
+		v := in.evalAssigned(s.Value)
 		for _, target := range s.Targets {
 			in.assign(target, v)
 		}
@@ -98,12 +102,12 @@ func (in *interpreter) annotatedAssign(s *python.AnnAssign) {
 	if isName && in.scope.kind == classScope {
 		in.scope.class.fields = append(in.scope.class.fields, field{name.ID, s.Annotation, in.at(name.Start), in.scope})
 		if s.Value != nil {
-			in.bind(name.ID, in.eval(s.Value))
+			in.bind(name.ID, in.evalAssigned(s.Value))
 		}
 		return
 	}
 	if s.Value != nil {
-		in.assign(s.Target, in.refine(in.eval(s.Value), func() value { return in.instanceOf(hint) }))
+		in.assign(s.Target, in.refine(in.evalAssigned(s.Value), func() value { return in.instanceOf(hint) }))
 	}
 }
 

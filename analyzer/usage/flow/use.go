@@ -26,6 +26,7 @@ const (
 	attributeError
 	typeError
 	keyError
+	valueError
 )
 
 // consequence is what happens at a use.
@@ -40,6 +41,7 @@ var (
 	raisesAttributeError = consequence{report.Fails, "raises AttributeError", attributeError}
 	raisesTypeError      = consequence{report.Fails, "raises TypeError", typeError}
 	raisesKeyError       = consequence{report.Fails, "raises KeyError", keyError}
+	raisesValueError     = consequence{report.Fails, "raises ValueError", valueError}
 	raisesNameError      = consequence{effect: report.Fails, outcome: "names something that is gone"}
 	failsToSerialize     = consequence{effect: report.Fails, outcome: "raises AssertionError"}
 	isDeprecated         = consequence{effect: report.Deprecated, outcome: "is deprecated"}

@@ -38,15 +38,6 @@ const (
 	deleted
 )
 
-// text is a known string.
-type text struct {
-	value string
-	// key is set when the string came out of a dict as one of its keys.
-	key *entry
-	// tested says that the program asked something of the key that could not be answered.
-	tested bool
-}
-
 // integer is a known whole number.
 type integer int
 
@@ -151,7 +142,7 @@ func same(a, b value) bool {
 	switch a := a.(type) {
 	case *text:
 		b, ok := b.(*text)
-		return ok && *a == *b
+		return ok && a.value == b.value && a.key == b.key
 	case *typed:
 		b, ok := b.(*typed)
 		return ok && *a == *b
@@ -207,7 +198,7 @@ func (in *interpreter) each(u *union, operate func(value) value) value {
 		result = in.join(result, operate(member))
 		spared = spared || !slices.ContainsFunc(in.uses[before:], func(u use) bool { return u.effect.Breaks() })
 	}
-	if spared && in.testedAt > u.born {
+	if spared && in.testedAt > u.born || dependsOnProbe(u) {
 		in.doubtSince(start)
 	}
 	if joined, ok := result.(*union); ok {
@@ -219,13 +210,10 @@ func (in *interpreter) each(u *union, operate func(value) value) value {
 // vagueResult is the result of an operation that is not modelled.
 func vagueResult(operands ...value) value {
 	for _, operand := range operands {
-		switch operand := operand.(type) {
-		case *text:
-			operand.tested = true
-		case atom:
-			if operand == probe {
-				return probe
-			}
+		if t, ok := operand.(*text); ok && t.key != nil {
+			t.key.tested = true
+		} else if dependsOnProbe(operand) {
+			return probe
 		}
 	}
 	return unknown
