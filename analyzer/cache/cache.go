@@ -104,31 +104,39 @@ func (d *Draft) Discard() {
 	_ = os.Remove(d.Name())
 }
 
-// trim ignores errors: another process may be trimming too, and what is
-// left now goes with the next commit.
-func (c *Cache) trim() {
-	type stored struct {
-		key  string
-		info fs.FileInfo
-	}
-	var files []stored
-	var total int64
-	_ = filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return nil //nolint:nilerr // see above
-		}
-		info, err := entry.Info()
-		switch folder := filepath.Dir(path); {
-		case err != nil:
-		case folder != filepath.Clean(c.dir):
-			if key, ours := strings.CutPrefix(folder, filepath.Join(c.dir, entryPrefix)); ours && filepath.Base(key) == key {
+// stored is a file in the folder of a key.
+type stored struct {
+	key  string
+	info fs.FileInfo
+}
+
+// survey lists the stored files and removes abandoned drafts. It ignores errors:
+// another process may be trimming too, and what is left now goes with the next commit.
+func (c *Cache) survey() (files []stored, total int64) {
+	for _, child := range contents(c.dir) {
+		if key, isEntry := strings.CutPrefix(child.Name(), entryPrefix); isEntry {
+			for _, info := range contents(filepath.Join(c.dir, child.Name())) {
 				files, total = append(files, stored{key, info}), total+info.Size()
 			}
-		case strings.HasPrefix(info.Name(), draftPrefix) && time.Since(info.ModTime()) > abandonedAfter:
-			_ = os.Remove(path)
+		} else if strings.HasPrefix(child.Name(), draftPrefix) && time.Since(child.ModTime()) > abandonedAfter {
+			_ = os.Remove(filepath.Join(c.dir, child.Name()))
 		}
-		return nil
-	})
+	}
+	return files, total
+}
+
+func contents(folder string) (infos []fs.FileInfo) {
+	children, _ := os.ReadDir(folder)
+	for _, child := range children {
+		if info, err := child.Info(); err == nil {
+			infos = append(infos, info)
+		}
+	}
+	return infos
+}
+
+func (c *Cache) trim() {
+	files, total := c.survey()
 	slices.SortFunc(files, func(a, b stored) int { return a.info.ModTime().Compare(b.info.ModTime()) })
 
 	c.mutex.Lock()

@@ -86,7 +86,7 @@ type Requirement struct {
 	// between alternatives. An empty range allows every version.
 	Range  string
 	Source Source
-	// Hashes are those of the files that the installer may choose from.
+	// Hashes are those of the files that the installer may choose from, sorted.
 	Hashes []Hash
 
 	// locked tells a lock's version from a pin that somebody chose.
