@@ -152,7 +152,7 @@ func remarks(u *report.Upgrade) prose.Text {
 		sentences = append(sentences, prose.Say("No use found here."))
 	}
 	if u.Inferred {
-		sentences = append(sentences, prose.Say("The versions were inferred from a range, as there is no lock."))
+		sentences = append(sentences, prose.Say("The versions were inferred from a range."))
 	}
 	if u.Ignored > 0 {
 		sentences = append(sentences, prose.Say("The repository's settings ignore {}.", prose.Count(u.Ignored, "finding")))
