@@ -26,17 +26,18 @@ func readSetupPy(f *file, text []byte) {
 	}
 	reader := setupReader{file: f, module: module, variables: map[string][]python.Expr{}}
 	python.Inspect(module, reader.record)
+	// Any call may have a name, so this comes first, when there is no requirement for it to hide.
+	for _, value := range reader.variables["=name"] {
+		if name, ok := value.(*python.Str); ok && f.ownName == "" {
+			f.describes(name.Value())
+		}
+	}
 	for _, argument := range []string{"install_requires", "extras_require", "tests_require"} {
 		e := entry{}
 		if argument != "install_requires" {
 			e.condition = argument
 		}
 		reader.follow(e, "="+argument)
-	}
-	for _, value := range reader.variables["=name"] {
-		if name, ok := value.(*python.Str); ok && f.ownName == "" {
-			f.describes(name.Value())
-		}
 	}
 }
 
