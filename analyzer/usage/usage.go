@@ -163,11 +163,11 @@ func (s *search) keep(uses []flow.Use) {
 
 // nameUnreadFiles lists the files that could be hiding a use: those that the
 // programs are or import, and those whose content is unknown.
-func (s *search) nameUnreadFiles(overran map[*repo.File]bool) {
+func (s *search) nameUnreadFiles(overran map[*repo.File]string) {
 	reached := repo.WithImports(s.programs)
 	for _, file := range s.source.Sources {
-		if overran[file] {
-			s.problems = append(s.problems, report.Problem{Path: file.Path, Message: "copies large dicts or lists too often to be followed in full"})
+		if reason := overran[file]; reason != "" {
+			s.problems = append(s.problems, report.Problem{Path: file.Path, Message: reason + " to be followed in full"})
 		}
 		if file.Err == nil || !s.governs(file) {
 			continue

@@ -35,6 +35,7 @@ type Index struct {
 	byOwner  map[sdk.Ref][]*Cause
 	// removed lists the names that are gone from each module.
 	removed map[string][]*Cause
+	members map[string]bool
 }
 
 type place struct {
@@ -44,13 +45,14 @@ type place struct {
 
 // NewIndex indexes the targets of an upgrade's findings.
 func NewIndex(findings []report.Finding) *Index {
-	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}}
+	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}, map[string]bool{}}
 	for i, finding := range findings {
 		for _, target := range finding.Targets {
 			cause := &Cause{target, i, finding.Level}
 			at := place{sdk.Ref{Module: target.Module, Name: strings.TrimSuffix(target.Name, ".__init__")}, target.Member}
 			index.byMember[at] = append(index.byMember[at], cause)
 			index.byOwner[at.owner] = append(index.byOwner[at.owner], cause)
+			index.members[target.Member] = true
 			if target.Access == report.Named && target.Change == report.Gone && target.Name != "" {
 				index.removed[target.Module] = append(index.removed[target.Module], cause)
 				if dot := strings.LastIndexByte(target.Module, '.'); dot > 0 {
@@ -74,6 +76,9 @@ func (x *Index) Find(owner sdk.Ref, member string, access report.Access, change 
 
 // Of lists every cause on an owner or its members.
 func (x *Index) Of(owner sdk.Ref) []*Cause { return x.byOwner[owner] }
+
+// Concerns reports whether any owner's member of this name has changed.
+func (x *Index) Concerns(member string) bool { return x.members[member] }
 
 // RemovedFrom lists the names removed from a module, or from the files of a package.
 func (x *Index) RemovedFrom(module string) []*Cause { return x.removed[module] }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // call holds the arguments of a call.
@@ -112,14 +113,15 @@ func (in *interpreter) addArgument(c *call, arg python.Expr) {
 }
 
 func (in *interpreter) call(callee value, c *call) value {
-	if in.callDepth >= maxCallDepth || in.nesting >= maxNesting {
-		return in.callUnknown(c)
-	}
-	in.callDepth++
-	defer func() { in.callDepth-- }()
 	if c.keywords == nil {
 		c.keywords = in.newDict(c.at)
 	}
+	if in.nesting >= maxNesting || in.indirections >= maxCallDepth {
+		in.giveUp(tooDeep)
+		return in.callUnknown(c)
+	}
+	in.indirections++
+	defer func() { in.indirections-- }()
 	switch callee := callee.(type) {
 	case *symbol:
 		return in.callSymbol(callee, c)
@@ -140,6 +142,11 @@ func (in *interpreter) call(callee value, c *call) value {
 	}
 	if callee == inert || callee == probe {
 		return callee
+	}
+	for _, keyword := range c.keywords.slots {
+		for _, e := range entries(keyword.cell.value) {
+			in.mentionBlindly(keyword.name, report.Passed, e.at)
+		}
 	}
 	return in.callUnknown(c)
 }
@@ -176,12 +183,14 @@ func bound(callee, receiver value, at site) value {
 	return &partial{callee, &call{args: []argument{{receiver, at}}}}
 }
 
+// arguments lists every value in a call.
+func (in *interpreter) arguments(c *call) []value {
+	return slices.Concat(c.values(), c.spread, in.values(c.keywords))
+}
+
 // callUnknown stands in for code that is not followed, which may fill the containers that it is given.
 func (in *interpreter) callUnknown(c *call) value {
-	given := c.values()
-	if c.keywords != nil {
-		given = append(given, in.values(c.keywords)...)
-	}
+	given := in.arguments(c)
 	for _, v := range given {
 		if d, ok := v.(*dict); ok {
 			d.escaped = true
@@ -257,6 +266,7 @@ func (in *interpreter) attribute(v value, name string, at site) value {
 	if v == inert {
 		return inert
 	}
+	in.mentionBlindly(name, report.Read, at)
 	return vagueResult(v)
 }
 

@@ -55,7 +55,10 @@ type super struct {
 func (in *interpreter) defineClass(s *python.ClassDef) {
 	c := in.newClass()
 	for _, base := range s.Bases {
-		c.inherit(in.eval(base))
+		if c.inherit(in.eval(base)); len(c.lineage) > maxLineage {
+			c.lineage = c.lineage[:maxLineage]
+			in.giveUp(tooDeep)
+		}
 	}
 	for _, decorator := range s.Decorators {
 		in.eval(decorator)
@@ -101,7 +104,6 @@ func (c *class) inherit(base value) {
 		// An ancestor that two bases share comes after both.
 		c.lineage = slices.DeleteFunc(c.lineage, func(a *class) bool { return slices.Contains(base.lineage, a) })
 		c.lineage = append(c.lineage, base.lineage...)
-		c.lineage = c.lineage[:min(len(c.lineage), maxLineage)]
 		c.isDict, c.isTuple = c.isDict || base.isDict, c.isTuple || base.isTuple
 		c.hasUnknownBase = c.hasUnknownBase || base.hasUnknownBase
 		if c.sdkBase == nil {
@@ -182,7 +184,9 @@ func (in *interpreter) prototype(c *class) *object {
 	}
 	c.prototype = &object{class: c, attributes: in.newDict(site{}), loose: true}
 	c.prototype.attributes.open = true
-	if initializer, ok := definedIn(c.lineage, "__init__").(*function); ok && in.nesting < maxNesting {
+	if initializer, ok := definedIn(c.lineage, "__init__").(*function); ok && in.nesting >= maxNesting {
+		in.giveUp(tooDeep)
+	} else if ok {
 		in.guess(initializer, c.prototype)
 	}
 	return c.prototype

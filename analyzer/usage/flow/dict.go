@@ -153,6 +153,9 @@ func (in *interpreter) storeKey(d *dict, key, v value, fallback site) {
 }
 
 func (in *interpreter) removeKey(d *dict, key value) {
+	if in.frame.called != nil {
+		in.frame.called.removesKeys = true
+	}
 	if name, known := asKey(key); known {
 		in.set(d.ensure(name.value, absent), deleted)
 		return

@@ -47,9 +47,9 @@ func (in *interpreter) evalNode(expression python.Expr) value {
 	case *python.Dict:
 		return in.dictDisplay(e)
 	case *python.List:
-		return in.listDisplay(e.Elts)
+		return in.listDisplay(e.Elts).as("list")
 	case *python.Tuple:
-		return in.listDisplay(e.Elts)
+		return in.listDisplay(e.Elts).as("tuple")
 	case *python.Set:
 		return in.listDisplay(e.Elts)
 	case *python.Lambda:
@@ -63,7 +63,7 @@ func (in *interpreter) evalNode(expression python.Expr) value {
 func (in *interpreter) evalCompound(expression python.Expr) value {
 	switch e := expression.(type) {
 	case *python.ListComp:
-		return in.listComprehension(e.Elt, e.Generators)
+		return in.listComprehension(e.Elt, e.Generators).as("list")
 	case *python.SetComp:
 		return in.listComprehension(e.Elt, e.Generators)
 	case *python.GeneratorExp:
@@ -198,6 +198,9 @@ func (in *interpreter) binary(left value, op python.Operator, right value, at si
 		sum := in.newList(nil, true)
 		in.extend(sum, in.iterate(left, at))
 		in.extend(sum, in.iterate(right, at))
+		if l, ok := left.(*list); ok {
+			sum.builtin = l.builtin
+		}
 		return sum
 	case (op == python.Add || op == python.Mod) && isA("str"):
 		return someText
@@ -234,7 +237,7 @@ func (in *interpreter) addPair(d *dict, key, item python.Expr) {
 	}
 }
 
-func (in *interpreter) listComprehension(element python.Expr, clauses []*python.Comprehension) value {
+func (in *interpreter) listComprehension(element python.Expr, clauses []*python.Comprehension) *list {
 	l := in.newList(nil, true)
 	in.comprehend(clauses, func() { in.push(l, in.eval(element)) })
 	return l
@@ -247,7 +250,7 @@ func (in *interpreter) comprehend(clauses []*python.Comprehension, produce func(
 	}
 	clause, outer := clauses[0], in.scope
 	if len(clauses)+len(clause.Ifs) > maxMembers {
-		in.overran[outer.module.File] = true
+		in.giveUp(tooDeep)
 		return
 	}
 	over := in.iterate(in.eval(clause.Iter), in.at(clause.Iter.Pos()))

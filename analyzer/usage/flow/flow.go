@@ -19,22 +19,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/usage/repo"
 )
 
-// Every function and loop body runs once, whatever it costs. Running one again
-// takes fuel, which grows with the source, so that the whole run is linear.
-const (
-	startingFuel = 2_000_000
-	fuelPerByte  = 4
-
-	maxCallDepth = 48
-	maxRecursion = 4
-	// maxNesting bounds the blocks and expressions under way, and so the stack.
-	maxNesting = 2000
-	// smallCopy is the size up to which a container is copied without fuel, and
-	// smallCall the cost up to which a function runs for each place that calls it.
-	smallCopy = 128
-	smallCall = 300
-)
-
 // Releases are the two sides of an upgrade, and the findings between them.
 type Releases struct {
 	Old, New *sdk.API
@@ -57,10 +41,10 @@ type interpreter struct {
 	// repeated calls alone never stop a container from being copied.
 	overdraft int
 	// visited holds the calls, loops and dead branches that have run.
-	visited            map[python.Node]bool
-	callDepth, nesting int
-	// overran holds the files in which a container was too much to follow.
-	overran map[*repo.File]bool
+	visited map[python.Node]bool
+	nesting int
+	overran map[*repo.File]string
+	blind   blindSpots
 
 	modules     map[repo.Module]*module
 	definitions map[python.Node]*definition
@@ -82,6 +66,9 @@ type interpreter struct {
 type situation struct {
 	scope *scope
 	frame *frame
+	// callDepth counts the functions under way, and indirections the partials
+	// and other callables between the innermost of them and the next.
+	callDepth, indirections int
 	// testedAt is when the innermost undecided condition around here was tested.
 	testedAt tick
 	// doubted says that the code may never run on the new release.
@@ -101,14 +88,15 @@ type situation struct {
 type Result struct {
 	// Uses may list a place more than once.
 	Uses []Use
-	// Overran holds the files that could not be followed in full for lack of fuel.
-	Overran map[*repo.File]bool
+	// Overran says of some files why they could not be followed in full.
+	Overran map[*repo.File]string
 }
 
 // Run follows the programs and all that they import.
 func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases Releases) (Result, error) {
 	in := &interpreter{
-		Releases: releases, repo: source, fuel: startingFuel, overdraft: startingFuel, overran: map[*repo.File]bool{},
+		Releases: releases, repo: source, fuel: startingFuel, overdraft: startingFuel,
+		overran: map[*repo.File]string{}, blind: blindSpots{lostLists: map[listTail]bool{}},
 		visited: map[python.Node]bool{}, modules: map[repo.Module]*module{},
 		definitions: map[python.Node]*definition{}, hints: map[python.Expr]value{},
 		symbols: map[memberOf]*symbol{}, classes: map[*sdk.Type]*sdk.Class{},
@@ -128,6 +116,7 @@ func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases
 		in.unfinished = in.unfinished[1:]
 		in.finish(next)
 	}
+	in.judgeLost()
 	return Result{in.results(), in.overran}, nil
 }
 
@@ -136,28 +125,4 @@ func (in *interpreter) at(pos python.Pos) site {
 		return *in.quotedAt
 	}
 	return site{in.scope.module.File, pos}
-}
-
-// budget lets a call or a loop that is met for the first time spend half of
-// the fuel that is left, so that no single one starves the rest. The caller
-// puts back the reserve that it returns.
-func (in *interpreter) budget(node python.Node) (outerReserve int) {
-	outerReserve = in.reserve
-	if !in.visited[node] {
-		in.visited[node] = true
-		in.reserve = max(0, in.fuel/2)
-	}
-	return outerReserve
-}
-
-func (in *interpreter) hasFuel() bool { return in.fuel > in.reserve }
-
-// afford pays for going through a container, or reports that it cannot be done.
-func (in *interpreter) afford(size int) bool {
-	if size > smallCopy && in.fuel < -in.overdraft {
-		in.overran[in.scope.module.File] = true
-		return false
-	}
-	in.fuel -= size
-	return true
 }

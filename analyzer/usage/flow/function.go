@@ -12,8 +12,12 @@ type definition struct {
 	// pruned says that a call left out a branch, and skipped that a call was not followed.
 	pruned, skipped bool
 	guessed         bool
-	// active counts the runs under way, and cost is the most fuel that one has taken.
-	active, cost int
+	running         []activation
+	// cost is the most fuel that a run has taken. With lastResult and
+	// removesKeys, it tells what skipping a call would save and lose.
+	cost        int
+	lastResult  value
+	removesKeys bool
 }
 
 // binding says how a function in a class is reached.
@@ -112,22 +116,23 @@ func (in *interpreter) propertySetBy(decorator python.Expr) *function {
 }
 
 func (in *interpreter) callFunction(f *function, c *call) value {
-	isFree := !f.called || !in.visited[c.node] && f.cost <= smallCall
+	isCheap := !in.visited[c.node] && f.cost <= smallCall
 	fuel, outerReserve := in.fuel, in.budget(c.node)
 	defer func() { in.reserve, f.cost = outerReserve, max(f.cost, fuel-in.fuel) }()
-	if f.active >= maxRecursion || !isFree && !in.hasFuel() {
-		f.skipped = true
-		return in.declaredResult(f, in.callUnknown(c))
+	if f.called && (in.callDepth >= maxCallDepth || !isCheap && !in.hasFuel() || in.recursesTooFar(f, c)) {
+		return in.skip(f, c)
 	}
-	f.called = true
-	return in.run(f, in.bindArguments(f, c), &frame{called: f.definition, receiver: c.arg(0)})
+	f.called, f.running = true, append(f.running, activation{c, in.now()})
+	f.lastResult = in.run(f, in.bindArguments(f, c), &frame{called: f.definition, receiver: c.arg(0)})
+	f.running = f.running[:len(f.running)-1]
+	return f.lastResult
 }
 
 // run runs a function's body in a scope that holds its arguments.
 func (in *interpreter) run(f *function, locals *scope, current *frame) value {
 	outer := in.situation
 	in.scope, in.frame, in.quotedAt, in.inHint = locals, current, nil, false
-	f.active++
+	in.callDepth, in.indirections = in.callDepth+1, 0
 	switch node := f.node.(type) {
 	case *python.Lambda:
 		current.result = in.eval(node.Body)
@@ -137,7 +142,6 @@ func (in *interpreter) run(f *function, locals *scope, current *frame) value {
 		}
 	}
 	in.mayHave(current.afterReturn)
-	f.active--
 	in.situation = outer
 	if current.yields != nil {
 		return current.yields

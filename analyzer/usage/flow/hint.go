@@ -18,7 +18,7 @@ type generic struct {
 }
 
 func (in *interpreter) genericOf(base external, index python.Expr) value {
-	name := string(base[strings.LastIndexByte(string(base), '.')+1:])
+	name := base.lastName()
 	if name == "Literal" {
 		wasInHint := in.inHint
 		in.inHint = false
@@ -135,6 +135,7 @@ func (in *interpreter) instanceWithin(hint value, depth int) value {
 		if len(hint.arguments) > 0 && (depth == maxHintDepth || depth > 0 && in.fuel > 0) {
 			return in.instanceOfGeneric(hint, depth-1)
 		}
+		in.lose(hint)
 	case external:
 		if hint == "str" {
 			return someText
@@ -196,6 +197,11 @@ func (in *interpreter) typedDict(c *class, depth int) value {
 	d := in.newDict(site{})
 	d.open = true
 	if depth == 0 || !in.hasFuel() {
+		if in.blind.lost.add(c) {
+			for _, f := range in.fieldsOf(c) {
+				in.lose(in.hint(f.annotation, f.scope))
+			}
+		}
 		return d
 	}
 	for _, f := range in.fieldsOf(c) {

@@ -18,6 +18,9 @@ func isModelled(top string) bool {
 	return false
 }
 
+// lastName drops the module.
+func (e external) lastName() string { return string(e[strings.LastIndexByte(string(e), '.')+1:]) }
+
 func externalModule(dotted string) external {
 	switch dotted {
 	case "typing_extensions":

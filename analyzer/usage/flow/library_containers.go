@@ -22,10 +22,14 @@ func (in *interpreter) callContainer(name external, c *call) value {
 	case "collections.defaultdict":
 		return in.mappingOf(in.call(c.arg(0), c.with()))
 	case "list", "tuple", "iter", "set", "frozenset":
-		if len(c.args) == 0 {
-			return in.newList(nil, !c.moreArgs)
+		items := in.newList(nil, !c.moreArgs)
+		if len(c.args) > 0 {
+			in.extend(items, in.iterate(c.arg(0), c.argSite(0)))
 		}
-		return in.copyOf(in.iterate(c.arg(0), c.argSite(0)), true)
+		if name == "list" || name == "tuple" {
+			items.builtin = name
+		}
+		return items
 	case "types.SimpleNamespace":
 		return &object{attributes: in.newDictFrom(c)}
 	case "copy.copy":
@@ -98,12 +102,13 @@ func (in *interpreter) deepCopy(v value, copies map[value]value, mode copyMode) 
 	if clone, seen := copies[v]; seen {
 		return clone
 	}
-	if !in.hasFuel() || in.callDepth >= maxCallDepth {
+	if !in.hasFuel() && len(copies) > smallCopy || in.nesting >= maxNesting {
+		in.lose(v)
 		return unknown
 	}
 	copies[v] = unknown // what a cycle finds
-	in.callDepth++
-	defer func() { in.callDepth-- }()
+	in.nesting++
+	defer func() { in.nesting-- }()
 	switch original := v.(type) {
 	case *object:
 		clone := in.deepCopy(original.attributes, copies, mode)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // list is a list, a tuple, a set or an iterator. What a branch adds to it is
@@ -15,6 +16,8 @@ type list struct {
 	born, grownAt tick
 	// exact says that it holds just these items, in this order.
 	exact bool
+	// builtin is "list" or "tuple", or empty if that is not known.
+	builtin external
 	// doubted says that some of the items may have been taken out.
 	doubted bool
 }
@@ -28,6 +31,11 @@ func (in *interpreter) newList(items []value, exact bool) *list {
 }
 
 func (in *interpreter) tuple(items ...value) *list { return in.newList(items, true) }
+
+func (l *list) as(builtin external) *list {
+	l.builtin = builtin
+	return l
+}
 
 func (in *interpreter) push(l *list, v value) {
 	if in.doubted && l.born < in.forkedAt {
@@ -66,6 +74,7 @@ func (in *interpreter) concat(items, more []value) []value {
 // copyOf returns a list of the same items, which keep their order only if ordered is set.
 func (in *interpreter) copyOf(l *list, ordered bool) *list {
 	clone := in.newList(nil, ordered)
+	clone.builtin = l.builtin
 	in.extend(clone, l)
 	return clone
 }
@@ -137,7 +146,7 @@ func (in *interpreter) between(l *list, lower, upper value) *list {
 	if !l.exact || !hasFrom || !hasTo {
 		return in.copyOf(l, false)
 	}
-	return in.copyOf(&list{items: l.items[from:max(from, to)], exact: true, doubted: l.doubted}, true)
+	return in.copyOf(&list{items: l.items[from:max(from, to)], exact: true, builtin: l.builtin, doubted: l.doubted}, true)
 }
 
 func (in *interpreter) slice(container value, at site) value {
@@ -184,6 +193,9 @@ func (in *interpreter) item(container, key value, at site) value {
 	}
 	if container == inert {
 		return inert
+	}
+	if name, ok := key.(*text); ok {
+		in.mentionBlindly(name.value, report.Read, at)
 	}
 	return vagueResult(container)
 }

@@ -27,19 +27,23 @@ func (in *interpreter) loadModule(source repo.Module) *module {
 		m.scope = &scope{kind: moduleScope, module: m}
 		in.modules[source] = m
 	}
-	if m.started || in.nesting >= maxNesting/2 {
+	if m.started {
+		return m
+	}
+	if in.nesting >= maxNesting/2 {
+		in.giveUp(tooDeep)
 		return m
 	}
 	m.started, m.scope.born = true, in.now()
 	if m.File == nil || m.File.Syntax() == nil {
 		return m
 	}
-	outer, outerReserve, outerDepth := in.situation, in.reserve, in.callDepth
-	in.situation, in.callDepth = situation{scope: m.scope, frame: &frame{}}, 0
+	outer, outerReserve := in.situation, in.reserve
+	in.situation = situation{scope: m.scope, frame: &frame{}}
 	in.fuel += fuelPerByte * len(m.File.Data)
 	in.overdraft += fuelPerByte * len(m.File.Data)
 	in.block(m.File.Syntax().Body)
-	in.situation, in.reserve, in.callDepth = outer, outerReserve, outerDepth
+	in.situation, in.reserve = outer, outerReserve
 	return m
 }
 

@@ -89,10 +89,7 @@ func (in *interpreter) isInstanceOfClass(v, kind value) value {
 	builtin := builtinTypeOf(v)
 	switch kind := kind.(type) {
 	case external:
-		if builtin != "" && (kind == "dict" || kind == "str" || kind == "list" && builtin != "list") {
-			return boolean(kind == builtin)
-		}
-		return unknown
+		return isBuiltinInstance(v, kind)
 	case *class:
 		if o, ok := v.(*object); ok && o.class != nil {
 			if slices.Contains(o.class.lineage, kind) {
@@ -115,6 +112,30 @@ func (in *interpreter) isInstanceOfClass(v, kind value) value {
 		return no
 	}
 	return unknown
+}
+
+// isBuiltinInstance answers for the types that code tests as it walks plain data.
+func isBuiltinInstance(v value, kind external) value {
+	actual := builtinTypeOf(v)
+	l, isList := v.(*list)
+	if isList && l.builtin != "" {
+		actual = l.builtin
+	}
+	var members []external
+	switch name := kind.lastName(); name {
+	case "dict", "Dict", "Mapping", "MutableMapping":
+		members = []external{"dict"}
+	case "list", "List":
+		members = []external{"list"}
+	case "Sequence":
+		members = []external{"list", "tuple", "str"}
+	case "str", "tuple", "set", "Output":
+		members = []external{external(name)}
+	}
+	if members == nil || actual == "" || isList && l.builtin == "" && members[0] != "dict" && members[0] != "str" {
+		return unknown
+	}
+	return boolean(slices.Contains(members, actual))
 }
 
 // typeOfValue returns type(v).

@@ -46,7 +46,11 @@ type passage struct {
 func (in *interpreter) isDue(p passage) bool {
 	last, seen := in.judged[p]
 	in.judged[p] = in.judgedAt
-	return !seen || last != in.judgedAt && in.fuel > 0
+	if seen && last != in.judgedAt && in.fuel <= 0 {
+		in.loseInput(p)
+		return false
+	}
+	return !seen || last != in.judgedAt
 }
 
 // recipientOf pairs the constructors of a class, or returns nil if one is missing.
@@ -137,6 +141,9 @@ func (in *interpreter) judgeOmissions(to *recipient, given *dict, at site, byPos
 		causes = in.Causes.Of(to.inheritedFrom)
 	}
 	in.fuel -= len(causes)
+	if given.open {
+		in.fillBlindly(to)
+	}
 	for _, cause := range causes {
 		if cause.Access != to.access || cause.Member == "" {
 			continue

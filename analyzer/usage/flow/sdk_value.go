@@ -140,6 +140,9 @@ func (in *interpreter) judgeUnseen(given input, v value, before, after *sdk.Type
 	if t, ok := v.(*typed); ok && t.new == nil {
 		return // it is reported where it was lost
 	}
+	if innermost(before).Kind == sdk.Named {
+		in.blind.inputs.add(typePair{before, after})
+	}
 	if given.retyped != nil {
 		in.recordUnseen(given.retyped, given.at, given.what(), "now takes "+after.String())
 		return
@@ -218,7 +221,11 @@ func (in *interpreter) judgeDict(given input, d *dict, before, after *sdk.Type) 
 		}
 		return
 	}
-	if oldClass.Kind == sdk.Plain || oldClass.Kind == sdk.Resource || given.to.depth >= maxInputDepth {
+	if oldClass.Kind == sdk.Plain || oldClass.Kind == sdk.Resource {
+		return
+	}
+	if given.to.depth >= maxInputDepth {
+		in.loseInput(passage{d, before, after})
 		return
 	}
 	to.isDict, to.isTranslated, to.retyped, to.depth = true, given.to.isTranslated, given.retyped, given.to.depth+1

@@ -98,10 +98,12 @@ func (in *interpreter) join(a, b value) value {
 	members := slices.Clip(alternatives(a))
 	before := len(members)
 	for _, member := range alternatives(b) {
-		if len(members) >= maxMembers {
-			member = unknown
+		isNew := !slices.ContainsFunc(members, func(m value) bool { return same(m, member) })
+		if isNew && len(members) >= maxMembers && member != probe {
+			in.lose(member)
+			member, isNew = unknown, !slices.Contains(members, value(unknown))
 		}
-		if !slices.ContainsFunc(members, func(m value) bool { return same(m, member) }) {
+		if isNew {
 			members = append(members, member)
 		}
 		in.fuel -= len(members) / 8
@@ -117,6 +119,7 @@ func (in *interpreter) join(a, b value) value {
 func (in *interpreter) joinAll(values []value) value {
 	var joined value
 	if len(values) > maxMembers {
+		in.loseAll(values[maxMembers:])
 		joined, values = unknown, values[:maxMembers]
 	}
 	for _, v := range values {
