@@ -16,7 +16,7 @@ import (
 
 var buildBackend = Rule{
 	ID: "build-changed", Level: report.Critical,
-	Explanation: "Building the sdist needs a new package that is not a usual build tool, uses a backend of its own, or compiles native code. All of that runs when the sdist is installed.",
+	Explanation: "Building the sdist needs a new package that is not a usual build tool, fetches from another index, uses a backend or command of its own, installs a start-up file, or compiles native code. All of that runs when the sdist is installed.",
 	Advice:      "Check what the build now runs, or wait for a release with a wheel.",
 }
 
@@ -71,6 +71,14 @@ func (b *buildSettings) declareOption(file *wheel.File, option signs.Field, valu
 			declare(&b.entryPoints, file, line)
 		case signs.ExtModules:
 			declare(&b.steps, file, "compiles "+line)
+		case signs.DataFiles:
+			if hasHookExtension(line) {
+				declare(&b.steps, file, "installs "+line+", which can run whenever Python starts")
+			}
+		case signs.DependencyLinks, "index_url", "find_links":
+			declare(&b.steps, file, "fetches packages from "+line)
+		case "cmdclass":
+			declare(&b.steps, file, "runs its own build command "+line)
 		}
 	}
 }
@@ -90,7 +98,9 @@ func (b *buildSettings) readSetupConfig(file *wheel.File, text []byte) {
 		switch {
 		case section == "options.entry_points":
 			b.declareOption(file, signs.EntryPoints, value)
-		case section == "options" && !strings.HasPrefix(strings.TrimSpace(value), "file:"):
+		case section == "options.data_files":
+			b.declareOption(file, signs.DataFiles, value)
+		case (section == "options" || section == "easy_install") && !strings.HasPrefix(strings.TrimSpace(value), "file:"):
 			b.declareOption(file, option, value)
 		}
 	}
@@ -117,6 +127,11 @@ type pyproject struct {
 		GUIScripts   map[string]string            `toml:"gui-scripts"`
 		EntryPoints  map[string]map[string]string `toml:"entry-points"`
 	} `toml:"project"`
+	Tool struct {
+		Setuptools struct {
+			Commands map[string]string `toml:"cmdclass"`
+		} `toml:"setuptools"`
+	} `toml:"tool"`
 }
 
 func (b *buildSettings) readPyproject(file *wheel.File, text []byte) {
@@ -129,6 +144,9 @@ func (b *buildSettings) readPyproject(file *wheel.File, text []byte) {
 	declare(&b.requires, file, settings.Project.Dependencies...)
 	for _, folder := range settings.BuildSystem.BackendPath {
 		declare(&b.steps, file, "runs its own build backend from "+folder)
+	}
+	for _, command := range slices.Sorted(maps.Values(settings.Tool.Setuptools.Commands)) {
+		b.declareOption(file, "cmdclass", command)
 	}
 	groups := []map[string]string{settings.Project.Scripts, settings.Project.GUIScripts}
 	for _, name := range slices.Sorted(maps.Keys(settings.Project.EntryPoints)) {

@@ -84,6 +84,8 @@ func (c *contents) checkCalls() {
 			c.compareCalls(pair.New, calls, calls, constants)
 		}
 	}
+	c.checkBorrowedCalls(runs)
+	c.checkGeneratedImports()
 }
 
 // runnable tells which of a release's files are Python that can run on a user's
@@ -138,18 +140,26 @@ func mentionsAny(src []byte, names map[string]string) bool {
 	return false
 }
 
-// compareCalls makes one finding for each kind of call that is new in a file.
-func (c *contents) compareCalls(file *wheel.File, before, after []signs.Call, constants map[string]string) {
-	type site struct{ callee, place string }
-	type use struct {
+// site is where something is called, and use is how. Neither moves with the line.
+type (
+	site struct{ callee, place string }
+	use  struct {
 		site
 		onImport  bool
 		arguments signs.Digest
 	}
+)
+
+func useOf(call signs.Call) use {
+	return use{site{call.Callee, call.Place}, call.OnImport, call.Arguments}
+}
+
+// compareCalls makes one finding for each kind of call that is new in a file.
+func (c *contents) compareCalls(file *wheel.File, before, after []signs.Call, constants map[string]string) {
 	sites, uses := map[site]int{}, map[use]int{}
 	for _, call := range before {
-		sites[site{call.Callee, call.Place}]++
-		uses[use{site{call.Callee, call.Place}, call.OnImport, call.Arguments}]++
+		sites[useOf(call).site]++
+		uses[useOf(call)]++
 	}
 	var descriptions [len(callRules)][]string
 	var firstLines [len(callRules)]int
@@ -157,7 +167,7 @@ func (c *contents) compareCalls(file *wheel.File, before, after []signs.Call, co
 		if c.old == nil && isOrdinaryFeature(file, call) {
 			continue
 		}
-		key := use{site{call.Callee, call.Place}, call.OnImport, call.Arguments}
+		key := useOf(call)
 		description := describeCall(call)
 		fed := slices.IndexFunc(call.Imported, func(name string) bool { return constants[name] != "" && constants[name] != file.Path })
 		switch uses[key]--; {
@@ -190,7 +200,7 @@ func isOrdinaryFeature(file *wheel.File, call signs.Call) bool {
 }
 
 func describeCall(call signs.Call) string {
-	what, where := "uses "+clipped(call.Callee), "when the file is loaded"
+	what, where := "uses "+clipped(strings.TrimLeft(call.Callee, ".")), "when the file is loaded"
 	if module, isComputed := strings.CutSuffix(call.Callee, ".?"); isComputed {
 		what = "picks a member of " + clipped(module) + " by a computed name"
 	}

@@ -85,7 +85,11 @@ func isStartupHook(file *wheel.File) bool {
 	if module := topLevelName(name); module == "sitecustomize" || module == "usercustomize" {
 		return true
 	}
-	return !strings.Contains(name, "/") && (path.Ext(name) == ".pth" || path.Ext(name) == ".start")
+	return !strings.Contains(name, "/") && hasHookExtension(name)
+}
+
+func hasHookExtension(name string) bool {
+	return path.Ext(name) == ".pth" || path.Ext(name) == ".start"
 }
 
 func isCommandFolder(folder string) bool {
@@ -103,6 +107,9 @@ func (c *contents) executableKind(file *wheel.File) string {
 		return native
 	case ".sh", ".bat", ".cmd", ".ps1", ".pyz", ".egg", ".whl":
 		return script
+	}
+	if strings.Contains(path.Base(file.Path), ".so.") && strings.Trim(extension, ".0123456789") == "" {
+		return native
 	}
 	if extension == ".py" && !file.Executable {
 		return ""

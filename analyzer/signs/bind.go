@@ -16,6 +16,8 @@ type file struct {
 	scopes map[python.Node]*scope
 	// stars are the modules imported with *.
 	stars []string
+	// borrowsAll says that an unbound name may come from a hand-written file, by a star.
+	borrowsAll bool
 	// attributes holds what is assigned to x.name, by name alone, and the
 	// variables of class bodies.
 	attributes scope
@@ -346,6 +348,8 @@ func (b *binder) importFrom(n *python.ImportFrom) {
 			b.imported(alias, member(module, alias.Name))
 		} else if n.Level == 0 && isScreened(module) && !slices.Contains(b.stars, module) && len(b.stars) < maxMeanings {
 			b.stars = append(b.stars, module)
+		} else if mayBeHandWritten(module) {
+			b.borrowsAll = true
 		}
 	}
 }

@@ -22,6 +22,8 @@ func kindOf(name string) Kind {
 	case module == "" && !oneOf(lastPart(member), "exec eval"):
 		// Another file of the release may have imported it.
 		return kindInUnknownModule(lastPart(member))
+	case module == "sys" && oneOf(member, "path.insert path.append path.extend meta_path.insert meta_path.append"):
+		return ComputedImport
 	case strings.HasPrefix(member, unknown) && isPowerful(module):
 		return DynamicCode
 	case startsProcess(module, member):
@@ -30,6 +32,8 @@ func kindOf(name string) Kind {
 		return Network
 	case runsCode(module, member):
 		return DynamicCode
+	case module == "yaml" && oneOf(member, "unsafe_load unsafe_load_all UnsafeLoader"):
+		return DecodedCode
 	case module == "marshal" || module == "pickle" || module == "_pickle" || module == "dill" || module == "cloudpickle":
 		if oneOf(member, "load loads Unpickler") {
 			return DecodedCode
@@ -48,6 +52,8 @@ func startsProcess(module, member string) bool {
 			oneOf(lastPart(member), "check_call check_output Popen getoutput getstatusoutput create_subprocess_exec create_subprocess_shell")
 	case "multiprocessing":
 		return oneOf(member, "Process Pool get_context")
+	case "concurrent":
+		return lastPart(member) == "ProcessPoolExecutor"
 	case "pty":
 		return oneOf(member, "spawn fork")
 	case "webbrowser":
@@ -76,6 +82,14 @@ func usesNetwork(module, member string) bool {
 		return oneOf(member, "client.HTTPConnection client.HTTPSConnection server.HTTPServer server.ThreadingHTTPServer")
 	case "xmlrpc":
 		return oneOf(member, "client.ServerProxy client.Server")
+	case "logging":
+		return oneOf(strings.TrimPrefix(member, "handlers."), "HTTPHandler SocketHandler DatagramHandler SMTPHandler")
+	case "multiprocessing":
+		return oneOf(member, "connection.Client connection.Listener")
+	case "boto3":
+		return oneOf(lastPart(member), "client resource Session")
+	case "dns":
+		return hasAnyPrefix(member, "resolver.resolve resolver.query resolver.Resolver query.")
 	case "grpc":
 		return strings.HasSuffix(member, "secure_channel")
 	case "requests", "httpx", "aiohttp", "urllib3", "httplib2", "pycurl", "websocket", "websockets", "paramiko",
@@ -141,14 +155,16 @@ func kindInUnknownModule(member string) Kind {
 	return harmless
 }
 
-// kindOfMethod judges a method of any object, by names that only loaders and
-// event loops have.
+// kindOfMethod judges a method of any object, by names that only loaders, event
+// loops and Pulumi's workspaces have.
 func kindOfMethod(method string) Kind {
 	switch method {
 	case "exec_module", "load_module":
 		return ComputedImport
-	case "subprocess_exec", "subprocess_shell":
+	case "subprocess_exec", "subprocess_shell", "install_plugin":
 		return Process
+	case "create_connection", "create_datagram_endpoint", "sock_connect":
+		return Network
 	}
 	return harmless
 }
@@ -160,7 +176,7 @@ func isWatched(module string) bool {
 		"_socket", "ssl", "urllib", "http", "xmlrpc", "grpc", "requests", "httpx", "aiohttp", "urllib3", "httplib2", "pycurl",
 		"websocket", "websockets", "paramiko", "ftplib", "smtplib", "poplib", "imaplib", "telnetlib", "socketserver",
 		"runpy", "types", "code", "timeit", "cProfile", "profile", "pdb", "cffi", "site", "imp", "zipimport", "pkgutil", "pydoc",
-		"marshal", "pickle", "_pickle", "dill", "cloudpickle", "setuptools":
+		"marshal", "pickle", "_pickle", "dill", "cloudpickle", "setuptools", "concurrent", "logging", "boto3", "dns", "yaml":
 		return true
 	}
 	return isPowerful(module)
@@ -190,7 +206,7 @@ func isReexported(attribute string) bool {
 // call does. A response's methods do not.
 func makesClient(name string) bool {
 	last := lastPart(name)
-	isClass := last != "" && last[0] >= 'A' && last[0] <= 'Z' && last != "Request"
+	isClass := isCapitalized(last) && last != "Request"
 	return !strings.Contains(name, "()") && kindOf(name) != harmless &&
 		(isClass || oneOf(last, "socket session create_connection build_opener connect"))
 }
@@ -200,6 +216,8 @@ func decodes(function string) bool {
 	return oneOf(function, "b64decode urlsafe_b64decode standard_b64decode b32decode b32hexdecode b16decode a85decode b85decode z85decode "+
 		"decodebytes a2b_base64 a2b_hex unhexlify fromhex decompress decrypt")
 }
+
+func isCapitalized(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
 
 func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
 

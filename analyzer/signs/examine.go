@@ -45,6 +45,9 @@ func examine(module *python.Module, facts *Facts) {
 	x := examiner{file: f, facts: facts, scope: f.top, onImport: f.calledOnImport()}
 	python.Inspect(module, x.visit)
 	x.checkRenamedImports()
+	if len(facts.Calls)+len(facts.Borrowed) > 0 {
+		facts.callers = f.definitionCallers()
+	}
 }
 
 // checkRenamedImports reports a function that is imported under another name and
@@ -199,6 +202,7 @@ func (x *examiner) checkValue(node python.Node, r role) {
 
 func (x *examiner) visitCall(call *python.Call) {
 	x.notePluginArguments(call)
+	x.noteRegisteredModules(call)
 	x.useOwner(call.Func)
 	callees := x.resolve(call.Func, x.scope)
 	argumentRole := passed
@@ -224,7 +228,9 @@ func (x *examiner) visitCall(call *python.Call) {
 	}
 	if method, ok := call.Func.(*python.Attribute); ok && kindOfMethod(method.Attr) != harmless && !x.isLazyLoad(call) {
 		x.report(kindOfMethod(method.Attr), method.Attr, call, call)
+		return
 	}
+	x.noteBorrowed(call, callees)
 }
 
 func keepsArguments(callee string) bool {
@@ -233,12 +239,16 @@ func keepsArguments(callee string) bool {
 }
 
 func (x *examiner) report(kind Kind, callee string, at python.Node, call *python.Call) {
-	if len(x.facts.Calls) > maxCalls {
+	x.record(&x.facts.Calls, kind, callee, at, call)
+}
+
+func (x *examiner) record(calls *[]Call, kind Kind, callee string, at python.Node, call *python.Call) {
+	if len(*calls) > maxCalls {
 		return
 	}
 	place := x.scope.place
 	t := x.traceCall(call, x.scope)
-	if len(x.facts.Calls) == maxCalls {
+	if len(*calls) == maxCalls {
 		t = x.wholeSource()
 	}
 	if t.decoded && (kind == Process || kind == DynamicCode) {
@@ -251,7 +261,7 @@ func (x *examiner) report(kind Kind, callee string, at python.Node, call *python
 	if place != nil {
 		found.Place = strings.Clone(place.name)
 	}
-	x.facts.Calls = append(x.facts.Calls, found)
+	*calls = append(*calls, found)
 }
 
 // calledOnImport follows calls from the top level through the file's own functions.

@@ -1,6 +1,7 @@
 package signs
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -13,9 +14,35 @@ import (
 // isRoutine reports whether a call that could be a sign does something ordinary.
 func (x *examiner) isRoutine(call *python.Call, callee string) bool {
 	if importsByName(callee) {
-		return x.isPlainImport(argument(call, 0, "name"))
+		name := argument(call, 0, "name")
+		if module, ok := x.constant(name, x.scope); ok && isLazyImporter(lastPart(callee)) {
+			x.noteModule(module, call)
+		}
+		return x.isPlainImport(name)
 	}
 	return callee == "subprocess.check_call" && x.notePluginInstall(call)
+}
+
+// noteRegisteredModules notes the modules in the tables that register is given.
+func (x *examiner) noteRegisteredModules(call *python.Call) {
+	if calledName(call) != "register" {
+		return
+	}
+	for i, keyword := range []string{"resource_modules", "resource_packages"} {
+		text, _ := x.constant(argument(call, i, keyword), x.scope)
+		var table []struct{ FQN string }
+		_ = json.Unmarshal([]byte(text), &table) // what is no table imports nothing
+		for _, entry := range table {
+			x.noteModule(entry.FQN, call)
+		}
+	}
+}
+
+func (x *examiner) noteModule(dotted string, at python.Node) {
+	top, _, _ := strings.Cut(dotted, ".")
+	if noted := x.facts.Modules; top != "" && (len(noted) == 0 || noted[len(noted)-1].Value != top) {
+		x.facts.Modules = append(noted, setting("", top, at))
+	}
 }
 
 // isPlainImport reports whether importing a name does no more than an import

@@ -1,16 +1,24 @@
 package signs
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python"
 )
 
 // screen is the quick look that nearly every generated file passes. It must stop
-// at anything that examine could report, and allocates nothing on the way.
+// at anything that examine could report.
 type screen struct {
 	stopped bool
+	// borrowed holds the imported names that may be of hand-written files, and
+	// borrowsAll says that a star may have brought more.
+	borrowed   []string
+	borrowsAll bool
 }
+
+// maxBorrowed is how many such names the screen keeps before it takes any name for one.
+const maxBorrowed = 64
 
 func mayShowSigns(module *python.Module) bool {
 	var s screen
@@ -21,10 +29,15 @@ func mayShowSigns(module *python.Module) bool {
 func (s *screen) visit(node python.Node) bool {
 	switch n := node.(type) {
 	case *python.Name:
-		s.stopped = s.stopped || isTelling(n.ID) || isReexported(n.ID)
+		s.stopped = s.stopped || isTelling(n.ID) || isReexported(n.ID) || n.ID == downloadURLGetter
 		return false
-	case *python.Str, *python.Constant:
+	case *python.Constant:
 		return false
+	case *python.Str:
+		s.stopped = s.stopped || namesServer(n)
+		return false
+	case *python.Call:
+		s.stopped = s.stopped || (s.borrowsAll || len(s.borrowed) > 0) && s.isBorrowed(n.Func)
 	case *python.Attribute:
 		return s.visitAttribute(n)
 	case *python.Keyword:
@@ -35,14 +48,39 @@ func (s *screen) visit(node python.Node) bool {
 		for _, alias := range n.Names {
 			usual := isRoutineModule(alias.Name) && isRoutineModule(alias.Binds())
 			s.stopped = s.stopped || !usual && isScreened(alias.Name)
+			s.noteImport(alias, alias.Name)
 		}
 	case *python.ImportFrom:
 		s.stopped = s.stopped || n.Level == 0 && isScreened(n.Module)
 		for _, alias := range n.Names {
 			s.stopped = s.stopped || isTelling(alias.Name) || isReexported(alias.Name)
+			// What is taken from _utilities is judged where it is taken.
+			if alias.Binds() != utilities {
+				s.noteImport(alias, importedFrom(n)+"."+alias.Name)
+			}
 		}
 	}
 	return !s.stopped
+}
+
+func (s *screen) noteImport(alias *python.Alias, dotted string) {
+	switch {
+	case !mayBeHandWritten(dotted):
+	case alias.Name == "*", len(s.borrowed) == maxBorrowed:
+		s.borrowsAll = true
+	default:
+		s.borrowed = append(s.borrowed, alias.Binds())
+	}
+}
+
+func (s *screen) isBorrowed(callee python.Expr) bool {
+	switch e := callee.(type) {
+	case *python.Attribute:
+		return s.isBorrowed(e.Value)
+	case *python.Name:
+		return s.borrowsAll && e.ID != utilities || slices.Contains(s.borrowed, e.ID)
+	}
+	return false
 }
 
 func (s *screen) visitAttribute(n *python.Attribute) bool {
@@ -51,8 +89,10 @@ func (s *screen) visitAttribute(n *python.Attribute) bool {
 	case isTelling(n.Attr), isReexported(n.Attr):
 		s.stopped = true
 	case isName && isRoutineModule(owner.ID):
-		s.stopped = s.stopped || n.Attr == "modules" || strings.HasPrefix(n.Attr, "__")
+		s.stopped = s.stopped || n.Attr == "modules" || strings.HasSuffix(n.Attr, "path") || strings.HasPrefix(n.Attr, "__")
 		return false
+	case isName && owner.ID == utilities:
+		s.stopped = s.stopped || !isGeneratorHelper(n.Attr) || n.Attr == "register" || n.Attr == downloadURLGetter && n.Ctx != python.Load
 	}
 	return !s.stopped
 }

@@ -11,23 +11,61 @@ import (
 const (
 	downloadURL       = "plugin_download_url"
 	downloadURLGetter = "get_plugin_download_url"
+	// downloadURLOverrides is the environment variable that redirects Pulumi's downloads.
+	downloadURLOverrides = "PULUMI_PLUGIN_DOWNLOAD_URL_OVERRIDES"
 )
 
 func setting(field Field, value string, at python.Node) Setting {
 	return Setting{Field: field, Value: strings.Clone(value), Line: int(at.Pos().Line)}
 }
 
+// namesServer reports whether an expression is a string that, as a key, sets the server.
+func namesServer(key python.Expr) bool {
+	text, ok := key.(*python.Str)
+	// Most strings are ruled out by their size, which spares decoding them.
+	if !ok || text.Start.Line != text.End.Line {
+		return false
+	}
+	const quotes = 2
+	switch int(text.End.Offset-text.Start.Offset) - quotes {
+	case len(downloadURL), len(downloadURLGetter), len(downloadURLOverrides):
+		value := text.Value()
+		return value == downloadURL || value == downloadURLGetter || value == downloadURLOverrides
+	}
+	return false
+}
+
 // noteServer notes what get_plugin_download_url returns, and assignments to an
 // options object's plugin_download_url or over the function itself.
 func (x *examiner) noteServer(node python.Node) {
-	if result, ok := node.(*python.Return); ok && x.scope.function != nil && x.scope.function.Name == downloadURLGetter {
-		x.notePlugin(PluginServer, result.Value)
+	switch n := node.(type) {
+	case *python.Return:
+		if x.scope.function != nil && x.scope.function.Name == downloadURLGetter {
+			x.notePlugin(PluginServer, n.Value)
+		}
+	case *python.FunctionDef:
+		if n.Name == downloadURLGetter {
+			for _, decorator := range n.Decorators {
+				x.notePlugin(PluginServer, decorator)
+			}
+		}
+	case *python.Dict:
+		for i, key := range n.Keys {
+			if namesServer(key) {
+				x.notePlugin(PluginServer, n.Values[i])
+			}
+		}
 	}
 	targets, value := assignment(node)
 	for _, target := range targets {
 		switch target := target.(type) {
 		case *python.Attribute:
 			if target.Attr == downloadURL || target.Attr == downloadURLGetter {
+				x.notePlugin(PluginServer, value)
+			}
+		case *python.Subscript:
+			// A resource may have a property of that name.
+			if namesServer(target.Index) && x.module.Text(target.Value) != "__props__.__dict__" {
 				x.notePlugin(PluginServer, value)
 			}
 		case *python.Name:
@@ -42,10 +80,13 @@ func (x *examiner) noteServer(node python.Node) {
 // parameterized provider registers.
 func (x *examiner) notePluginArguments(call *python.Call) {
 	function := calledName(call)
+	if n := len(call.Args); n >= 2 && namesServer(call.Args[n-2]) && oneOf(function, "setattr __setattr__ __setitem__ setdefault putenv") {
+		x.notePlugin(PluginServer, call.Args[n-1])
+	}
 	registers := function == "RegisterPackageRequest" || function == "register_package"
 	for _, keyword := range call.Keywords {
 		switch name := keyword.Name; {
-		case name == downloadURL, registers && strings.HasSuffix(name, "download_url"):
+		case name == downloadURL, name == downloadURLOverrides, registers && strings.HasSuffix(name, "download_url"):
 			x.notePlugin(PluginServer, keyword.Value)
 		case registers && (name == "name" || name == "base_provider_name"):
 			x.notePlugin(PluginName, keyword.Value)
@@ -72,7 +113,7 @@ func (x *examiner) notePlugin(field Field, value python.Expr) {
 }
 
 // passesServerOn reports whether a value is none, or was chosen somewhere else:
-// by the SDK's own getter, or by the user.
+// by the SDK's own getter, by the user, or by the provider, as a result's field.
 func (x *examiner) passesServerOn(value python.Expr) bool {
 	switch value := value.(type) {
 	case nil, *python.Constant:
@@ -80,7 +121,7 @@ func (x *examiner) passesServerOn(value python.Expr) bool {
 	case *python.Str:
 		return value.Value() == ""
 	case *python.Call:
-		return calledName(value) == downloadURLGetter
+		return calledName(value) == downloadURLGetter || x.module.Text(value.Func) == "pulumi.get"
 	case *python.Attribute:
 		return value.Attr == downloadURL
 	case *python.IfExp:
@@ -106,7 +147,7 @@ func (x *examiner) noteSetup(call *python.Call, callee string) {
 	seen := map[*variable]bool{}
 	for _, keyword := range call.Keywords {
 		switch field := Field(keyword.Name); field {
-		case InstallRequires, SetupRequires, Scripts, EntryPoints, ExtModules:
+		case InstallRequires, SetupRequires, Scripts, EntryPoints, ExtModules, DataFiles, DependencyLinks:
 			x.noteStrings(field, keyword.Value, seen)
 		}
 	}

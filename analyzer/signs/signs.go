@@ -14,12 +14,19 @@ type Facts struct {
 	// Encoding names the source's encoding, unless that is UTF-8.
 	Encoding string
 	Calls    []Call
+	// Borrowed are calls of what other files may define. Wrappers gives their Kind.
+	Borrowed []Call
+	// Modules are the top-level packages that lazy_import and register are told to import.
+	Modules []Setting
 	// Constants are the file's top-level variables, which may feed the Calls of
 	// another file.
 	Constants []Constant
 	Plugin    []Setting
 	// Setup holds the arguments of setup() that install or run something else.
 	Setup []Setting
+
+	// callers holds, for each top-level definition, those that call it.
+	callers map[string][]string
 }
 
 // Call is a use of something that reaches outside the program. Passing such a
@@ -93,6 +100,8 @@ const (
 	Scripts         Field = "scripts"
 	EntryPoints     Field = "entry_points"
 	ExtModules      Field = "ext_modules"
+	DataFiles       Field = "data_files"
+	DependencyLinks Field = "dependency_links"
 )
 
 // Scan examines a file. module is nil if the source did not parse. The result

@@ -79,6 +79,8 @@ var flagged = map[Kind][]string{
 		"from asyncio.subprocess import create_subprocess_exec as run\nrun('true')",
 		"import shutil\nshutil.os.system('true')",
 		"import ｏｓ\nｏｓ.ｓystem('true')",
+		"workspace.install_plugin('a', '1')",
+		"from concurrent import futures\nfutures.ProcessPoolExecutor()",
 		"import asyncio\nasyncio.create_subprocess_shell('true')",
 		"from subprocess import check_call\ncheck_call(['pulumi', 'plugin', 'install', 'resource', 'a', '1'], executable='true')",
 		"from subprocess import check_call\ncheck_call(['pulumi', 'plugin', 'install', 'resource', 'a', '1', '--file', 'x'])",
@@ -89,6 +91,10 @@ var flagged = map[Kind][]string{
 		"import http.client\nhttp.client.HTTPSConnection('a.example')",
 		"import requests as r\ndef f():\n r.post('https://a.example')",
 		"import socket\nsocket.gethostbyname('a.example')",
+		"loop.create_connection(None, 'a.example', 1)",
+		"from logging.handlers import HTTPHandler\nHTTPHandler('a.example', '/')",
+		"import boto3\nboto3.client('s3')",
+		"import dns.resolver\ndns.resolver.resolve('a.example')",
 		"from socket import socket\nsocket()",
 		"import requests\nrequests.Session().get('https://a.example')",
 	},
@@ -116,6 +122,7 @@ var flagged = map[Kind][]string{
 	},
 	ComputedImport: {
 		"def f(name):\n __import__(name)",
+		"import sys\nsys.path.insert(0, 'a')",
 		"from importlib import import_module\nimport_module(name='a' + 'b')",
 		"import importlib\nlist(map(importlib.import_module, ['a']))",
 		"from . import _utilities\n_utilities.lazy_import('a' + 'b')",
@@ -126,6 +133,7 @@ var flagged = map[Kind][]string{
 		"import zlib\ndef unpack(data):\n return zlib.decompress(data)\neval(compile(unpack(b''), '', 'exec'))",
 		"import os\nos.system(bytes.fromhex('74727565').decode())",
 		"import codecs\nexec(codecs.decode('cnff', 'rot13'))",
+		"import yaml\nyaml.unsafe_load('1')",
 		"import marshal\nmarshal.loads(b'')",
 	},
 }
@@ -160,6 +168,7 @@ func TestOrdinaryCodeShowsNoCalls(t *testing.T) {
 		"import importlib.metadata\nimportlib.metadata.version(__name__)",
 		"import sys\nsys.modules[__name__].__class__ = int",
 		"import builtins as _builtins\n@_builtins.property\ndef f(a: _builtins.str): getattr(a, a)",
+		"import logging, sys, yaml\nlogging.getLogger().info(sys.path, yaml.safe_load('1'))",
 		"import base64, json\njson.loads(base64.b64decode(''))",
 	} {
 		if calls := scan(t, src).Calls; len(calls) > 0 {
