@@ -10,7 +10,7 @@ import (
 // A piece goes to go-diff once it has at most maxEdits edits, and measuring it
 // took at most maxStepsPerLine, which long runs of repeated lines do not.
 const (
-	maxEdits        = 2000
+	maxEdits        = 1000
 	maxStepsPerLine = 200
 )
 
@@ -35,7 +35,11 @@ func (c *comparison) changes() (changes []change, exact bool) {
 	// With a timeout, go-diff gives up silently and takes inexact shortcuts.
 	al.differ.DiffTimeout = 0
 	a, b := c.old.symbols, c.next.symbols
-	if _, exact = c.measure(a, b, c.budget); exact {
+	// Measuring cannot fail where the whole table is within the budget.
+	if exact = tableSteps(len(a), len(b)) <= c.budget; !exact {
+		_, exact = c.measure(a, b, c.budget)
+	}
+	if exact {
 		al.align(piece{0, len(a), 0, len(b)})
 	} else {
 		for p := range pieces(len(a), len(b)) {
@@ -76,6 +80,9 @@ func (al *aligner) align(p piece) {
 
 func (al *aligner) isQuick(a, b []rune) bool {
 	lines := len(a) + len(b)
+	if max(len(a)-len(b), len(b)-len(a)) > maxEdits {
+		return false
+	}
 	common, ok := al.greedyCommon(a, b, maxStepsPerLine*lines)
 	return ok && lines-2*common <= maxEdits
 }

@@ -22,7 +22,7 @@ const (
 // matcher holds the memory that measuring reuses.
 type matcher struct {
 	reach []int32
-	masks []uint64
+	masks [][blockWords]uint64
 	gains []uint8
 }
 
@@ -117,24 +117,37 @@ func (m *matcher) prefixGains(a, b []rune) []uint8 {
 		return m.gains
 	}
 	if symbols := int(max(slices.Max(a), slices.Max(b))) + 1; symbols > len(m.masks) {
-		m.masks = make([]uint64, 2*symbols)
+		m.masks = make([][blockWords]uint64, symbols+symbols/4)
 	}
 	masks, carries := m.masks, m.gains[:len(b)]
-	for block := range slices.Chunk(a, 64) {
+	for block := range slices.Chunk(a, 64*blockWords) {
 		for i, symbol := range block {
-			masks[symbol] |= 1 << i
+			masks[symbol][i/64] |= 1 << (i % 64)
 		}
-		row := ^uint64(0)
-		for j, symbol := range b {
-			mask := masks[symbol]
-			sum, carry := bits.Add64(row, row&mask, uint64(carries[j]))
-			row, carries[j] = sum|row&^mask, uint8(carry)
-		}
+		sweep(masks, b, carries)
 		for _, symbol := range block {
-			masks[symbol] = 0
+			masks[symbol] = [blockWords]uint64{}
 		}
 	}
 	return carries
+}
+
+// blockWords is how many words of a row sweep keeps in registers.
+const blockWords = 3
+
+// sweep takes one block of the table's row through all of b.
+func sweep(masks [][blockWords]uint64, b []rune, carries []uint8) {
+	carries = carries[:len(b)]
+	row0, row1, row2 := ^uint64(0), ^uint64(0), ^uint64(0)
+	for j, symbol := range b {
+		mask := &masks[symbol]
+		hit0, hit1, hit2 := row0&mask[0], row1&mask[1], row2&mask[2]
+		sum0, carry := bits.Add64(row0, hit0, uint64(carries[j]))
+		sum1, carry := bits.Add64(row1, hit1, carry)
+		sum2, carry := bits.Add64(row2, hit2, carry)
+		carries[j] = uint8(carry)
+		row0, row1, row2 = sum0|(row0^hit0), sum1|(row1^hit1), sum2|(row2^hit2)
+	}
 }
 
 // piece is a range of each sequence.
