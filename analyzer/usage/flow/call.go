@@ -183,6 +183,11 @@ func bound(callee, receiver value, at site) value {
 	return &partial{callee, &call{args: []argument{{receiver, at}}}}
 }
 
+// positional returns a call's positional arguments as a list.
+func (in *interpreter) positional(c *call) *list {
+	return in.newList(slices.Concat(c.values(), c.spread), !c.moreArgs)
+}
+
 // arguments lists every value in a call.
 func (in *interpreter) arguments(c *call) []value {
 	return slices.Concat(c.values(), c.spread, in.values(c.keywords))

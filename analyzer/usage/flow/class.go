@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,9 @@ import (
 
 // maxLineage bounds the ancestors of a class that are searched.
 const maxLineage = 64
+
+// maxInstances bounds the instances on which a method that nothing calls is tried.
+const maxInstances = 16
 
 // class is a class of the repository.
 type class struct {
@@ -20,6 +22,12 @@ type class struct {
 	sdkBase *symbol
 	fields  []field
 	methods []*function
+	// annotations also holds class variables, and what methods declare on self.
+	annotations map[string]field
+	// keywordsOnly says that the fields from here on take no position.
+	keywordsOnly bool
+	// instances are loose views of those made of it or of a subclass.
+	instances []value
 	// isDict and isTuple mark a TypedDict and a NamedTuple.
 	isDict, isTuple bool
 	// hasUnknownBase says that a base which is not followed may fill its attributes.
@@ -27,14 +35,6 @@ type class struct {
 	// overridden holds the names that a subclass defines.
 	overridden map[string]bool
 	prototype  *object
-}
-
-// field is an annotated name in a class's body.
-type field struct {
-	name       string
-	annotation python.Expr
-	at         site
-	scope      *scope
 }
 
 // object is an instance of a class of the repository.
@@ -76,25 +76,8 @@ func (in *interpreter) defineClass(s *python.ClassDef) {
 }
 
 func (in *interpreter) newClass() *class {
-	c := &class{scope: in.newScope(classScope, in.scope), overridden: map[string]bool{}}
+	c := &class{scope: in.newScope(classScope, in.scope), annotations: map[string]field{}, overridden: map[string]bool{}}
 	c.scope.class, c.lineage = c, []*class{c}
-	return c
-}
-
-// namedTuple makes the class that collections.namedtuple returns.
-func (in *interpreter) namedTuple(names value) value {
-	c := in.newClass()
-	c.isTuple = true
-	for _, item := range in.iterate(names, site{}).items {
-		if name, ok := item.(*text); ok {
-			c.fields = append(c.fields, field{name: name.value, at: name.at})
-		}
-	}
-	if all, ok := names.(*text); ok {
-		for name := range strings.FieldsSeq(strings.ReplaceAll(all.value, ",", " ")) {
-			c.fields = append(c.fields, field{name: name, at: all.at})
-		}
-	}
 	return c
 }
 
@@ -131,25 +114,6 @@ func definedIn(lineage []*class, name string) value {
 	return nil
 }
 
-// fieldsOf lists a class's fields in the order of a dataclass's parameters.
-func (in *interpreter) fieldsOf(c *class) []field {
-	var fields []field
-	position := map[string]int{}
-	for _, ancestor := range slices.Backward(c.lineage) {
-		if !in.afford(len(ancestor.fields)) {
-			break
-		}
-		for _, f := range ancestor.fields {
-			if i, redefined := position[f.name]; redefined {
-				fields[i] = f
-			} else {
-				position[f.name], fields = len(fields), append(fields, f)
-			}
-		}
-	}
-	return fields
-}
-
 func (in *interpreter) construct(c *class, args *call) value {
 	if c.isDict {
 		return in.newDictFrom(args)
@@ -157,22 +121,13 @@ func (in *interpreter) construct(c *class, args *call) value {
 	o := &object{class: c, attributes: in.newDict(args.at), loose: c.hasUnknownBase}
 	if definedIn(c.lineage, "__init__") != nil || c.sdkBase != nil {
 		in.callMethod(o, "__init__", args)
-		return o
+	} else {
+		in.fillRecord(o, args)
 	}
-	// With no __init__ in sight, it is built from its fields, as a dataclass or a model is.
-	o.loose = o.loose || args.keywords.open || args.moreArgs
-	o.attributes.open = args.keywords.open || args.moreArgs
-	for i, f := range in.fieldsOf(c) {
-		if i < len(args.args) {
-			in.store(o.attributes, f.name, &entry{at: cmp.Or(f.at, args.at), value: args.arg(i)})
-		} else if v := definedIn(c.lineage, f.name); v != nil || c.isTuple {
-			// Each instance gets its own default, as from a default_factory.
-			in.store(o.attributes, f.name, &entry{at: cmp.Or(f.at, args.at), value: in.shallowCopy(orUnknown(v))})
+	for _, ancestor := range c.lineage {
+		if len(ancestor.instances) < maxInstances {
+			ancestor.instances = append(ancestor.instances, &object{c, o.attributes, true})
 		}
-	}
-	in.update(o.attributes, args.keywords)
-	if definedIn(c.lineage, "__post_init__") != nil {
-		in.callMethod(o, "__post_init__", args.with())
 	}
 	return o
 }
@@ -223,8 +178,8 @@ func (in *interpreter) objectAttribute(o *object, name string, at site) value {
 		}
 	}
 	for _, ancestor := range o.class.lineage {
-		if i := slices.IndexFunc(ancestor.fields, func(f field) bool { return f.name == name }); i >= 0 {
-			return in.annotated(v, ancestor.fields[i].annotation, ancestor.fields[i].scope)
+		if f, declared := ancestor.annotations[name]; declared {
+			return in.annotated(v, f.annotation, f.scope)
 		}
 	}
 	return v

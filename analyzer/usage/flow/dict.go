@@ -12,6 +12,8 @@ type dict struct {
 	at site
 	// others are the values under keys that are not known.
 	others []value
+	// declared is what an annotation says of its values, or nil.
+	declared value
 	// open says that it may hold keys that are not known.
 	open bool
 	// escaped says that code which is not followed has had the chance to add keys.
@@ -98,6 +100,10 @@ func (in *interpreter) values(d *dict) []value {
 
 // lookUp returns d[key], or nil if there is certainly no such key.
 func (in *interpreter) lookUp(d *dict, key value) value {
+	return orDeclared(in.lookUpStored(d, key), d.declared)
+}
+
+func (in *interpreter) lookUpStored(d *dict, key value) value {
 	if keys, ok := key.(*union); ok && !slices.ContainsFunc(keys.members, func(k value) bool { return builtinTypeOf(k) == "" }) {
 		var v value
 		for _, k := range keys.members {
@@ -138,6 +144,7 @@ func (in *interpreter) store(d *dict, key string, e *entry) {
 
 // storeKey does d[key] = v. The entry is placed where its key is written, or else at fallback.
 func (in *interpreter) storeKey(d *dict, key, v value, fallback site) {
+	v = orDeclared(v, d.declared)
 	if keys, ok := key.(*union); ok {
 		in.either(keys, func(key value) { in.storeKey(d, key, v, fallback) })
 		return
@@ -240,8 +247,8 @@ func (in *interpreter) items(d *dict, pair func(key, v value) value) *list {
 	for _, v := range d.others {
 		l.items = append(l.items, pair(unknown, v))
 	}
-	if d.open && len(d.others) == 0 {
-		l.items = append(l.items, pair(unknown, unknown))
+	if d.open && len(d.others) == 0 || d.declared != nil && len(l.items) == 0 {
+		l.items, l.exact = append(l.items, pair(unknown, orDeclared(unknown, d.declared))), false
 	}
 	return l
 }

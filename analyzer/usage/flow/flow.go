@@ -56,10 +56,12 @@ type interpreter struct {
 	classTypes map[*sdk.Class]*sdk.Type
 
 	// judgedAt is when the call into the SDK that is being judged began.
-	judgedAt  tick
-	judged    map[passage]tick
-	uses      []use
-	withdrawn map[*origin]bool
+	judgedAt tick
+	// judged says when each passage was last judged, since judgedBegan.
+	judged      map[passage]tick
+	judgedBegan tick
+	uses        []use
+	withdrawn   map[*origin]bool
 }
 
 // situation is where the interpreter is, and what surrounds that place.

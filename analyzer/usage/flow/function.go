@@ -221,13 +221,28 @@ func (in *interpreter) finish(f *function) {
 	if len(self.attributes.slots) > assigned {
 		in.guessMethods(owner, self) // an earlier method may read what a later one sets
 	}
+	if len(owner.instances) == 0 {
+		return
+	}
+	// Real instances know what their constructors were given.
+	instance := in.pick(owner.instances)
+	for _, m := range owner.methods {
+		if !m.called && (m.binding == plainMethod || m.binding == property) && !m.isInitializer() {
+			in.maybe(func() { in.guess(m, instance) })
+		}
+	}
+}
+
+func (f *function) isInitializer() bool {
+	def, ok := f.node.(*python.FunctionDef)
+	return ok && def.Name == "__init__"
 }
 
 func (in *interpreter) guessMethods(owner *class, self *object) {
 	for _, m := range owner.methods {
 		var receiver value
 		switch {
-		case m.guessed && m.node.(*python.FunctionDef).Name == "__init__":
+		case m.guessed && m.isInitializer():
 			continue
 		case m.binding == classMethod:
 			receiver = owner

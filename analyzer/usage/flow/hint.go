@@ -85,10 +85,47 @@ func (in *interpreter) annotated(v value, annotation python.Expr, where *scope) 
 	return in.refine(v, func() value { return in.instanceOf(in.hint(annotation, where)) })
 }
 
+func (in *interpreter) hinted(v, hint value) value {
+	return in.refine(v, func() value { return in.instanceOf(hint) })
+}
+
+// orDeclared falls back on what a container is declared to hold, which may be nil.
+func orDeclared(v, declared value) value {
+	if declared != nil && (v == nil || v == unknown) {
+		return declared
+	}
+	return v
+}
+
+// declaredItem returns the instance of a class that a container from an annotation holds, or nil.
+func declaredItem(container value) value {
+	var items []value
+	switch container := container.(type) {
+	case *list:
+		items = container.items
+	case *dict:
+		items = container.others
+	}
+	if len(items) == 1 {
+		switch items[0].(type) {
+		case *typed, *object:
+			return items[0]
+		}
+	}
+	return nil
+}
+
 // refine replaces what is unknown in a value by what was declared.
 func (in *interpreter) refine(v value, declared func() value) value {
 	switch v := v.(type) {
+	case *dict:
+		if v.declared == nil && len(v.slots) == 0 {
+			v.declared = declaredItem(declared())
+		}
 	case *list:
+		if v.declared == nil && len(v.items) == 0 {
+			v.declared = declaredItem(declared())
+		}
 		if len(v.items) > 0 && !slices.ContainsFunc(v.items[:min(len(v.items), maxMembers)], isKnown) {
 			if l, ok := declared().(*list); ok {
 				return l

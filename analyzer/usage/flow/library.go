@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -71,8 +70,7 @@ func (in *interpreter) callPulumi(name external, c *call) value {
 		if len(c.args) == 0 && !c.moreArgs {
 			return &output{in.mapValues(c.keywords, in.unwrap)}
 		}
-		all := in.newList(slices.Concat(c.values(), c.spread), !c.moreArgs)
-		return &output{in.mapValues(all, in.unwrap)}
+		return &output{in.mapList(in.positional(c), in.unwrap)}
 	case "pulumi.Output.from_input", "pulumi.Output.secret", "pulumi.Output.unsecret":
 		return in.lift(c.arg(0))
 	case "pulumi.Output.apply":
@@ -118,7 +116,7 @@ func (in *interpreter) callReflection(name external, c *call) value {
 	case "typing.TypeVar":
 		return orUnknown(in.held(c.keywords, "bound"))
 	case "typing.cast":
-		return in.refine(c.arg(1), func() value { return in.instanceOf(c.arg(0)) })
+		return in.hinted(c.arg(1), c.arg(0))
 	case "functools.partial":
 		if len(c.args) > 0 {
 			return &partial{c.arg(0), &call{args: c.args[1:], moreArgs: c.moreArgs, keywords: c.keywords}}

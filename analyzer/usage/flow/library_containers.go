@@ -21,7 +21,7 @@ func (in *interpreter) callContainer(name external, c *call) value {
 		return in.namedTuple(c.arg(1))
 	case "collections.defaultdict":
 		return in.mappingOf(in.call(c.arg(0), c.with()))
-	case "list", "tuple", "iter", "set", "frozenset":
+	case "list", "tuple", "iter", "set", "frozenset", "collections.deque":
 		items := in.newList(nil, !c.moreArgs)
 		if len(c.args) > 0 {
 			in.extend(items, in.iterate(c.arg(0), c.argSite(0)))
@@ -30,6 +30,8 @@ func (in *interpreter) callContainer(name external, c *call) value {
 			items.builtin = name
 		}
 		return items
+	case "asyncio.gather":
+		return in.positional(c)
 	case "types.SimpleNamespace":
 		return &object{attributes: in.newDictFrom(c)}
 	case "copy.copy":

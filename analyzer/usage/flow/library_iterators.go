@@ -38,7 +38,7 @@ func (in *interpreter) callItertools(name external, c *call) value {
 	over := func() *list { return in.iterate(c.arg(0), c.argSite(0)) }
 	switch name {
 	case "itertools.chain":
-		return in.flatten(in.newList(append(c.values(), c.spread...), !c.moreArgs), c.at)
+		return in.flatten(in.positional(c), c.at)
 	case "itertools.chain.from_iterable":
 		return in.flatten(over(), c.at)
 	case "itertools.cycle", "itertools.islice":

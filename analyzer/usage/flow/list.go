@@ -16,6 +16,8 @@ type list struct {
 	born, grownAt tick
 	// exact says that it holds just these items, in this order.
 	exact bool
+	// declared is what an annotation says of its items, or nil.
+	declared value
 	// builtin is "list" or "tuple", or empty if that is not known.
 	builtin external
 	// doubted says that some of the items may have been taken out.
@@ -41,7 +43,7 @@ func (in *interpreter) push(l *list, v value) {
 	if in.doubted && l.born < in.forkedAt {
 		v = in.hedged(v)
 	}
-	l.items, l.grownAt = append(l.items, v), in.now()
+	l.items, l.grownAt = append(l.items, orDeclared(v, l.declared)), in.now()
 	l.exact = l.exact && l.born > in.forkedAt
 }
 
@@ -172,7 +174,7 @@ func (in *interpreter) item(container, key value, at site) value {
 		if i, ok := container.position(key); ok {
 			return container.items[i]
 		}
-		return in.pick(container.items)
+		return orDeclared(in.pick(container.items), container.declared)
 	case *typed:
 		return in.typedItem(container, key, at)
 	case *output:
@@ -248,6 +250,8 @@ func (in *interpreter) callListMethod(l *list, name string, c *call) value {
 		in.extend(l, in.iterate(c.arg(0), c.argSite(0)))
 	case "copy":
 		return in.copyOf(l, true)
+	case "popleft":
+		return in.callListMethod(l, "pop", c.with(integer(0)))
 	case "pop":
 		popped := in.item(l, c.argOr(0, integer(-1)), c.at)
 		in.removeItem(l, c.argOr(0, integer(-1)))

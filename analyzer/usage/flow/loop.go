@@ -18,7 +18,7 @@ func (in *interpreter) loop(node python.Node, target python.Expr, over *list, bo
 	defer func() { in.reserve, in.frame.loop = outerReserve, outer }()
 	items, exact := over.items, over.exact
 	if len(items) == 0 {
-		items, exact = []value{unknown}, false
+		items, exact = []value{orDeclared(unknown, over.declared)}, false
 	}
 	if _, isStatement := node.(python.Stmt); isStatement && !exact && len(items) == 1 && !outer.repeating {
 		items = []value{items[0], items[0]} // the second round sees what the first left behind

@@ -25,6 +25,8 @@ type scope struct {
 	class *class
 	// outer holds the names declared global or nonlocal, with their scopes.
 	outer map[string]*scope
+	// hints holds the annotations of variables, which also speak for later assignments.
+	hints map[string]value
 }
 
 func (in *interpreter) newScope(kind scopeKind, parent *scope) *scope {
@@ -58,6 +60,13 @@ func (s *scope) declare(names []string, home func(name string) *scope) {
 	}
 }
 
+func (s *scope) annotate(name string, hint value) {
+	if s.hints == nil {
+		s.hints = map[string]value{}
+	}
+	s.hints[name] = hint
+}
+
 // cellOf returns the cell that a name reads from, or nil.
 func (s *scope) cellOf(name string) *cell {
 	if holder := s.holder(name); holder != nil {
@@ -89,6 +98,9 @@ func (in *interpreter) bindIn(s *scope, name string, v value) {
 func (in *interpreter) assign(target python.Expr, v value) {
 	switch target := target.(type) {
 	case *python.Name:
+		if hint := in.scope.hints[target.ID]; hint != nil {
+			v = in.hinted(v, hint)
+		}
 		in.bind(target.ID, v)
 	case *python.Attribute:
 		in.setAttribute(in.eval(target.Value), target.Attr, v, in.at(target.AttrPos))

@@ -44,6 +44,9 @@ type passage struct {
 // isDue lets a passage be judged once for a call, and for later calls, which
 // may see it changed, while there is fuel.
 func (in *interpreter) isDue(p passage) bool {
+	if in.fuel > 0 && in.judgedBegan != in.judgedAt {
+		in.judged, in.judgedBegan = map[passage]tick{}, in.judgedAt // or it would keep every input alive
+	}
 	last, seen := in.judged[p]
 	in.judged[p] = in.judgedAt
 	if seen && last != in.judgedAt && in.fuel <= 0 {

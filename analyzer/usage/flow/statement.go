@@ -98,16 +98,21 @@ func (in *interpreter) executeSimple(statement python.Stmt) {
 
 func (in *interpreter) annotatedAssign(s *python.AnnAssign) {
 	hint := in.judgeHint(s.Annotation, in.scope.kind != functionScope)
-	name, isName := s.Target.(*python.Name)
-	if isName && in.scope.kind == classScope {
-		in.scope.class.fields = append(in.scope.class.fields, field{name.ID, s.Annotation, in.at(name.Start), in.scope})
-		if s.Value != nil {
-			in.bind(name.ID, in.evalAssigned(s.Value))
+	switch target := s.Target.(type) {
+	case *python.Name:
+		if in.scope.kind == classScope {
+			in.declareField(s, target, hint)
+			hint = unknown // read when an instance needs it
+		} else {
+			in.scope.annotate(target.ID, hint)
 		}
-		return
+	case *python.Attribute:
+		if owner, ok := target.Value.(*python.Name); ok && owner.ID == "self" && in.scope.class != nil {
+			in.scope.class.annotations[target.Attr] = field{annotation: s.Annotation, scope: in.scope}
+		}
 	}
 	if s.Value != nil {
-		in.assign(s.Target, in.refine(in.evalAssigned(s.Value), func() value { return in.instanceOf(hint) }))
+		in.assign(s.Target, in.hinted(in.evalAssigned(s.Value), hint))
 	}
 }
 

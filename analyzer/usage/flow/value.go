@@ -199,6 +199,9 @@ func (in *interpreter) each(u *union, operate func(value) value) value {
 		}
 		before := len(in.uses)
 		result = in.join(result, operate(member))
+		if member == unknown && u.born != beforeAll {
+			continue // most likely more of the same, as in "existing or Bucket(...)"
+		}
 		spared = spared || !slices.ContainsFunc(in.uses[before:], func(u use) bool { return u.effect.Breaks() })
 	}
 	if spared && in.testedAt > u.born || dependsOnProbe(u) {
