@@ -123,8 +123,8 @@ func (in *interpreter) decided(test python.Expr, live, dead func() exit) exit {
 	switch {
 	case in.frame.called != nil:
 		in.frame.called.pruned = true
-	case !in.frame.loop.repeating && !in.visited[test]:
-		in.visited[test] = true
+	case !in.frame.loop.repeating && !in.scope.module.visited[test]:
+		in.scope.module.visited[test] = true
 		in.branch(true, dead)
 	}
 	end := live()

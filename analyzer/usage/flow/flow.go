@@ -40,17 +40,13 @@ type interpreter struct {
 	// overdraft is how far below zero copying may take the fuel, so that
 	// repeated calls alone never stop a container from being copied.
 	overdraft int
-	// visited holds the calls, loops and dead branches that have run.
-	visited map[python.Node]bool
-	nesting int
-	overran map[*repo.File]string
-	blind   blindSpots
+	nesting   int
+	overran   map[*repo.File]string
+	blind     blindSpots
 
-	modules     map[repo.Module]*module
-	definitions map[python.Node]*definition
-	// unfinished holds the functions that may still need a run of their own.
-	unfinished []*function
-	hints      map[python.Expr]value
+	modules map[repo.Module]*module
+	// unfinished holds the modules with functions that may still need a run of their own.
+	unfinished []repo.Module
 	symbols    map[memberOf]*symbol
 	classes    map[*sdk.Type]*sdk.Class
 	classTypes map[*sdk.Class]*sdk.Type
@@ -99,24 +95,26 @@ func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases
 	in := &interpreter{
 		Releases: releases, repo: source, fuel: startingFuel, overdraft: startingFuel,
 		overran: map[*repo.File]string{}, blind: blindSpots{lostLists: map[listTail]bool{}},
-		visited: map[python.Node]bool{}, modules: map[repo.Module]*module{},
-		definitions: map[python.Node]*definition{}, hints: map[python.Expr]value{},
+		modules: map[repo.Module]*module{},
 		symbols: map[memberOf]*symbol{}, classes: map[*sdk.Type]*sdk.Class{},
 		classTypes: map[*sdk.Class]*sdk.Type{}, withdrawn: map[*origin]bool{}, judged: map[passage]tick{},
 	}
-	for _, program := range programs {
+	for program, spent := range repo.Schedule(programs) {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
 		in.loadModule(program.Module())
+		for _, file := range spent {
+			in.retire(file)
+		}
 	}
-	for len(in.unfinished) > 0 { // a run may define more functions
+	for ; len(in.unfinished) > 0; in.unfinished = in.unfinished[1:] { // a run may define more functions
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
-		next := in.unfinished[0]
-		in.unfinished = in.unfinished[1:]
-		in.finish(next)
+		if m := in.modules[in.unfinished[0]]; m != nil {
+			in.finishModule(m)
+		}
 	}
 	in.judgeLost()
 	return Result{in.results(), in.overran}, nil

@@ -58,15 +58,18 @@ type frame struct {
 }
 
 func (in *interpreter) newFunction(node python.Node, params []*python.Param) *function {
-	f := &function{definition: in.definitions[node], node: node, params: params, closure: in.scope, doubted: in.doubted}
+	m := in.scope.module
+	f := &function{definition: m.definitions[node], node: node, params: params, closure: in.scope, doubted: in.doubted}
 	f.defaults = make([]value, len(params))
 	for i, param := range params {
 		f.defaults[i] = in.evalOr(param.Default, nil)
 	}
 	if f.definition == nil {
 		f.definition = &definition{}
-		in.definitions[node] = f.definition
-		in.unfinished = append(in.unfinished, f)
+		if len(m.unfinished) == 0 {
+			in.unfinished = append(in.unfinished, m.Module)
+		}
+		m.definitions[node], m.unfinished = f.definition, append(m.unfinished, f)
 	}
 	return f
 }
@@ -116,7 +119,7 @@ func (in *interpreter) propertySetBy(decorator python.Expr) *function {
 }
 
 func (in *interpreter) callFunction(f *function, c *call) value {
-	isCheap := !in.visited[c.node] && f.cost <= smallCall
+	isCheap := !in.scope.module.visited[c.node] && f.cost <= smallCall
 	fuel, outerReserve := in.fuel, in.budget(c.node)
 	defer func() { in.reserve, f.cost = outerReserve, max(f.cost, fuel-in.fuel) }()
 	if f.called && (in.callDepth >= maxCallDepth || !isCheap && !in.hasFuel() || in.recursesTooFar(f, c)) {

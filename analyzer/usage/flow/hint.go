@@ -65,14 +65,14 @@ func (in *interpreter) quotedHint(quoted *python.Str) value {
 // hint reads an annotation when it is needed, by which time the classes that
 // it refers forward to exist.
 func (in *interpreter) hint(annotation python.Expr, where *scope) value {
-	hint, known := in.hints[annotation]
+	hint, known := where.module.hints[annotation]
 	if !known {
-		in.hints[annotation] = unknown
+		where.module.hints[annotation] = unknown
 		outer := in.situation
 		in.scope, in.muted, in.inHint = where, true, true
 		hint = in.eval(annotation)
 		in.situation = outer
-		in.hints[annotation] = hint
+		where.module.hints[annotation] = hint
 	}
 	return hint
 }

@@ -41,8 +41,8 @@ func (in *interpreter) giveUp(reason string) { in.overran[in.scope.module.File] 
 // puts back the reserve that it returns.
 func (in *interpreter) budget(node python.Node) (outerReserve int) {
 	outerReserve = in.reserve
-	if !in.visited[node] {
-		in.visited[node] = true
+	if !in.scope.module.visited[node] {
+		in.scope.module.visited[node] = true
 		in.reserve = max(0, in.fuel/2)
 	}
 	return outerReserve

@@ -17,13 +17,20 @@ type module struct {
 	// lazyHints says that it has "from __future__ import annotations".
 	lazyHints bool
 	started   bool
+
+	// visited holds the calls, loops and dead branches that have run.
+	visited     map[python.Node]bool
+	definitions map[python.Node]*definition
+	hints       map[python.Expr]value
+	// unfinished holds the functions that may still need a run of their own.
+	unfinished []*function
 }
 
 // loadModule runs a module, unless it has started to run already.
 func (in *interpreter) loadModule(source repo.Module) *module {
 	m := in.modules[source]
 	if m == nil {
-		m = &module{Module: source}
+		m = &module{Module: source, visited: map[python.Node]bool{}, definitions: map[python.Node]*definition{}, hints: map[python.Expr]value{}}
 		m.scope = &scope{kind: moduleScope, module: m}
 		in.modules[source] = m
 	}
@@ -45,6 +52,23 @@ func (in *interpreter) loadModule(source repo.Module) *module {
 	in.block(m.File.Syntax().Body)
 	in.situation, in.reserve = outer, outerReserve
 	return m
+}
+
+func (in *interpreter) finishModule(m *module) {
+	for i := 0; i < len(m.unfinished); i++ { // a run may define more functions
+		in.finish(m.unfinished[i])
+	}
+	m.unfinished = nil
+}
+
+// retire finishes a file that nothing more will import, and lets go of it, so
+// that memory follows the largest project and not the whole repository.
+func (in *interpreter) retire(file *repo.File) {
+	if m := in.modules[file.Module()]; m != nil {
+		in.finishModule(m)
+		delete(in.modules, m.Module)
+		file.DropSyntax()
+	}
 }
 
 // importChain returns a module and the packages that lead to it, outermost

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,6 +33,9 @@ func (f *File) Syntax() *python.Module {
 	}
 	return f.syntax
 }
+
+// DropSyntax frees the tree. Syntax would parse the file again.
+func (f *File) DropSyntax() { f.syntax = nil }
 
 // Load reads every source, project and stack in one batch, and links the
 // sources by their imports.
@@ -64,13 +68,11 @@ func (r *Repo) Load(ctx context.Context, from tree.Tree) error {
 	return nil
 }
 
-// link records what a file imports. Most files of a large repository have
-// nothing to do with Pulumi, so their trees are not kept.
+// link records what a file imports. The tree is not kept: it is many times the
+// size of the source, and only a few are needed at a time.
 func (r *Repo) link(file *File, scratch *python.Parser) {
 	var syntax *python.Module
-	if bytes.Contains(file.Data, []byte("pulumi")) {
-		syntax = file.Syntax()
-	} else if file.Err == nil {
+	if file.Err == nil {
 		syntax, file.Err = scratch.Parse(file.Path, file.Data)
 	}
 	if file.Err != nil {
@@ -161,4 +163,33 @@ func closure(files []*File, next func(*File) []*File) map[*File]bool {
 		}
 	}
 	return reached
+}
+
+// Schedule yields the programs in order, each with the files that are spent
+// once it has run, because no program that is still to come imports them.
+// Importers come before what they import. Files in an import cycle are never spent.
+func Schedule(programs []*File) iter.Seq2[*File, []*File] {
+	return func(yield func(*File, []*File) bool) {
+		// A file waits for each import of it, and a program for its own turn too.
+		waits := map[*File]int{}
+		for file := range WithImports(programs) {
+			for _, imported := range file.imports {
+				waits[imported]++
+			}
+		}
+		for _, program := range programs {
+			waits[program]++
+		}
+		for _, program := range programs {
+			var spent []*File
+			for queue := []*File{program}; len(queue) > 0; queue = queue[1:] {
+				if waits[queue[0]]--; waits[queue[0]] == 0 {
+					spent, queue = append(spent, queue[0]), append(queue, queue[0].imports...)
+				}
+			}
+			if !yield(program, spent) {
+				return
+			}
+		}
+	}
 }
