@@ -7,6 +7,8 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sort"
+	"sync/atomic"
 
 	"deps.dev/util/pypi"
 
@@ -37,8 +39,9 @@ func Releases(ctx context.Context, old, next *wheel.Release) (Result, error) {
 		result.OldVersion, oldAPI = old.Metadata.Version, sdk.Open(old)
 	}
 	changes, err := readChanges(ctx, wheel.Pairs(old, next), reader{
-		old:  side{api: oldAPI, version: result.OldVersion},
-		next: side{api: newAPI, version: result.NewVersion},
+		old:   side{api: oldAPI, version: result.OldVersion},
+		next:  side{api: newAPI, version: result.NewVersion},
+		dense: new(atomic.Int64),
 	})
 	if err != nil {
 		return Result{}, err
@@ -83,17 +86,27 @@ func readChanges(ctx context.Context, pairs []wheel.Pair, blank reader) ([]*chan
 
 	readers := slices.Repeat([]reader{blank}, runtime.GOMAXPROCS(0))
 	changes := make([]*change, len(pairs))
-	err := parallel.Each(ctx, len(pairs), len(readers), func(worker, item int) (err error) {
-		pair := pairs[order[item]]
-		if readers[worker].isOversizedFor(pair) {
-			readers[worker] = blank
+	// The huge pairs are one job, so that their trees are never held all at once.
+	huge := sort.Search(len(order), func(i int) bool { return sizeOf(pairs[order[i]]) <= hugeFileSize })
+	jobs := slices.AppendSeq([][]int{order[:huge]}, slices.Chunk(order[huge:], 1))
+	err := parallel.Each(ctx, len(jobs), len(readers), func(worker, job int) (err error) {
+		for _, i := range jobs[job] {
+			if readers[worker].isOversizedFor(pairs[i]) {
+				readers[worker] = blank
+			}
+			if changes[i], err = readers[worker].read(pairs[i]); err != nil {
+				return err
+			}
 		}
-		changes[order[item]], err = readers[worker].read(pair)
-		return err
+		return nil
 	})
 	return slices.DeleteFunc(changes, func(c *change) bool { return c == nil }), err
 }
 
+// hugeFileSize is passed by a few files of the largest providers.
+const hugeFileSize = 8 << 20
+
+// sizeOf returns the size of the larger side.
 func sizeOf(pair wheel.Pair) int64 {
-	return cmp.Or(pair.New, pair.Old).Size
+	return max(cmp.Or(pair.New, pair.Old).Size, cmp.Or(pair.Old, pair.New).Size)
 }

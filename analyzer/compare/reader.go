@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/cosmetic"
 	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
@@ -28,7 +30,17 @@ type change struct {
 // that needs it. Its memory is reused for the next file.
 type reader struct {
 	old, next side
+	// dense counts, for all readers, the statements past the usual number.
+	dense *atomic.Int64
 }
+
+// The API models keep something of most statements, so only files about as sparse
+// as generated code keep memory in proportion
+// to the releases' size.
+const (
+	bytesPerStatement  = 64
+	maxDenseStatements = 250_000
+)
 
 type side struct {
 	api     *sdk.API
@@ -68,23 +80,41 @@ func (r *reader) read(pair wheel.Pair) (*change, error) {
 		ChangedFile: rules.ChangedFile{Pair: pair, NewSHA256: sha256.Sum256(r.next.source)},
 		listed:      list(pair, linediff.Count(r.old.source, r.next.source)),
 	}
-	changed.OldFacts = r.old.parse(pair.Old, changed)
-	changed.NewFacts = r.next.parse(pair.New, changed)
+	oldErr, newErr = r.old.parse(pair.Old), r.next.parse(pair.New)
+	if r.dense.Add(r.old.denseStatements()+r.next.denseStatements()) > maxDenseStatements {
+		return nil, fmt.Errorf("%w: the changed files have over %d statements more than is usual for their size", wheel.ErrTooLarge, maxDenseStatements)
+	}
+	changed.OldFacts = r.old.share(pair.Old, oldErr, changed)
+	changed.NewFacts = r.next.share(pair.New, newErr, changed)
 	changed.judgement = cosmetic.Classify(r.old.with(pair.Old), r.next.with(pair.New))
 	return changed, nil
+}
+
+func (s *side) denseStatements() int64 {
+	if s.module == nil {
+		return 0
+	}
+	return int64(max(s.module.Statements-len(s.source)/bytesPerStatement, 0))
 }
 
 func (s *side) with(file *wheel.File) cosmetic.Side {
 	return cosmetic.Side{File: file, Version: s.version, Source: s.source, Tree: s.module}
 }
 
-func (s *side) parse(file *wheel.File, changed *change) signs.Facts {
-	s.module = nil
-	if file == nil || !strings.HasSuffix(file.Path, ".py") {
+func isPython(file *wheel.File) bool { return file != nil && strings.HasSuffix(file.Path, ".py") }
+
+func (s *side) parse(file *wheel.File) (err error) {
+	if s.module = nil; isPython(file) {
+		s.module, err = s.parser.Parse(file.Path, s.source)
+	}
+	return err
+}
+
+// share shows the outcome of parse to the API model and to the scan for signs.
+func (s *side) share(file *wheel.File, err error, changed *change) signs.Facts {
+	if !isPython(file) {
 		return signs.Facts{}
 	}
-	var err error
-	s.module, err = s.parser.Parse(file.Path, s.source)
 	if errors.Is(err, python.ErrLimit) || errors.Is(err, python.ErrEncoding) {
 		changed.problems = []report.Problem{{Message: "a file of the release could not be read: " + err.Error()}}
 	}

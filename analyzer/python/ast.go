@@ -42,6 +42,8 @@ type Module struct {
 	Source string
 	// Encoding is the file's declared encoding in lower case, or empty for UTF-8.
 	Encoding string
+	// Statements counts those at every depth.
+	Statements int
 
 	nodes *arena
 }

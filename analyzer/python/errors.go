@@ -11,13 +11,21 @@ const (
 	MaxSourceSize = 64 << 20
 	// maxTokens bounds the memory of a tree, which takes under 100 bytes a token.
 	// The largest real file known, in pulumi-datadog, has 20 MiB and 2.8 million.
-	maxTokens = 8_000_000
+	maxTokens = 6_000_000
+	// A source may have freeTokens, and one more for each bytesPerToken, so that
+	// its size tells what it can cost. That file has 7 bytes a token.
+	freeTokens    = 1_000_000
+	bytesPerToken = 5
+	// maxStatements bounds what readers of a tree keep. That file has 203,000.
+	maxStatements = 450_000
 	// maxDepth bounds the chains of operators, attributes, calls and elifs along
 	// any path down a tree. With the two limits below, it lets a walk recurse.
 	maxDepth    = 6000
 	maxBrackets = 200
 	maxIndents  = 99
 )
+
+func tokenLimit(src string) int { return min(freeTokens+len(src)/bytesPerToken, maxTokens) }
 
 // ErrLimit is wrapped by the SyntaxError of a source that is too large, too deeply
 // nested or written in too new a Unicode to read. Python itself might accept it.

@@ -38,7 +38,7 @@ type cursor struct {
 type indentation struct{ wide, narrow int32 }
 
 func (l *lexer) reset(src string) {
-	l.src, l.tokensLeft, l.comments = src, maxTokens, l.comments[:0]
+	l.src, l.tokensLeft, l.comments = src, tokenLimit(src), l.comments[:0]
 	l.cursor = cursor{line: 1, fieldLevel: -1, backslash: -1}
 }
 
@@ -174,7 +174,7 @@ func (l *lexer) count() {
 }
 
 func (l *lexer) tooManyTokens() {
-	failWith(ErrLimit, l.here(), "more than %d tokens", maxTokens)
+	failWith(ErrLimit, l.here(), "more than %d tokens, the limit for a file of its size", tokenLimit(l.src))
 }
 
 // either consumes c and returns long if c comes next, and otherwise returns short.

@@ -72,6 +72,17 @@ func TestTokenLimit(t *testing.T) {
 	}
 }
 
+func TestDenseSourcesAreRefused(t *testing.T) {
+	for want, src := range map[string]string{
+		"statements":         strings.Repeat("a\n", maxStatements+1),
+		"a file of its size": strings.Repeat("a,", freeTokens),
+	} {
+		if _, err := Parse("a.py", []byte(src)); !errors.Is(err, ErrLimit) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want ErrLimit about %s", err, want)
+		}
+	}
+}
+
 func TestFieldsCannotMultiplyTheSource(t *testing.T) {
 	src := strings.Repeat("f'a{", 140) + "'" + strings.Repeat("b", 2<<20) + "'" + strings.Repeat("=}'", 140)
 	if _, err := Parse("a.py", []byte(src)); !errors.Is(err, ErrLimit) {
@@ -90,7 +101,7 @@ func TestMemoryOfDenseTrees(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		each := (liveHeap() - before) / (maxTokens - parser.tokensLeft)
+		each := (liveHeap() - before) / (tokenLimit(module.Source) - parser.tokensLeft)
 		runtime.KeepAlive(module)
 		t.Logf("%q takes %d bytes a token", item, each)
 		if each > bytesPerToken {
@@ -117,7 +128,7 @@ func TestLargestProvidersFitTheLimits(t *testing.T) {
 		if _, err := parser.Parse(name, src); err != nil {
 			t.Fatal(err)
 		}
-		size, tokens = max(size, len(src)), max(tokens, maxTokens-parser.tokensLeft)
+		size, tokens = max(size, len(src)), max(tokens, tokenLimit(parser.src)-parser.tokensLeft)
 	}
 	t.Logf("the largest files have %d bytes and %d tokens", size, tokens)
 	if 2*size > MaxSourceSize || 2*tokens > maxTokens {

@@ -74,15 +74,22 @@ func (p *Parser) endLine() {
 func (p *Parser) statement() {
 	p.height = 0
 	if stmt := p.compoundStatement(); stmt != nil {
-		p.nodes.stmtList.push(stmt)
+		p.addStatement(stmt)
 	} else {
 		p.simpleStatements()
 	}
 }
 
+func (p *Parser) addStatement(stmt Stmt) {
+	if p.statements++; p.statements > maxStatements {
+		failWith(ErrLimit, p.start, "more than %d statements", maxStatements)
+	}
+	p.nodes.stmtList.push(stmt)
+}
+
 func (p *Parser) simpleStatements() {
 	for {
-		p.nodes.stmtList.push(p.simpleStatement())
+		p.addStatement(p.simpleStatement())
 		if !p.accept(tokSemicolon) || p.tok == tokNewline {
 			break
 		}

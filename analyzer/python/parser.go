@@ -18,6 +18,7 @@ type Parser struct {
 	// around it. Only top-level statements that hold one are walked by checkScopes.
 	scopeSensitive bool
 	futureImports  int
+	statements     int
 }
 
 // Parse parses a file. The tree's strings point into src, which must not change
@@ -39,7 +40,7 @@ func (p *Parser) Parse(path string, src []byte) (*Module, error) {
 		p.reset(module.Source)
 		module.Body = p.moduleBody()
 		module.Span = Span{Pos{Line: 1}, p.here()}
-		module.Comments = p.comments
+		module.Comments, module.Statements = p.comments, p.statements
 	})
 	if err != nil {
 		err.Path = path
@@ -75,7 +76,7 @@ func (p *Parser) reset(src string) {
 	p.lexer.reset(src)
 	p.nodes.reset()
 	p.block, p.blocks, p.inFunction = indentation{}, 0, false
-	p.depth, p.height, p.futureImports = 0, 0, 0
+	p.depth, p.height, p.futureImports, p.statements = 0, 0, 0, 0
 }
 
 // accept consumes the current token if it is of the given kind.

@@ -22,6 +22,11 @@ func (f *file) resolve(node python.Node, s *scope) []string {
 	if name, ok := node.(*python.Name); ok {
 		return f.resolveName(name.ID, name.Pos(), s)
 	}
+	if attribute, ok := node.(*python.Attribute); ok {
+		if _, isName := attribute.Value.(*python.Name); isName {
+			return f.resolveAnew(node, s) // quick, and too common to keep
+		}
+	}
 	names, known := f.resolved[node]
 	if !known {
 		names = f.resolveAnew(node, s)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -127,6 +128,8 @@ func (o output) writePatches(w io.Writer) error {
 			return err
 		}
 	}
+	// Opening the releases again can then use the memory that comparing them took.
+	runtime.GC()
 	for i := range o.report.Upgrades {
 		upgrade := &o.report.Upgrades[i]
 		if upgrade.NewFile == nil {
