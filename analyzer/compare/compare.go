@@ -5,7 +5,6 @@ package compare
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sort"
 	"sync/atomic"
@@ -84,7 +83,7 @@ func readChanges(ctx context.Context, pairs []wheel.Pair, blank reader) ([]*chan
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizeOf(pairs[b]), sizeOf(pairs[a])) })
 
-	readers := slices.Repeat([]reader{blank}, runtime.GOMAXPROCS(0))
+	readers := slices.Repeat([]reader{blank}, parallel.Cores)
 	changes := make([]*change, len(pairs))
 	// The huge pairs are one job, so that their trees are never held all at once.
 	huge := sort.Search(len(order), func(i int) bool { return sizeOf(pairs[order[i]]) <= hugeFileSize })

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -99,7 +98,7 @@ func (a *API) Provide(file string, tree *python.Module, parseErr error) {
 
 // Load reads modules on all cores, for a caller that is about to ask for them all.
 func (a *API) Load(modules []string) {
-	err := parallel.Each(context.Background(), len(modules), runtime.GOMAXPROCS(0), func(_, item int) error {
+	err := parallel.Each(context.Background(), len(modules), parallel.Cores, func(_, item int) error {
 		a.Module(modules[item])
 		return nil
 	})

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/templates/page"
 )
@@ -53,7 +53,7 @@ func New(secret []byte, releases Reopener, publicURL string, log *slog.Logger) *
 	return &Pages{
 		signer: newSigner(secret), releases: releases, publicURL: strings.TrimRight(publicURL, "/"), log: log,
 		policy:   page.ContentSecurityPolicy(),
-		requests: semaphore.NewWeighted(maxRequests), drawing: semaphore.NewWeighted(int64(min(runtime.GOMAXPROCS(0), 4))),
+		requests: semaphore.NewWeighted(maxRequests), drawing: semaphore.NewWeighted(int64(min(parallel.Cores, 4))),
 	}
 }
 

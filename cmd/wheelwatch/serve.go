@@ -9,14 +9,18 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
 	"github.com/wheelwatch/wheelwatch/bot"
 	"github.com/wheelwatch/wheelwatch/bot/setup"
 )
+
+const threadsPerCore = 4
 
 type serveCommand struct {
 	AppID          int64  `env:"WHEELWATCH_APP_ID" placeholder:"ID" help:"The GitHub App's ID."`
@@ -48,6 +52,9 @@ Examples:
 // Run serves until the process is told to stop.
 func (c *serveCommand) Run(ctx context.Context) error {
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel})))
+	// Go makes a goroutine wait 10 ms or more behind each busy one. With threads to
+	// spare, the kernel lets a webhook overtake the comparisons.
+	runtime.GOMAXPROCS(threadsPerCore * parallel.Cores)
 	config, err := c.config()
 	if err != nil {
 		return err
