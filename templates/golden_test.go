@@ -18,9 +18,6 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-// The seed is fixed so that a run can be repeated. -rapid.seed=0 draws a new one.
-func init() { _ = flag.Set("rapid.seed", "1") }
-
 func golden(t *testing.T, name, got string) {
 	t.Helper()
 	path := filepath.Join("testdata", name)

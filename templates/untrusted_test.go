@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/templates"
 )
@@ -73,7 +74,7 @@ func TestUntrustedTextCannotChangeTheComment(t *testing.T) {
 		check(t, s+"x", false)
 		check(t, s+" x "+s, true)
 	}
-	rapid.Check(t, func(t *rapid.T) { check(t, hostileText.Draw(t, "text"), rapid.Bool().Draw(t, "several")) })
+	propertytest.Check(t, func(t *rapid.T) { check(t, hostileText.Draw(t, "text"), rapid.Bool().Draw(t, "several")) })
 }
 
 func TestUntrustedTextIsShownAsWritten(t *testing.T) {
@@ -88,7 +89,7 @@ func TestUntrustedTextIsShownAsWritten(t *testing.T) {
 
 func TestUntrustedTextCannotDriveTheTerminal(t *testing.T) {
 	ownCodes := regexp.MustCompile("\x1b\\[\\d+m")
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		r := everywhere(hostileText.Draw(t, "text"), true)
 		plain := text(t, r, templates.Terminal{})
 		if coloured := text(t, r, templates.Terminal{Color: true}); coloured == plain || ownCodes.ReplaceAllString(coloured, "") != plain {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
 )
 
 type failer interface {
@@ -85,7 +87,7 @@ func checkMinimal(t failer, old, next []byte, context int) {
 
 func TestDiffRebuildsBothSidesAndIsMinimal(t *testing.T) {
 	text := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "c\n", "\n", "a\r\n", "a", "ab\n"}), 0, 200)
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		old, next := strings.Join(text.Draw(t, "old"), ""), strings.Join(text.Draw(t, "new"), "")
 		checkMinimal(t, []byte(old), []byte(next), rapid.IntRange(0, 4).Draw(t, "context"))
 	})

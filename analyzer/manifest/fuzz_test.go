@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 	"pgregory.net/rapid"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
@@ -89,7 +90,7 @@ func TestNoNewVersionIsMissed(t *testing.T) {
 		"m.py":                 func(string) string { return "" },
 	}
 	folders, names := rapid.SampledFrom([]string{"", "a/", "a/b/", "c/"}), rapid.SampledFrom(slices.Sorted(maps.Keys(writers)))
-	rapid.Check(t, func(r *rapid.T) {
+	propertytest.Check(t, func(r *rapid.T) {
 		base, head := tree.Map{}, tree.Map{}
 		for range rapid.IntRange(0, 12).Draw(r, "files") {
 			folder, name := folders.Draw(r, "folder"), names.Draw(r, "name")

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -30,7 +31,7 @@ var upgrades = []struct {
 }
 
 func TestReportTakesTheWorstVerdictAndEarnsThemAll(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		var r report.Report
 		worst := len(report.Verdicts) - 1
 		chosen := rapid.SliceOf(rapid.SampledFrom(upgrades)).Draw(t, "upgrades")

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
@@ -134,7 +135,7 @@ func TestShuffledPrograms(t *testing.T) {
 	}
 	unchanged := upgrade
 	unchanged.New = upgrade.Old
-	rapid.Check(t, func(r *rapid.T) {
+	propertytest.Check(t, func(r *rapid.T) {
 		code := strings.Join(rapid.SliceOfN(rapid.SampledFrom(statements), 40, 120).Draw(r, "statements"), "")
 		files := tree.Map{"main.py": importDemo + code}
 		if first, second := effects(find(t, nil, files, upgrade)), effects(find(t, nil, files, upgrade)); !maps.Equal(first, second) {

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -64,7 +65,7 @@ func TestAnUnreadableFileIsAcceptedForOneHead(t *testing.T) {
 }
 
 func TestAReportHasObjectionsExactlyWhenItFails(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		use := report.Use{
 			Effect:      rapid.SampledFrom([]report.Effect{report.Fails, report.Silent, report.Possible}).Draw(t, "effect"),
 			Suppression: rapid.SampledFrom([]report.Suppression{"", report.SuppressedInBase, report.SuppressedInChange}).Draw(t, "suppression"),

@@ -1,7 +1,6 @@
 package hunks_test
 
 import (
-	"flag"
 	"fmt"
 	"html"
 	"regexp"
@@ -13,11 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
+	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
 )
-
-// The seed is fixed so that a run can be repeated. -rapid.seed=0 draws a new one.
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 func draw(name, before, after string) string {
 	diff := hunks.Compare(name, []byte(before), []byte(after))
@@ -126,7 +123,7 @@ func TestTablesHoldTheDiff(t *testing.T) {
 		return strings.Repeat(strings.Join(rapid.SliceOfN(word, 0, 40).Draw(t, "words"), "")+"\n", rapid.SampledFrom([]int{1, 1, 3, 300}).Draw(t, "times"))
 	})
 	tags, headers := regexp.MustCompile("<[^>]*>"), regexp.MustCompile(`<tr class="hunk"><td[^>]*>[^<]*(<b>[^<]*</b>)?`)
-	rapid.Check(t, func(t *rapid.T) {
+	propertytest.Check(t, func(t *rapid.T) {
 		before, after := text.Draw(t, "before"), text.Draw(t, "after")
 		var want strings.Builder
 		all, _ := linediff.Hunks([]byte(before), []byte(after), 3)
