@@ -344,11 +344,12 @@ func importedFrom(n *python.ImportFrom) string {
 func (b *binder) importFrom(n *python.ImportFrom) {
 	module := importedFrom(n)
 	for _, alias := range n.Names {
-		if alias.Name != "*" {
+		switch {
+		case alias.Name != "*":
 			b.imported(alias, member(module, alias.Name))
-		} else if n.Level == 0 && isScreened(module) && !slices.Contains(b.stars, module) && len(b.stars) < maxMeanings {
+		case n.Level == 0 && isScreened(module) && !slices.Contains(b.stars, module) && len(b.stars) < maxMeanings:
 			b.stars = append(b.stars, module)
-		} else if mayBeHandWritten(module) {
+		case mayBeHandWritten(module):
 			b.borrowsAll = true
 		}
 	}

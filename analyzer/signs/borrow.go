@@ -59,16 +59,20 @@ func (f *file) definitionCallers() map[string][]string {
 	callers := map[string][]string{}
 	for _, statement := range f.module.Body {
 		for _, name := range namesBoundBy(statement) {
-			if callers[name] != nil || len(f.top.variables[name].imports) > 0 {
+			if _, done := callers[name]; done {
 				continue
 			}
+			var found []string
 			seen := map[string]bool{"": true}
 			for _, call := range f.callers[name] {
 				_, isBare := call.node.(*python.Call).Func.(*python.Name)
 				if caller := definitionOf(call.scope.name); isBare && !seen[caller] {
 					seen[caller] = true
-					callers[strings.Clone(name)] = append(callers[name], strings.Clone(caller))
+					found = append(found, strings.Clone(caller))
 				}
+			}
+			if len(f.callers[name]) > 0 {
+				callers[strings.Clone(name)] = found
 			}
 		}
 	}

@@ -40,8 +40,8 @@ func (x *examiner) noteRegisteredModules(call *python.Call) {
 
 func (x *examiner) noteModule(dotted string, at python.Node) {
 	top, _, _ := strings.Cut(dotted, ".")
-	if noted := x.facts.Modules; top != "" && (len(noted) == 0 || noted[len(noted)-1].Value != top) {
-		x.facts.Modules = append(noted, setting("", top, at))
+	if last := len(x.facts.Modules) - 1; top != "" && (last < 0 || x.facts.Modules[last].Value != top) {
+		x.facts.Modules = append(x.facts.Modules, setting(importedPackage, top, at))
 	}
 }
 

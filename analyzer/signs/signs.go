@@ -93,6 +93,9 @@ const (
 	PluginParameter Field = "parameter"
 )
 
+// importedPackage is the field of Facts.Modules.
+const importedPackage Field = "package"
+
 // The fields of Facts.Setup.
 const (
 	InstallRequires Field = "install_requires"

@@ -172,7 +172,7 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", name, err, s.want)
 		}
 	}
-	if _, err := read(wheelName, io.NewSectionReader(nil, 0, MaxArchiveSize+1)); !errors.Is(err, ErrTooLarge) {
+	if _, err := read(wheelName, io.NewSectionReader(nil, 0, maxArchiveSize+1)); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("a huge archive gave %v", err)
 	}
 }

@@ -10,8 +10,8 @@ import (
 // largest file seen is 23 MiB, in pulumi-aws 5.43.0, and no provider that we
 // measured inflates more than 20 times as a whole.
 const (
-	// MaxArchiveSize is the size of the largest release file that is read.
-	MaxArchiveSize = 512 << 20
+	// maxArchiveSize is the size of the largest release file that is read.
+	maxArchiveSize = 512 << 20
 
 	maxEntries       = 150_000
 	maxFileSize      = 64 << 20

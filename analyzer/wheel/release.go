@@ -64,8 +64,8 @@ func Open(path string) (*Release, error) {
 }
 
 func read(filename string, archive *io.SectionReader) (*Release, error) {
-	if archive.Size() > MaxArchiveSize {
-		return nil, tooLarge("the archive is over %d MiB", MaxArchiveSize>>20)
+	if archive.Size() > maxArchiveSize {
+		return nil, tooLarge("the archive is over %d MiB", maxArchiveSize>>20)
 	}
 	r := &Release{Filename: filename, Format: Sdist}
 	list := r.listZip

@@ -66,7 +66,7 @@ func readDirectory(archive *io.SectionReader) (*zip.Reader, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, err
 	}
-	rationed.left = MaxArchiveSize // each entry's DataOffset reads a little more
+	rationed.left = maxArchiveSize // each entry's DataOffset reads a little more
 	return directory, nil
 }
 
