@@ -28,8 +28,6 @@ const (
 	pluginFile = "pulumi-plugin.json"
 	// defaultServer stands for no server, with which Pulumi uses its own releases.
 	defaultServer = "Pulumi's default server"
-	// parameterizedName is the provider that a parameterized plugin stands for.
-	parameterizedName signs.Field = "parameterization"
 )
 
 // pluginSetting is one place where a release says which plugin it wants. SDKs of
@@ -57,7 +55,7 @@ func (c *contents) checkPlugin() {
 		before.add(nil, impliedPluginNames(c.old)...)
 	}
 	oldVersions, versions := before.versions(c.old), after.versions(c.next)
-	for _, field := range []signs.Field{signs.PluginServer, signs.PluginName, signs.PluginParameter, parameterizedName} {
+	for _, field := range []signs.Field{signs.PluginServer, signs.PluginName, signs.PluginParameter, signs.ParameterizedName} {
 		old, next := before.of(field), after.of(field)
 		known := map[string]bool{}
 		for _, setting := range old {
@@ -173,8 +171,8 @@ func readPluginFile(text []byte) []signs.Setting {
 		{Field: signs.PluginName, Value: plugin.Name},
 		{Field: signs.PluginVersion, Value: plugin.Version},
 		{Field: signs.PluginServer, Value: plugin.Server},
-		{Field: parameterizedName, Value: plugin.Parameterization.Name},
-		{Field: parameterizedName, Value: plugin.ExtensionParameterization.Name},
+		{Field: signs.ParameterizedName, Value: plugin.Parameterization.Name},
+		{Field: signs.ParameterizedName, Value: plugin.ExtensionParameterization.Name},
 		{Field: signs.PluginParameter, Value: plugin.Parameterization.Value},
 		{Field: signs.PluginParameter, Value: plugin.ExtensionParameterization.Value},
 	}

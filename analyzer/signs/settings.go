@@ -90,6 +90,8 @@ func (x *examiner) notePluginArguments(call *python.Call) {
 			x.notePlugin(PluginServer, keyword.Value)
 		case registers && (name == "name" || name == "base_provider_name"):
 			x.notePlugin(PluginName, keyword.Value)
+		case function == "Parameterization" && name == "name", registers && name == "package_name":
+			x.notePlugin(ParameterizedName, keyword.Value)
 		case function == "Parameterization" && name == "value", registers && name == "base64_parameter":
 			value := keyword.Value
 			if decoding, ok := value.(*python.Call); ok && calledName(decoding) == "b64decode" && len(decoding.Args) == 1 {

@@ -89,6 +89,8 @@ const (
 	PluginName    Field = "name"
 	PluginVersion Field = "version"
 	PluginServer  Field = "server"
+	// ParameterizedName is the provider that a parameterized plugin stands for.
+	ParameterizedName Field = "parameterization"
 	// PluginParameter is a parameterized provider's value, in base64.
 	PluginParameter Field = "parameter"
 )

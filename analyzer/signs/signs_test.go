@@ -223,11 +223,11 @@ async def get_package():
 SERVER = "https://plugins.example"
 def get_plugin_download_url():
     return SERVER
-register_package(base_provider_name="base", base_provider_download_url=get_plugin_download_url() or "", base64_parameter="e30=")
+register_package(base_provider_name="base", base_provider_download_url=get_plugin_download_url() or "", package_name="demo", base64_parameter="e30=")
 `
 	want := []Setting{
-		{PluginParameter, "e30=", 3}, {PluginName, "base", 5}, {PluginServer, "https://plugins.example", 8},
-		{PluginName, "base", 9}, {PluginParameter, "e30=", 9},
+		{ParameterizedName, "demo", 3}, {PluginParameter, "e30=", 3}, {PluginName, "base", 5}, {PluginServer, "https://plugins.example", 8},
+		{PluginName, "base", 9}, {ParameterizedName, "demo", 9}, {PluginParameter, "e30=", 9},
 	}
 	if diff := cmp.Diff(want, scan(t, src).Plugin); diff != "" {
 		t.Error(diff)
