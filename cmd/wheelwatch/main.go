@@ -22,6 +22,10 @@ const (
 // errFailingVerdict says that the report was written, and earned one of --fail-on.
 var errFailingVerdict = errors.New("the report has a failing verdict")
 
+// softMemoryLimit is where the collector starts to work harder, rather than let
+// the heap double. The largest real upgrade fits.
+const softMemoryLimit = 700 << 20
+
 // version is set when a release is built. Otherwise Go's build information serves.
 var version string
 
@@ -55,6 +59,10 @@ func run() int {
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "wheelwatch: %v\nRun `wheelwatch --help` for usage.\n", err)
 		return exitTrouble
+	}
+	// The server's memory depends on its load, and is its operator's to set.
+	if command.Command() != "serve" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	switch err := command.Run(); {
 	case err == nil:
