@@ -132,21 +132,6 @@ func (in *interpreter) construct(c *class, args *call) value {
 	return o
 }
 
-// prototype returns an instance of a class that was made with unknown arguments.
-func (in *interpreter) prototype(c *class) *object {
-	if c.prototype != nil {
-		return c.prototype
-	}
-	c.prototype = &object{class: c, attributes: in.newDict(site{}), loose: true}
-	c.prototype.attributes.open = true
-	if initializer, ok := definedIn(c.lineage, "__init__").(*function); ok && in.nesting >= maxNesting {
-		in.giveUp(tooDeep)
-	} else if ok {
-		in.guess(initializer, c.prototype)
-	}
-	return c.prototype
-}
-
 func (in *interpreter) callMethod(o *object, name string, c *call) value {
 	if o.class == nil {
 		return unknown

@@ -108,7 +108,7 @@ func Run(ctx context.Context, source *repo.Repo, programs []*repo.File, releases
 			in.retire(file)
 		}
 	}
-	for ; len(in.unfinished) > 0; in.unfinished = in.unfinished[1:] { // a run may define more functions
+	for ; len(in.unfinished) > 0; in.unfinished = in.unfinished[1:] {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}

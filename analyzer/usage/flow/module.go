@@ -55,10 +55,9 @@ func (in *interpreter) loadModule(source repo.Module) *module {
 }
 
 func (in *interpreter) finishModule(m *module) {
-	for i := 0; i < len(m.unfinished); i++ { // a run may define more functions
-		in.finish(m.unfinished[i])
+	for ; len(m.unfinished) > 0; m.unfinished = m.unfinished[1:] { // a run may define more functions
+		in.finish(m.unfinished[0])
 	}
-	m.unfinished = nil
 }
 
 // retire finishes a file that nothing more will import, and lets go of it, so

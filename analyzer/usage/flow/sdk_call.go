@@ -22,7 +22,7 @@ func (in *interpreter) callSymbol(s *symbol, c *call) value {
 	before, after := s.old.Function, s.new.Function
 	to := &recipient{name: before.Ref.Name, owner: before.Ref, access: report.Passed, old: before.Params, new: after.Params}
 	if s.state != nil {
-		to.owner, to.access, to.isTranslated = s.state.Ref, report.PassedAsState, true
+		to.owner, to.access, to.sending = s.state.Ref, report.PassedAsState, byType
 	}
 	in.judgeCall(to, before, after, c)
 	retyped := cmp.Or(in.Causes.Find(before.Ref, "", report.Read, report.Retyped), in.Causes.Find(before.Ref, "", report.Named, report.Retyped))

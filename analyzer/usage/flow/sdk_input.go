@@ -11,6 +11,28 @@ import (
 // maxInputDepth bounds how deep an input is followed. Only a recursive type goes so far.
 const maxInputDepth = 64
 
+// sending is how inputs reach the provider.
+type sending uint8
+
+const (
+	// asWritten is a function's way. Only camelCase keys match.
+	asWritten sending = iota
+	// byType is a resource's way. Keys may be in either casing, and a list that does not fit raises.
+	byType
+	// asJSON is the way of a Provider resource. Keys may be in either casing, and nothing is checked.
+	asJSON
+)
+
+func sendingOf(class *sdk.Class) sending {
+	switch {
+	case class.Kind == sdk.Plain:
+		return asWritten
+	case class.Kind == sdk.Resource && class.Ref.Name == "Provider":
+		return asJSON
+	}
+	return byType
+}
+
 // recipient is what takes inputs at one place: a resource, a function, an Args
 // class, or the class that a dict stands for.
 type recipient struct {
@@ -26,10 +48,8 @@ type recipient struct {
 
 	// isDict and isAssignment say that Python does not check the names.
 	isDict, isAssignment bool
-	// isTranslated says that Pulumi serializes the inputs by their types, and so
-	// takes keys in either casing. A function's dicts are sent as they are.
-	isTranslated    bool
-	takesAnyKeyword bool
+	sending              sending
+	takesAnyKeyword      bool
 	// rejectsNone says that None does not satisfy a required input.
 	rejectsNone  bool
 	needsNothing bool
@@ -66,10 +86,9 @@ func (in *interpreter) recipientOf(before, after *sdk.Class) *recipient {
 		return nil
 	}
 	definer, _ := ownerOf(was.Ref)
-	isProvider := before.Kind == sdk.Resource && before.Ref.Name == "Provider" // its inputs are sent as JSON
 	return &recipient{
 		name: before.Ref.Name, owner: before.Ref, inheritedFrom: definer, access: report.Passed,
-		old: was.Params, new: now.Params, isTranslated: before.Kind != sdk.Plain && !isProvider,
+		old: was.Params, new: now.Params, sending: sendingOf(before),
 	}
 }
 
@@ -131,7 +150,7 @@ func (to *recipient) ifGone(field *sdk.Field, key string, e *entry) consequence 
 		return possibly("is no longer a field, and is None here")
 	case to.isAssignment:
 		return silently("is dropped")
-	case !to.isTranslated && field.Wire != "" && key != field.Wire:
+	case to.sending == asWritten && field.Wire != "" && key != field.Wire:
 		return possibly("is no longer a field; a function takes only camelCase keys")
 	}
 	return silently("is sent, and the provider no longer knows it")

@@ -120,8 +120,10 @@ func (in *interpreter) judgeLost() {
 
 // lostParts lists the dicts and the SDK's types inside all that was lost.
 func (in *interpreter) lostParts() (dicts []*dict, types []typePair) {
-	for i := 0; i < len(in.blind.lost.items); i++ { // it grows on the way
-		switch v := in.blind.lost.items[i].(type) {
+	for done := 0; done < len(in.blind.lost.items); { // it grows on the way
+		next := in.blind.lost.items[done]
+		done++
+		switch v := next.(type) {
 		case *dict:
 			dicts = append(dicts, v)
 			in.loseAll(in.values(v))
@@ -236,7 +238,7 @@ func (in *interpreter) judgeLostDicts(dicts []*dict) {
 		}
 		for _, pair := range byKey[d.slots[0].name] {
 			if in.meantBy(d, []*sdk.Type{pair.old}) != nil {
-				in.judgeDict(input{to: &recipient{isTranslated: true}, at: d.at}, d, pair.old, pair.new)
+				in.judgeDict(input{to: &recipient{sending: byType}, at: d.at}, d, pair.old, pair.new)
 			}
 		}
 	}

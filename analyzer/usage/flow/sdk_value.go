@@ -125,7 +125,7 @@ func reshaped(t, like *sdk.Type) *sdk.Type {
 // judgeMisfit reports a value whose shape the field no longer takes.
 func (in *interpreter) judgeMisfit(given input, v value, after *sdk.Type) {
 	result := silently("is sent as it is, where " + after.String() + " is expected")
-	if _, newShape := in.shapesOf(v); newShape == listShape && given.to.isTranslated {
+	if _, newShape := in.shapesOf(v); newShape == listShape && given.to.sending == byType {
 		result = failsToSerialize
 	}
 	if t, ok := v.(*typed); ok && given.retyped == nil {
@@ -192,22 +192,16 @@ func (in *interpreter) judgeArgsObject(given input, t *typed, before, after *sdk
 		return
 	}
 	if class != in.classOf(in.New, after) {
-		given.to = &recipient{isTranslated: true, depth: given.to.depth, name: given.to.name}
+		given.to = &recipient{sending: byType, depth: given.to.depth, name: given.to.name}
 		in.judgeValue(given, t.given, before, after)
 		return
 	}
 	for _, s := range t.given.slots {
-		e, _ := s.cell.value.(*entry)
-		if e == nil {
-			continue
-		}
-		if l, ok := e.value.(*list); ok && l.grownAt > t.given.born && given.to.depth < maxInputDepth {
-			to := in.recipientOf(in.classOf(in.Old, t.old), class)
-			if to == nil || to.old.Named(s.name) == nil || to.new.Named(s.name) == nil {
-				continue
+		if l, ok := in.held(t.given, s.name).(*list); ok && l.grownAt > t.given.born {
+			was, now := in.classOf(in.Old, t.old).Attributes.Named(s.name), class.Attributes.Named(s.name)
+			if was != nil && now != nil {
+				in.judgeValue(input{to: given.to, field: given.field, at: given.at, doubted: given.doubted}, l, was.Type, now.Type)
 			}
-			to.depth = given.to.depth + 1
-			in.judgeField(to, to.old.Named(s.name), to.new.Named(s.name), e)
 		}
 	}
 }
@@ -228,7 +222,7 @@ func (in *interpreter) judgeDict(given input, d *dict, before, after *sdk.Type) 
 		in.loseInput(passage{d, before, after})
 		return
 	}
-	to.isDict, to.isTranslated, to.retyped, to.depth = true, given.to.isTranslated, given.retyped, given.to.depth+1
+	to.isDict, to.sending, to.retyped, to.depth = true, given.to.sending, given.retyped, given.to.depth+1
 	start, at := len(in.uses), d.at
 	if at.file == nil {
 		at = given.at
