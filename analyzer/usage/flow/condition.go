@@ -26,6 +26,8 @@ func truth(v value) value {
 	case *dict:
 		if slices.ContainsFunc(v.slots, func(s slot) bool { return presence(s.cell.value) == yes }) {
 			return yes
+		} else if isEmptyDict(v) {
+			return no
 		}
 	case *list:
 		if v.exact && len(v.items) > 0 {
@@ -81,6 +83,7 @@ func (in *interpreter) chooseBy(answer value, test python.Expr, then, otherwise 
 	}
 	side := func(holds bool, run func() exit) outcome {
 		return in.branch(answer == probe, func() exit {
+			in.assume(test, holds)
 			narrowed := in.narrow(test, holds)
 			end := run()
 			for _, n := range slices.Backward(narrowed) {
@@ -96,6 +99,7 @@ func (in *interpreter) chooseBy(answer value, test python.Expr, then, otherwise 
 	if taken.exit != other.exit && end == fallsThrough {
 		// The rest of the block is the branch that did not leave.
 		in.narrow(test, taken.exit == fallsThrough)
+		in.assume(test, taken.exit == fallsThrough)
 		in.testedAt = in.now()
 		in.doubted = in.doubted || answer == probe && max(taken.exit, other.exit) != raises
 	}
@@ -104,15 +108,15 @@ func (in *interpreter) chooseBy(answer value, test python.Expr, then, otherwise 
 
 // branch attempts code that runs under a condition which could not be decided.
 func (in *interpreter) branch(doubted bool, run func() exit) outcome {
-	outerTest, outerDoubt := in.testedAt, in.doubted
-	in.testedAt, in.doubted = in.now(), outerDoubt || doubted
+	outer := in.conditions
+	in.testedAt, in.doubted = in.now(), outer.doubted || doubted
 	result := in.attempt(run)
 	if doubted {
 		for i, w := range result.writes {
 			result.writes[i].value = in.hedged(w.value)
 		}
 	}
-	in.testedAt, in.doubted = outerTest, outerDoubt
+	in.conditions = outer
 	return result
 }
 

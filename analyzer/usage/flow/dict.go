@@ -26,6 +26,15 @@ type entry struct {
 	value value
 	// doubted says that the key may have been kept from the new release.
 	doubted bool
+	// premise is what held where the key was set, or nil.
+	premise *premise
+}
+
+func (e *entry) doubtedIf(doubt bool) *entry {
+	if !doubt || e.doubted {
+		return e
+	}
+	return &entry{e.at, e.value, true, e.premise}
 }
 
 func (in *interpreter) newDict(at site) *dict { return &dict{table: table{born: in.now()}, at: at} }
@@ -40,7 +49,7 @@ func entries(slot value) []*entry {
 	mayBeDeleted := slices.Contains(all, value(deleted))
 	for _, alternative := range all {
 		if e, ok := alternative.(*entry); ok {
-			found = append(found, &entry{e.at, e.value, e.doubted || mayBeDeleted})
+			found = append(found, e.doubtedIf(mayBeDeleted))
 		}
 	}
 	return found
@@ -59,6 +68,12 @@ func presence(slot value) value {
 
 // size is the fuel that going through the dict takes. A key costs more than an expression.
 func (d *dict) size() int { return 2 * (len(d.slots) + len(d.others)) }
+
+// isEmptyDict reports whether a value is a dict that certainly has no key.
+func isEmptyDict(v value) bool {
+	d, ok := v.(*dict)
+	return ok && !d.open && !d.escaped && d.declared == nil && len(d.slots) == 0
+}
 
 func (d *dict) slot(key string) value {
 	if c := d.find(key); c != nil {
@@ -138,7 +153,7 @@ func (in *interpreter) loosen(v value) value {
 }
 
 func (in *interpreter) store(d *dict, key string, e *entry) {
-	e.doubted = e.doubted || in.doubted
+	e.doubted, e.premise = e.doubted || in.doubted, in.premise
 	in.set(d.ensure(key, absent), e)
 }
 
@@ -151,7 +166,7 @@ func (in *interpreter) storeKey(d *dict, key, v value, fallback site) {
 	}
 	if name, known := asKey(key); known {
 		if at := cmp.Or(name.at, fallback); at.file != nil {
-			in.store(d, name.value, &entry{at, v, in.mayBeFilteredOut(name.key)})
+			in.store(d, name.value, &entry{at: at, value: v, doubted: in.mayBeFilteredOut(name.key)})
 			return
 		}
 	}
@@ -211,10 +226,7 @@ func (in *interpreter) update(d *dict, source value) {
 func (in *interpreter) copySlot(d *dict, s slot) {
 	var copied value
 	for _, e := range entries(s.cell.value) {
-		if in.doubted {
-			e = &entry{e.at, e.value, true}
-		}
-		copied = in.join(copied, e)
+		copied = in.join(copied, e.doubtedIf(in.doubted))
 	}
 	if copied == nil {
 		return

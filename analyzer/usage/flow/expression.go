@@ -172,7 +172,7 @@ func (in *interpreter) shortCircuit(op python.Operator, operands []python.Expr) 
 		}
 		result = in.join(result, alternative)
 	}
-	return result
+	return orUnknown(result)
 }
 
 func (in *interpreter) binary(left value, op python.Operator, right value, at site) value {

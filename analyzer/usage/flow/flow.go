@@ -67,10 +67,7 @@ type situation struct {
 	// callDepth counts the functions under way, and indirections the partials
 	// and other callables between the innermost of them and the next.
 	callDepth, indirections int
-	// testedAt is when the innermost undecided condition around here was tested.
-	testedAt tick
-	// doubted says that the code may never run on the new release.
-	doubted bool
+	conditions
 	// caught holds the errors that the program is ready for.
 	caught errorSet
 	// guessing is the function that is being run without a caller, if any.
@@ -80,6 +77,15 @@ type situation struct {
 	// quotedAt is the string that holds the annotation being read, if any.
 	quotedAt *site
 	inHint   bool
+}
+
+// conditions is what the branches around a place say of it.
+type conditions struct {
+	// testedAt is when the innermost undecided condition was tested.
+	testedAt tick
+	premise  *premise
+	// doubted says that the code may never run on the new release.
+	doubted bool
 }
 
 // Result is what a run found.

@@ -69,7 +69,7 @@ func (in *interpreter) guessMethods(owner *class, self *object) {
 // guess runs a function with arguments known only from their annotations and defaults.
 func (in *interpreter) guess(f *function, receiver value) {
 	outer := in.situation
-	in.situation = situation{scope: f.closure, frame: in.frame, guessing: f.definition, doubted: f.doubted}
+	in.situation = situation{scope: f.closure, frame: in.frame, guessing: f.definition, conditions: conditions{doubted: f.doubted}}
 	f.guessed = true
 	locals := in.newScope(functionScope, f.closure)
 	for i, param := range f.params {

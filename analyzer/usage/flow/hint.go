@@ -243,7 +243,7 @@ func (in *interpreter) typedDict(c *class, depth int) value {
 	}
 	for _, f := range in.fieldsOf(c) {
 		v := in.instanceWithin(in.hint(f.annotation, f.scope), depth/2)
-		d.ensure(f.name, in.join(absent, &entry{f.at, v, true}))
+		d.ensure(f.name, in.join(absent, &entry{at: f.at, value: v, doubted: true}))
 	}
 	return d
 }

@@ -58,7 +58,7 @@ func (in *interpreter) callExternal(name external, c *call) value {
 		return someText
 	case "enum.auto":
 		return integer(in.now())
-	case "print", "len", "bool", "int", "float", "range", "any", "all":
+	case "print", "len", "bool", "int", "float", "any", "all":
 		return vagueResult(c.values()...)
 	}
 	return in.callUnknown(c)

@@ -75,7 +75,7 @@ func (in *interpreter) mapValues(container value, change func(value) value) valu
 			var changed value
 			for _, alternative := range alternatives(s.cell.value) {
 				if e, ok := alternative.(*entry); ok {
-					alternative = &entry{e.at, change(e.value), e.doubted}
+					alternative = &entry{e.at, change(e.value), e.doubted, e.premise}
 				}
 				changed = in.join(changed, alternative)
 			}

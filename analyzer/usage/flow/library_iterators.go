@@ -10,7 +10,12 @@ func (in *interpreter) callIterator(name external, c *call) value {
 	case "next":
 		return in.join(in.item(over(0), integer(0), c.at), c.argOr(1, nil))
 	case "enumerate":
-		return in.mapValues(over(0), func(item value) value { return in.tuple(someNumber, item) })
+		return in.enumerate(over(0), c)
+	case "range":
+		if n, ok := c.arg(0).(integer); ok && len(c.args) == 1 && n > 0 && n <= smallRange {
+			return in.count(int(n))
+		}
+		return vagueResult(c.values()...)
 	case "map":
 		return in.mapValues(over(1), func(item value) value { return in.call(c.arg(0), c.with(item)) })
 	case "filter":
@@ -49,6 +54,24 @@ func (in *interpreter) callItertools(name external, c *call) value {
 		return in.newList([]value{in.tuple(unknown, in.copyOf(in.callKey(c, over()), false))}, false)
 	}
 	return nil
+}
+
+// smallRange is the length up to which a range is gone through number by number.
+const smallRange = 4
+
+func (in *interpreter) count(length int) *list {
+	numbers := in.newList(make([]value, length), true)
+	for i := range length {
+		numbers.items[i] = integer(i)
+	}
+	return numbers
+}
+
+func (in *interpreter) enumerate(items *list, c *call) *list {
+	if items.exact && len(items.items) <= maxListCopy && len(in.arguments(c)) == 1 && !items.doubted {
+		return in.zip([]*list{in.count(len(items.items)), items})
+	}
+	return in.mapList(items, func(item value) value { return in.tuple(someNumber, item) })
 }
 
 func (in *interpreter) iterateArguments(c *call) []*list {

@@ -46,13 +46,13 @@ func (in *interpreter) loop(node python.Node, target python.Expr, over *list, bo
 }
 
 func (in *interpreter) round(target python.Expr, item value, doubted bool, body func() exit) exit {
-	outerTest, outerDoubt := in.testedAt, in.doubted
-	in.doubted = outerDoubt || doubted
+	outer := in.conditions
+	in.doubted = outer.doubted || doubted
 	if target != nil {
 		in.assign(target, item)
 	}
 	end := body()
 	in.mayHave(in.frame.loop.afterRound)
-	in.frame.loop.afterRound, in.testedAt, in.doubted = nil, outerTest, outerDoubt
+	in.frame.loop.afterRound, in.conditions = nil, outer
 	return end
 }

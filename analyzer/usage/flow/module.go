@@ -11,7 +11,8 @@ import (
 // module is a module or a package of the repository.
 type module struct {
 	repo.Module
-	scope *scope
+	scope  *scope
+	source string
 	// stars are the SDK's modules that it has imported everything from.
 	stars []*symbol
 	// lazyHints says that it has "from __future__ import annotations".
@@ -49,6 +50,7 @@ func (in *interpreter) loadModule(source repo.Module) *module {
 	in.situation = situation{scope: m.scope, frame: &frame{}}
 	in.fuel += fuelPerByte * len(m.File.Data)
 	in.overdraft += fuelPerByte * len(m.File.Data)
+	m.source = m.File.Syntax().Source
 	in.block(m.File.Syntax().Body)
 	in.situation, in.reserve = outer, outerReserve
 	return m

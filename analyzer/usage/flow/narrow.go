@@ -12,9 +12,13 @@ type narrowing struct {
 	wide, narrow value
 }
 
-// narrow applies what the isinstance calls in a condition say about variables.
+// narrow applies what a condition says about variables.
 func (in *interpreter) narrow(test python.Expr, holds bool) []narrowing {
 	switch test := test.(type) {
+	case *python.Name:
+		if c := in.scope.cellOf(test.ID); holds && c != nil && slices.ContainsFunc(alternatives(c.value), isEmptyDict) {
+			return in.replace(c, in.joinAll(slices.DeleteFunc(slices.Clone(alternatives(c.value)), isEmptyDict)))
+		}
 	case *python.UnaryOp:
 		if test.Op == python.Not {
 			return in.narrow(test.Operand, !holds)
@@ -52,8 +56,12 @@ func (in *interpreter) narrowTo(subject python.Expr, kind value, holds bool) []n
 			kept = in.join(kept, alternative)
 		}
 	}
-	result := narrowing{c, c.value, orUnknown(kept)}
-	in.set(c, result.narrow)
+	return in.replace(c, orUnknown(kept))
+}
+
+func (in *interpreter) replace(c *cell, narrow value) []narrowing {
+	result := narrowing{c, c.value, narrow}
+	in.set(c, narrow)
 	return []narrowing{result}
 }
 

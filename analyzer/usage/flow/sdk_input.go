@@ -129,13 +129,20 @@ func (in *interpreter) judgeKeys(to *recipient, given *dict) {
 			continue
 		}
 		after := to.field(to.new, s.name)
+		start := len(in.uses)
 		for _, e := range entries(s.cell.value) {
+			e = e.doubtedIf(e.premise != in.premise && e.premise.mayExclude(in.premise))
 			if after != nil && after.Passing != sdk.ByPosition {
 				in.judgeField(to, before, after, e)
 				continue
 			}
 			cause := cmp.Or(to.cause(in, before.Name, report.Gone), to.cause(in, before.Name, report.Shifted), to.retyped)
 			in.record(cause, e.at, to.sketch(s.name), to.ifGone(before, s.name, e).doubtedIf(e.doubted))
+		}
+		if len(in.uses) > start && presence(s.cell.value) != yes {
+			for i := range in.uses[start:] {
+				in.uses[start+i].optional = true
+			}
 		}
 	}
 }

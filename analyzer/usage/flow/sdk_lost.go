@@ -112,7 +112,7 @@ func (in *interpreter) judgeLost() {
 	if in.blind.lostIn == nil {
 		return
 	}
-	in.situation = situation{scope: in.blind.lostIn, frame: &frame{}, doubted: true}
+	in.situation = situation{scope: in.blind.lostIn, frame: &frame{}, conditions: conditions{doubted: true}}
 	dicts, types := in.lostParts()
 	in.judgeMentions(types)
 	in.judgeLostDicts(dicts)

@@ -76,6 +76,8 @@ type use struct {
 	at      site
 	what    string
 	shifted bool
+	// optional says that it comes from a key that only some paths set.
+	optional bool
 	// guess is the function whose unknown arguments raised this doubt. Its real
 	// calls, if all were followed, know better.
 	guess *definition

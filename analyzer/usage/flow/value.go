@@ -204,8 +204,10 @@ func (in *interpreter) each(u *union, operate func(value) value) value {
 		}
 		spared = spared || !slices.ContainsFunc(in.uses[before:], func(u use) bool { return u.effect.Breaks() })
 	}
-	if spared && in.testedAt > u.born || dependsOnProbe(u) {
-		in.doubtSince(start)
+	allInDoubt := spared && in.testedAt > u.born || dependsOnProbe(u)
+	for i, found := range in.uses[start:] {
+		// An optional key may be set on just the paths that choose a spared alternative.
+		in.uses[start+i].consequence = found.doubtedIf(allInDoubt || spared && found.optional)
 	}
 	if joined, ok := result.(*union); ok {
 		return &union{joined.members, u.born}
