@@ -57,6 +57,19 @@ func (m *Module) Attributes() iter.Seq[*Attribute] { return m.nodes.attributes.a
 // Strings yields every Str in the tree, as Names does.
 func (m *Module) Strings() iter.Seq[*Str] { return m.nodes.strs.all }
 
+// Calls yields every Call in the tree, as Names does. It may also yield one that
+// the parser tried and went back on.
+func (m *Module) Calls() iter.Seq[*Call] { return m.nodes.calls.all }
+
+// Functions yields every FunctionDef in the tree, as Names does.
+func (m *Module) Functions() iter.Seq[*FunctionDef] { return m.nodes.functions.all }
+
+// Imports yields every Import in the tree, as Names does.
+func (m *Module) Imports() iter.Seq[*Import] { return m.nodes.imports.all }
+
+// FromImports yields every ImportFrom in the tree, as Names does.
+func (m *Module) FromImports() iter.Seq[*ImportFrom] { return m.nodes.froms.all }
+
 // Comment is a comment, from its # to the end of its line.
 type Comment struct {
 	Start Pos

@@ -8,9 +8,9 @@ import (
 )
 
 // screen is the quick look that nearly every generated file passes. It must stop
-// at anything that examine could report.
+// at anything that examine could report. It reads the parser's lists of nodes,
+// which is several times faster than a walk.
 type screen struct {
-	stopped bool
 	// borrowed holds the imported names that may be of hand-written files, and
 	// borrowsAll says that a star may have brought more.
 	borrowed   []string
@@ -22,45 +22,57 @@ const maxBorrowed = 64
 
 func mayShowSigns(module *python.Module) bool {
 	var s screen
-	python.Inspect(module, s.visit)
-	return s.stopped
+	if s.stopsAtImports(module) || s.stopsAtCalls(module) || stopsAtNames(module) {
+		return true
+	}
+	for function := range module.Functions() {
+		if function.Name == downloadURLGetter {
+			return true
+		}
+	}
+	for text := range module.Strings() {
+		if namesServer(text) {
+			return true
+		}
+	}
+	return false
 }
 
-func (s *screen) visit(node python.Node) bool {
-	switch n := node.(type) {
-	case *python.Name:
-		s.stopped = s.stopped || isTelling(n.ID) || isReexported(n.ID) || n.ID == downloadURLGetter
-		return false
-	case *python.Constant:
-		return false
-	case *python.Str:
-		s.stopped = s.stopped || namesServer(n)
-		return false
-	case *python.Call:
-		s.stopped = s.stopped || (s.borrowsAll || len(s.borrowed) > 0) && s.isBorrowed(n.Func)
-	case *python.Attribute:
-		return s.visitAttribute(n)
-	case *python.Keyword:
-		s.stopped = s.stopped || n.Name == downloadURL
-	case *python.FunctionDef:
-		s.stopped = s.stopped || n.Name == downloadURLGetter
-	case *python.Import:
-		for _, alias := range n.Names {
-			usual := isRoutineModule(alias.Name) && isRoutineModule(alias.Binds())
-			s.stopped = s.stopped || !usual && isScreened(alias.Name)
+func (s *screen) stopsAtImports(module *python.Module) bool {
+	for statement := range module.Imports() {
+		for _, alias := range statement.Names {
+			if isUsual := isRoutineModule(alias.Name) && isRoutineModule(alias.Binds()); !isUsual && isScreened(alias.Name) {
+				return true
+			}
 			s.noteImport(alias, alias.Name)
 		}
-	case *python.ImportFrom:
-		s.stopped = s.stopped || n.Level == 0 && isScreened(n.Module)
-		for _, alias := range n.Names {
-			s.stopped = s.stopped || isTelling(alias.Name) || isReexported(alias.Name)
+	}
+	for statement := range module.FromImports() {
+		for _, alias := range statement.Names {
+			if statement.Level == 0 && isScreened(statement.Module) || isTelling(alias.Name) {
+				return true
+			}
 			// What is taken from _utilities is judged where it is taken.
 			if alias.Binds() != utilities {
-				s.noteImport(alias, importedFrom(n)+"."+alias.Name)
+				s.noteImport(alias, importedFrom(statement)+"."+alias.Name)
 			}
 		}
 	}
-	return !s.stopped
+	return false
+}
+
+func (s *screen) stopsAtCalls(module *python.Module) bool {
+	for call := range module.Calls() {
+		if (s.borrowsAll || len(s.borrowed) > 0) && s.isBorrowed(call.Func) {
+			return true
+		}
+		for _, keyword := range call.Keywords {
+			if keyword.Name == downloadURL || keyword.Name == downloadURLOverrides {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *screen) noteImport(alias *python.Alias, dotted string) {
@@ -83,18 +95,31 @@ func (s *screen) isBorrowed(callee python.Expr) bool {
 	return false
 }
 
-func (s *screen) visitAttribute(n *python.Attribute) bool {
-	owner, isName := n.Value.(*python.Name)
-	switch {
-	case isTelling(n.Attr), isReexported(n.Attr):
-		s.stopped = true
-	case isName && isRoutineModule(owner.ID):
-		s.stopped = s.stopped || n.Attr == "modules" || strings.HasSuffix(n.Attr, "path") || strings.HasPrefix(n.Attr, "__")
-		return false
-	case isName && owner.ID == utilities:
-		s.stopped = s.stopped || !isGeneratorHelper(n.Attr) || n.Attr == "register" || n.Attr == downloadURLGetter && n.Ctx != python.Load
+func stopsAtNames(module *python.Module) bool {
+	// bare counts the uses of routine modules other than to take an attribute.
+	bare := 0
+	for name := range module.Names() {
+		if isRoutineModule(name.ID) {
+			bare++
+		} else if isTelling(name.ID) || name.ID == downloadURLGetter {
+			return true
+		}
 	}
-	return !s.stopped
+	for attribute := range module.Attributes() {
+		name := attribute.Attr
+		switch owner, isName := attribute.Value.(*python.Name); {
+		case isTelling(name):
+			return true
+		case isName && isRoutineModule(owner.ID):
+			if bare--; name == "modules" || strings.HasSuffix(name, "path") || strings.HasPrefix(name, "__") {
+				return true
+			}
+		case name == downloadURLGetter && attribute.Ctx != python.Load,
+			isName && owner.ID == utilities && (!isGeneratorHelper(name) || name == "register"):
+			return true
+		}
+	}
+	return bare > 0
 }
 
 // isRoutineModule reports whether generated files import a module under this
@@ -115,5 +140,5 @@ func isTelling(name string) bool {
 		"RegisterPackageRequest", "register_package", downloadURL:
 		return true
 	}
-	return kindOfMethod(name) != harmless || kindInUnknownModule(name) != harmless || isLazyImporter(name)
+	return kindOfMethod(name) != harmless || kindInUnknownModule(name) != harmless || isLazyImporter(name) || isReexported(name)
 }
