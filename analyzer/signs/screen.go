@@ -15,6 +15,8 @@ type screen struct {
 	// borrowsAll says that a star may have brought more.
 	borrowed   []string
 	borrowsAll bool
+	// cleared remembers names that are not telling, which generated code repeats.
+	cleared [256]string
 }
 
 // maxBorrowed is how many such names the screen keeps before it takes any name for one.
@@ -22,7 +24,7 @@ const maxBorrowed = 64
 
 func mayShowSigns(module *python.Module) bool {
 	var s screen
-	if s.stopsAtImports(module) || s.stopsAtCalls(module) || stopsAtNames(module) {
+	if s.stopsAtImports(module) || s.stopsAtCalls(module) || s.stopsAtNames(module) {
 		return true
 	}
 	for function := range module.Functions() {
@@ -95,20 +97,20 @@ func (s *screen) isBorrowed(callee python.Expr) bool {
 	return false
 }
 
-func stopsAtNames(module *python.Module) bool {
+func (s *screen) stopsAtNames(module *python.Module) bool {
 	// bare counts the uses of routine modules other than to take an attribute.
 	bare := 0
 	for name := range module.Names() {
 		if isRoutineModule(name.ID) {
 			bare++
-		} else if isTelling(name.ID) || name.ID == downloadURLGetter {
+		} else if s.isTelling(name.ID) || name.ID == downloadURLGetter {
 			return true
 		}
 	}
 	for attribute := range module.Attributes() {
 		name := attribute.Attr
 		switch owner, isName := attribute.Value.(*python.Name); {
-		case isTelling(name):
+		case s.isTelling(name):
 			return true
 		case isName && isRoutineModule(owner.ID):
 			if bare--; name == "modules" || strings.HasSuffix(name, "path") || strings.HasPrefix(name, "__") {
@@ -120,6 +122,18 @@ func stopsAtNames(module *python.Module) bool {
 		}
 	}
 	return bare > 0
+}
+
+func (s *screen) isTelling(name string) bool {
+	slot := &s.cleared[byte(len(name))*17+name[len(name)-1]]
+	if *slot == name {
+		return false
+	}
+	if isTelling(name) {
+		return true
+	}
+	*slot = name
+	return false
 }
 
 // isRoutineModule reports whether generated files import a module under this
