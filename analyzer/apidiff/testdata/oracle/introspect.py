@@ -81,7 +81,8 @@ def demanded_inputs(resource: type) -> list[str]:
         try:
             resource("name", **given)
         except Exception as error:
-            missing = re.match(r"Missing required property '(\w+)'", str(error))
+            # For a month of 2023, the Args class complained first, in its own words.
+            missing = re.search(r"(?:Missing (?:required property )?|required positional arguments?: )'(\w+)'", str(error))
             if missing and missing[1] not in given:
                 given[missing[1]] = "value"
                 continue
@@ -133,7 +134,7 @@ def describe_module(name: str) -> Json:
     try:
         module = importlib.import_module(name)
         exported = getattr(module, "__all__", None)  # also runs a lazily imported package
-    except SyntaxError:
+    except (SyntaxError, ImportError, AssertionError):  # the last two: for another platform, or an extra
         return {"module": name, "broken": True}
     root = name.split(".")[0]
     defined: Json = {}
