@@ -28,7 +28,9 @@ func checkIntegrity(old, next *side, changed []string) []*Change {
 		for _, broken := range newlyBroken(old, next, module) {
 			missing := broken.Ref.String()
 			if first := byMissing[missing]; first != nil {
-				first.Also = append(first.Also, module.Path)
+				if first.Symbol != module.Path {
+					first.Also = append(first.Also, module.Path)
+				}
 				continue
 			}
 			byMissing[missing] = &Change{
@@ -62,8 +64,8 @@ func syntaxError(module *sdk.Module) *python.SyntaxError {
 }
 
 // modulesAtRisk adds to the changed modules those that might import something
-// now lost. Generated code imports names only from the package around it, so a
-// large release is read whole only when a package or hand-written code lost one.
+// now lost. A large release is read whole only when the loser is one that
+// distant modules import.
 func modulesAtRisk(old, next *side, changed []string) []string {
 	if old == nil {
 		return changed
@@ -73,8 +75,7 @@ func modulesAtRisk(old, next *side, changed []string) []string {
 	for _, name := range changed {
 		if losesNames(old, next, name) {
 			packages[sdk.Parent(name)], packages[name] = true, true
-			everywhere = everywhere || next.Size() <= smallRelease || old.isHandWritten(name) ||
-				old.IsPackage(name) && !next.HasModule(name) && strings.Count(name, ".") <= 1
+			everywhere = everywhere || next.Size() <= smallRelease || isImportedFromAfar(old, next, name)
 		}
 	}
 	if len(packages) == 0 {
@@ -86,6 +87,22 @@ func modulesAtRisk(old, next *side, changed []string) []string {
 	})
 	next.Load(atRisk)
 	return atRisk
+}
+
+// isImportedFromAfar reports whether modules outside a module's own package may
+// need what it lost. Generated code imports, beyond its own package, only the
+// root's packages and the root's modules of shared types.
+func isImportedFromAfar(old, next *side, name string) bool {
+	switch {
+	case old.isHandWritten(name):
+		return true
+	case strings.Count(name, ".") > 1:
+		return false
+	case old.IsPackage(name):
+		return !next.HasModule(name)
+	default:
+		return slices.Contains([]string{"_enums", "_inputs", "outputs"}, lastName(name))
+	}
 }
 
 func losesNames(old, next *side, name string) bool {
@@ -111,30 +128,43 @@ func losesNames(old, next *side, name string) bool {
 // newlyBroken lists what a module needs from its own release and no longer
 // gets, or never got if the need is new.
 func newlyBroken(old, next *side, module *sdk.Module) []sdk.Import {
-	broken := unresolved(next, old, module)
+	broken := slices.DeleteFunc(unresolved(next, old, module), func(need sdk.Import) bool {
+		return need.Conditional && !isCertainFault(old, next, need.Ref)
+	})
 	if len(broken) == 0 || old == nil || !old.HasModule(module.Name) {
 		return broken
 	}
-	known := map[sdk.Ref]bool{}
+	wasBroken, wasFatal := map[sdk.Ref]bool{}, map[sdk.Ref]bool{}
 	for _, before := range unresolved(old, nil, old.Module(module.Name)) {
-		known[before.Ref] = true
+		wasBroken[before.Ref], wasFatal[before.Ref] = true, wasFatal[before.Ref] || !before.Conditional
 	}
-	return slices.DeleteFunc(broken, func(need sdk.Import) bool { return known[need.Ref] })
+	return slices.DeleteFunc(broken, func(need sdk.Import) bool {
+		return wasFatal[need.Ref] || need.Conditional && wasBroken[need.Ref]
+	})
 }
 
 func unresolved(api, earlier *side, module *sdk.Module) []sdk.Import {
 	var broken []sdk.Import
-	seen := map[sdk.Ref]bool{}
+	seen := map[sdk.Import]bool{}
 	for _, need := range slices.Concat(module.Imports, exports(api, module), evaluatedAnnotations(api, module)) {
 		if !api.HasModule(need.Ref.Module) {
 			need.Ref.Name = ""
 		}
-		if !seen[need.Ref] && isMissing(api, earlier, need.Ref) {
+		anyLine := sdk.Import{Ref: need.Ref, Conditional: need.Conditional}
+		if !seen[anyLine] && isMissing(api, earlier, need.Ref) {
 			broken = append(broken, need)
 		}
-		seen[need.Ref] = true
+		seen[anyLine] = true
 	}
 	return broken
+}
+
+// isCertainFault reports whether a missing name is a fault even where the code
+// that needs it may never run. One that the old release had is. So is any import
+// in a generated SDK, while an ordinary package's may be for another platform's wheel.
+func isCertainFault(old, next *side, ref sdk.Ref) bool {
+	wasThere := old != nil && old.HasModule(ref.Module) && !isMissing(old, nil, ref)
+	return wasThere || next.isGenerated(ref.Module) && lastName(ref.Module) != "_utilities"
 }
 
 func isMissing(api, earlier *side, ref sdk.Ref) bool {

@@ -108,15 +108,20 @@ func withoutRoot(ref sdk.Ref) string {
 	return full
 }
 
+// isGenerated reports whether a module belongs to a generated SDK.
+func (s *side) isGenerated(module string) bool {
+	root, _, _ := strings.Cut(module, ".")
+	return s.HasModule(root + "._utilities")
+}
+
 // isHandWritten reports whether a module holds more than the generator writes.
 // Its names could then be inherited or re-exported anywhere in the release.
 func (s *side) isHandWritten(name string) bool {
 	module := s.Module(name)
-	root, _, _ := strings.Cut(name, ".")
 	switch {
 	case module == nil:
 		return false
-	case !s.HasModule(root + "._utilities"):
+	case !s.isGenerated(name):
 		return true
 	}
 	for symbol := range module.Defined() {

@@ -15,7 +15,7 @@ var (
 	}
 	importBroken = Rule{
 		ID: "import-unresolved", Level: report.Critical,
-		Explanation: "The new release needs a module or name of its own that it does not contain: in an import, in __all__, or in an annotation that Pulumi evaluates.",
+		Explanation: "The new release needs a module or name of its own that it does not contain: in an import that no try guards, in __all__, in a call of the generator's helpers, or in an annotation that Pulumi evaluates.",
 		Advice:      "Skip this release and tell its maintainers.",
 	}
 )

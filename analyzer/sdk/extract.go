@@ -31,12 +31,15 @@ type extractor struct {
 	// dicts wait for the module's end, by when their Args twins are known.
 	dicts       []pendingDict
 	deprecation string
+	needs       []Import
+	// helpers holds the names of _utilities that are among the needs.
+	helpers map[string]bool
 }
 
 var extractors = sync.Pool{New: func() any {
 	return &extractor{
 		strings: map[string]string{}, plainTypes: map[string]*Type{}, sources: map[Ref]*Ref{},
-		bindings: map[string]binding{}, namedTypes: map[string]*Type{},
+		bindings: map[string]binding{}, namedTypes: map[string]*Type{}, helpers: map[string]bool{},
 	}
 }}
 
@@ -49,6 +52,8 @@ func (a *API) newModule(name, path string, tree *python.Module, err error) *Modu
 	e.api, e.tree, e.module = a, tree, module
 	e.statements(tree.Body, certain)
 	e.linkTwins()
+	e.findNeeds(tree.Body, false)
+	module.Imports = slices.Clone(e.needs)
 
 	module.bindings = slices.AppendSeq(make([]binding, 0, len(e.bindings)), maps.Values(e.bindings))
 	slices.SortFunc(module.bindings, func(a, b binding) int { return strings.Compare(a.name, b.name) })
@@ -61,6 +66,7 @@ func (a *API) newModule(name, path string, tree *python.Module, err error) *Modu
 func (e *extractor) forgetModule() {
 	e.api, e.tree, e.module, e.dicts, e.deprecation = nil, nil, nil, nil, ""
 	e.bindings, e.namedTypes = emptied(e.bindings), emptied(e.namedTypes)
+	e.needs, e.helpers = e.needs[:0], emptied(e.helpers)
 	if len(e.strings)+len(e.plainTypes)+len(e.sources) > maxRemembered {
 		clear(e.strings)
 		clear(e.plainTypes)
@@ -243,7 +249,6 @@ func (e *extractor) assignName(name *python.Name, annotation, value python.Expr,
 		e.startConfig(value)
 	case calledName(value) == "lazy_import" && firstString(value) != "":
 		source := e.source(Ref{Module: firstString(value)})
-		e.addImport(source, line, when)
 		e.bind(name.ID, binding{source: source, line: line}, when)
 	case isName(value, name.ID) && e.bindings[name.ID].name != "":
 		// Assigning a name to itself keeps its meaning.

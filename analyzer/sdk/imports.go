@@ -2,16 +2,9 @@ package sdk
 
 import "github.com/wheelwatch/wheelwatch/analyzer/python"
 
-func (e *extractor) addImport(source *Ref, line int32, when reach) {
-	if when == certain && e.api.Owns(source.Module) {
-		e.module.Imports = append(e.module.Imports, Import{Ref: *source, Line: int(line)})
-	}
-}
-
 func (e *extractor) importModules(s *python.Import, when reach) {
 	for _, alias := range s.Names {
 		source := e.source(Ref{Module: alias.Name})
-		e.addImport(source, alias.Start.Line, when)
 		if alias.AsName == "" && alias.Binds() != alias.Name {
 			source = e.source(Ref{Module: alias.Binds()})
 		}
@@ -26,13 +19,10 @@ func (e *extractor) importNames(s *python.ImportFrom, when reach) {
 	}
 	for _, alias := range s.Names {
 		if alias.Name == "*" {
-			source := e.source(Ref{Module: module})
-			e.addImport(source, alias.Start.Line, when)
-			e.module.Stars = append(e.module.Stars, source.Module)
+			e.module.Stars = append(e.module.Stars, e.intern(module))
 			continue
 		}
 		source := e.source(Ref{module, alias.Name})
-		e.addImport(source, alias.Start.Line, when)
 		e.bind(alias.Binds(), binding{source: source, line: alias.Start.Line}, when)
 	}
 }

@@ -13,7 +13,7 @@ type Module struct {
 	Path string
 	// Err says why the file could not be read or parsed. Its names are then unknown.
 	Err error
-	// Imports are those from its own release that it is certain to run.
+	// Imports are what it needs from its own release, and cannot do without.
 	Imports []Import
 	// Stars are the modules of its star imports, in order.
 	Stars []string
@@ -31,11 +31,14 @@ type Module struct {
 	open bool
 }
 
-// Import is one name of an import statement.
+// Import is one name of an import statement, or a helper called through _utilities.
 type Import struct {
 	// Ref has no Name for a plain import, a star import or a lazy_import.
 	Ref  Ref
 	Line int
+	// Conditional says that it may never run: a call, or an import in a branch,
+	// a loop or a function.
+	Conditional bool
 }
 
 // binding is a name's meaning in one module: a definition or an import.
