@@ -42,6 +42,8 @@ type Change struct {
 	// Successor is what replaces something Removed, and Evidence says why we think so.
 	Successor string
 	Evidence  Evidence
+	// NameReused says that a Removed class's name now stands for another.
+	NameReused bool
 	// Deprecation is the old release's for Removed, and the new one's for Deprecated.
 	Deprecation string
 	// Also lists what was removed along with the symbol.
@@ -73,6 +75,8 @@ const (
 	// Reshaped is a method that became an attribute, or the like. New names the new form.
 	Reshaped
 	Retokened
+	// Respelled is a key whose wire name changed while its Python name did not.
+	Respelled
 	// Restricted is a parameter that became keyword-only or positional-only, as New says.
 	Restricted
 	Shifted
@@ -130,6 +134,9 @@ type Evidence uint8
 const (
 	// SimilarName is a new name that differs only in number, case or underscores.
 	SimilarName Evidence = iota
+	// RelatedName is the only new member of the same type whose name adds words
+	// to the old one's, or leaves some out.
+	RelatedName
 	// SameIdentity is the same token, wire name, value or position under a new name.
 	SameIdentity
 	// SamePlace is a class that took the old one's place in a property.

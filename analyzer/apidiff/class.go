@@ -168,7 +168,7 @@ func (d *differ) compareAttributes(o *owner, before, after *view) {
 				d.recordField(f, Reshaped, Change{New: []string{"a method"}})
 			}
 		case after.byName[old.Name].Class == nil && !after.mayInherit(old.Name, before):
-			d.removeField(f, newcomers, isEnum)
+			d.removeField(f, newcomers)
 		}
 	}
 	for _, attribute := range added {

@@ -30,9 +30,11 @@ func match(old, next sdk.Fields) (counterparts, added []*sdk.Field) {
 	return counterparts, added
 }
 
-func (d *differ) removeField(f field, candidates newcomers, isEnum bool) {
+func (d *differ) removeField(f field, candidates newcomers) {
 	change := Change{Deprecation: f.before.Deprecation, dropped: []*sdk.Type{f.before.Type}}
-	if successor, evidence := candidates.successorOf(f.before, isEnum); successor != nil {
+	successor, evidence := candidates.successorOf(f.before)
+	// Inputs are judged first, and a new output that is merely related replaces none of them.
+	if successor != nil && (evidence != RelatedName || !d.isRecorded(f, Removed)) {
 		change.Successor, change.Evidence = successor.Name, evidence
 		change.OldType, change.NewType = f.before.Type, successor.Type
 	}
@@ -49,6 +51,10 @@ func (d *differ) compareInput(f field) {
 	}
 	if old.Name != "opts" && !sameType(old.Type, next.Type) {
 		d.compareTypes(f, d.servesAsInput(old.Type, next.Type))
+	}
+	// Only a dict can be keyed by wire name, and a key that is also the Python name is translated.
+	if isRespelled(old, next) && old.Wire != old.Name && d.name(f.owner).members == TypeField {
+		d.recordField(f, Respelled, wireChange(old, next))
 	}
 	switch {
 	case !defaultsDiffer(old, next):
@@ -95,7 +101,7 @@ func (d *differ) compareMarks(f field, oldShowsDeprecation bool) {
 	if old.Deprecation != "" || next.Deprecation == "" {
 		return
 	}
-	if oldShowsDeprecation && f.access != report.PassedAsState || d.byKey[key{d.name(f.owner).family, old.Name, Deprecated}] != nil {
+	if oldShowsDeprecation && f.access != report.PassedAsState || d.isRecorded(f, Deprecated) {
 		d.recordField(f, Deprecated, Change{Deprecation: next.Deprecation})
 	}
 }
@@ -124,6 +130,14 @@ func (d *differ) isEcho(symbol sdk.Symbol) bool {
 
 func defaultsDiffer(old, next *sdk.Field) bool {
 	return old.Default != next.Default && !old.Computed && !next.Computed
+}
+
+func isRespelled(old, next *sdk.Field) bool {
+	return old.Wire != next.Wire && old.Wire != "" && next.Wire != ""
+}
+
+func wireChange(old, next *sdk.Field) Change {
+	return Change{Old: []string{old.Wire}, New: []string{next.Wire}}
 }
 
 func valueChange(old, next *sdk.Field) Change {

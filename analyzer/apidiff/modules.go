@@ -90,11 +90,15 @@ func (d *differ) compareName(place sdk.Ref) {
 		d.remove(removal{old: old, symbol: withoutRoot(home), places: []sdk.Ref{home, place}})
 		return
 	}
+	if d.old.isArgsOfResource(old) && isDataType(atHome.Class) && !d.next.isArgsOfResource(atHome) {
+		d.displaceArgs(place, old, atHome)
+		return
+	}
 	d.compareSymbols(place, old, atHome)
 	removed := removal{old: old, symbol: withoutRoot(place), places: []sdk.Ref{place}}
 	switch {
 	case found || atHome.Unsure:
-	case isNestedType(old) && isResource(d.next.primary(atHome)):
+	case isNestedType(old) && d.next.isArgsOfResource(atHome):
 		d.remove(removed) // a new resource's Args class took the name
 	case isPublicModule(place.Module):
 		removed.movedTo = withoutRoot(home)

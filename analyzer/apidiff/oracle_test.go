@@ -95,6 +95,9 @@ func claimsOf(findings []report.Finding) []claim {
 	}
 	claims := []claim{}
 	for _, finding := range findings {
+		if finding.Rule == "key-respelled" {
+			continue // the oracle knows only Python names
+		}
 		for _, target := range finding.Targets {
 			if target.Access == report.PassedAsState {
 				target.Name += ".get"

@@ -16,6 +16,8 @@ type owner struct {
 	depth int
 	// heir is the subclass through which an inherited member is seen.
 	heir *owner
+	// partOf is the change that accounts for every difference between the two.
+	partOf *Change
 	// naming is worked out at the first change, because most owners have none.
 	naming *naming
 }
@@ -125,7 +127,8 @@ func (f field) memberName() string {
 
 // targetChanges says how each kind of change touches a program. The rest do not.
 var targetChanges = map[Kind]report.Change{
-	Removed: report.Gone, NowRequired: report.NowRequired, EchoNowRequired: report.NowRequired,
+	Removed: report.Gone, Respelled: report.Gone,
+	NowRequired: report.NowRequired, EchoNowRequired: report.NowRequired,
 	Retyped: report.Retyped, Reshaped: report.Retyped, Restricted: report.Shifted,
 	DefaultChanged: report.DefaultChanged, ConstantChanged: report.ValueChanged, EnumValueChanged: report.ValueChanged,
 	NowOptional: report.NowOptional, Deprecated: report.NowDeprecated,
@@ -136,12 +139,15 @@ var accessSides = [...]Sides{report.Passed: Input, report.PassedAsState: State, 
 // recordField records a change to a member.
 func (d *differ) recordField(f field, kind Kind, change Change) {
 	names, member := d.name(f.owner), f.memberName()
-	cause := key{names.family, member, kind}
-	if f.access == report.PassedAsState && kind != Removed && d.byKey[cause] == nil {
+	if f.access == report.PassedAsState && kind != Removed && !d.isRecorded(f, kind) {
 		return // state only mirrors inputs and outputs, which were judged first
 	}
 	if how, touches := targetChanges[kind]; touches {
 		change.Targets = append(change.Targets, f.targets(member, f.access, how)...)
+	}
+	if f.partOf != nil {
+		f.partOf.Targets = append(f.partOf.Targets, change.Targets...)
+		return
 	}
 	if change.Subject == Module {
 		change.Subject = names.members
@@ -152,7 +158,12 @@ func (d *differ) recordField(f field, kind Kind, change Change) {
 		change.rank += rankInherited
 	}
 	change.Origin = d.origin(f.old.Ref.Module, fieldLine(f.before), f.next.Ref.Module, fieldLine(f.after))
-	d.record(cause, change)
+	d.record(key{names.family, member, kind}, change)
+}
+
+// isRecorded reports whether one of a member's twins has had the same change.
+func (d *differ) isRecorded(f field, kind Kind) bool {
+	return d.byKey[key{d.name(f.owner).family, f.memberName(), kind}] != nil
 }
 
 func fieldLine(f *sdk.Field) int {

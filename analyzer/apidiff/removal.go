@@ -55,6 +55,14 @@ func (d *differ) recordRemoval(removed removal) *Change {
 	return d.record(cause, change)
 }
 
+// displaceArgs records that a nested type took the name of a resource's Args
+// class. That is one cause, however the two classes' fields differ.
+func (d *differ) displaceArgs(place sdk.Ref, old, usurper sdk.Symbol) {
+	change := d.recordRemoval(removal{old: old, symbol: d.old.spell(place), places: []sdk.Ref{place}})
+	change.NameReused = change.Subject == Class
+	d.compareClasses(&owner{old: old, next: usurper, place: place, partOf: change})
+}
+
 func (d *differ) removalTargets(removed removal) []report.Target {
 	var targets []report.Target
 	for _, place := range append(removed.places, removed.old.Ref) {
@@ -116,6 +124,9 @@ func (d *differ) claimLostTypes(cause *Change) {
 		return
 	}
 	d.old.walkClasses(cause.dropped, func(class sdk.Symbol) (nested []*sdk.Type) {
+		if cause.Kind == Retyped && class.Class.Kind == sdk.Enum {
+			return nil // the property lives on, so nothing else says that the enum is gone
+		}
 		family := d.old.primary(class).Ref
 		for _, removed := range d.lost[family] {
 			cause.Targets = append(cause.Targets, d.removalTargets(removed)...)

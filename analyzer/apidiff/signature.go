@@ -20,11 +20,11 @@ func (d *differ) compareSignatures(o *owner, old, next *sdk.Function, access rep
 		case f.after != nil:
 			d.compareInput(f)
 			d.comparePassing(f, next)
-		case swallows(next, f.before):
 		case renamed[f.before] != nil:
 			d.renameParameter(f, renamed[f.before])
+		case swallows(next, f.before):
 		default:
-			d.removeField(f, newcomers, false)
+			d.removeField(f, newcomers)
 		}
 	}
 	for _, param := range added {

@@ -18,7 +18,11 @@ func likeness(name string) string {
 
 // newcomers are the members that only the new release has, indexed by the
 // clues that could tie a removed member to one of them.
-type newcomers map[clue]*sdk.Field
+type newcomers struct {
+	all    []*sdk.Field
+	byClue map[clue]*sdk.Field
+	isEnum bool
+}
 
 type clue struct {
 	evidence Evidence
@@ -34,7 +38,7 @@ func cluesOf(field *sdk.Field, isEnum bool) []clue {
 }
 
 func indexNewcomers(added []*sdk.Field, isEnum bool) newcomers {
-	index := newcomers{}
+	index := map[clue]*sdk.Field{}
 	for _, field := range added {
 		for _, found := range cluesOf(field, isEnum) {
 			if _, taken := index[found]; !taken && found.text != "" {
@@ -42,16 +46,51 @@ func indexNewcomers(added []*sdk.Field, isEnum bool) newcomers {
 			}
 		}
 	}
-	return index
+	return newcomers{added, index, isEnum}
 }
 
-func (n newcomers) successorOf(old *sdk.Field, isEnum bool) (*sdk.Field, Evidence) {
-	for _, found := range cluesOf(old, isEnum) {
-		if successor := n[found]; successor != nil {
+func (n newcomers) successorOf(old *sdk.Field) (*sdk.Field, Evidence) {
+	for _, found := range cluesOf(old, n.isEnum) {
+		if successor := n.byClue[found]; successor != nil {
 			return successor, found.evidence
 		}
 	}
-	return nil, 0
+	return n.onlyRelative(old), RelatedName
+}
+
+// onlyRelative looks among a few newcomers only. Among many, some name would
+// be related by chance.
+func (n newcomers) onlyRelative(old *sdk.Field) (relative *sdk.Field) {
+	const few = 8
+	if n.isEnum || len(n.all) > few || old.Type.Unstated {
+		return nil
+	}
+	for _, field := range n.all {
+		if !addsWords(old.Name, field.Name) && !addsWords(field.Name, old.Name) {
+			continue
+		}
+		if relative != nil || field.Type.String() != old.Type.String() {
+			return nil
+		}
+		relative = field
+	}
+	return relative
+}
+
+// addsWords reports whether one snake_case name is another with at most as many words again.
+func addsWords(short, long string) bool {
+	const longest = 128
+	if len(short) >= len(long) || len(long) > longest {
+		return false
+	}
+	wanted, words := strings.Split(short, "_"), strings.Split(long, "_")
+	found := 0
+	for _, word := range words {
+		if found < len(wanted) && word == wanted[found] {
+			found++
+		}
+	}
+	return found == len(wanted) && len(words) <= 2*found
 }
 
 // findSuccessors looks for what replaces each removed resource, function and class.

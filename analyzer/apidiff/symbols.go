@@ -1,7 +1,9 @@
 package apidiff
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
@@ -57,6 +59,9 @@ func (d *differ) compareResources(o *owner, old, next *sdk.ResourceFacts) {
 	if old == nil || next == nil {
 		return
 	}
+	if old.Args != next.Args && old.Args.Name != "" && next.Args.Name != "" {
+		d.renamed[old.Args] = next.Args
+	}
 	if old.Token != next.Token && old.Token != "" && next.Token != "" && !slices.Contains(next.Aliases, old.Token) {
 		d.recordOwn(o, Retokened, Change{
 			Old: []string{old.Token}, New: []string{next.Token}, Targets: o.targets("", report.Named, report.Retokened),
@@ -65,9 +70,46 @@ func (d *differ) compareResources(o *owner, old, next *sdk.ResourceFacts) {
 	if dropped := missingFrom(old.Aliases, next.Aliases, next.Token); len(dropped) > 0 {
 		d.recordOwn(o, AliasDropped, Change{Old: dropped})
 	}
-	if added := missingFrom(next.ReplaceOnChanges, old.ReplaceOnChanges, ""); len(added) > 0 {
-		d.recordOwn(o, ReplacementAdded, Change{New: added})
+	if !slices.Equal(old.ReplaceOnChanges, next.ReplaceOnChanges) {
+		d.compareReplacements(o, old.ReplaceOnChanges, next.ReplaceOnChanges)
 	}
+}
+
+// compareReplacements reports each property that newly replaces its resource,
+// given paths of wire names such as "rules[*].port".
+func (d *differ) compareReplacements(o *owner, old, next []string) {
+	properties := map[string]*sdk.Field{}
+	for _, fields := range []sdk.Fields{o.next.Class.Attributes, inputsOf(o.next.Class)} {
+		for i := range fields {
+			properties[cmp.Or(fields[i].Wire, fields[i].Name)] = &fields[i]
+		}
+	}
+	wasWhole := map[string]bool{}
+	for _, path := range old {
+		wasWhole[strings.TrimSuffix(path, "[*]")] = true
+	}
+	known := sdk.Finder{Fields: slices.Concat(inputsOf(o.old.Class), o.old.Class.Attributes)}
+	for _, path := range missingFrom(next, old, "") {
+		wire := path[:strings.IndexAny(path+".", ".[")]
+		switch property := properties[wire]; {
+		case wasWhole[wire] || wasWhole["*"]:
+		case property == nil:
+			d.recordOwn(o, ReplacementAdded, Change{New: []string{path}})
+		default:
+			change := Change{}
+			if strings.Contains(path, ".") {
+				change.New = []string{path}
+			}
+			d.recordField(field{o, known.Named(property.Name), property, report.Passed}, ReplacementAdded, change)
+		}
+	}
+}
+
+func inputsOf(class *sdk.Class) sdk.Fields {
+	if class.Init == nil {
+		return nil
+	}
+	return class.Init.Params
 }
 
 // missingFrom lists the items that are neither in others nor equal to extra.
@@ -95,6 +137,9 @@ func (d *differ) compareConfigKeys(place sdk.Ref, old, next sdk.Symbol) {
 	}
 	if !sameType(before.Type, after.Type) && !d.servesAsOutput(before.Type, after.Type) {
 		record(Retyped, Change{OldType: before.Type, NewType: after.Type})
+	}
+	if isRespelled(before, after) {
+		record(Respelled, wireChange(before, after))
 	}
 	if defaultsDiffer(before, after) {
 		record(DefaultChanged, valueChange(before, after))

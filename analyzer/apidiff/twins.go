@@ -100,6 +100,10 @@ func (s *side) twinsOf(module string) map[sdk.Ref]sdk.Symbol {
 	return twins
 }
 
+func (s *side) isArgsOfResource(symbol sdk.Symbol) bool {
+	return isDataType(symbol.Class) && isResource(s.primary(symbol))
+}
+
 func isInvoke(symbol sdk.Symbol) bool { return symbol.Function != nil && symbol.Function.Token != "" }
 
 func isResource(symbol sdk.Symbol) bool { return symbol.Class != nil && symbol.Class.Resource != nil }

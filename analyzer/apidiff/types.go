@@ -72,7 +72,8 @@ func (a assignment) fitsClass(value, slot meaning) bool {
 		return true
 	case value.Class == nil:
 		// Only its own distribution knows what a foreign class extends.
-		return slot.isPulumis && (value.isPulumis || strings.HasSuffix(slot.name, "Resource"))
+		// Pulumi's own end in their base's name, as FileAsset does.
+		return slot.isPulumis && (strings.HasSuffix(slot.name, "Resource") || value.isPulumis && strings.HasSuffix(value.name, slot.name))
 	case slot.Class != nil && value.Class.Kind == sdk.Enum && slot.Class.Kind == sdk.Enum:
 		return len(missingFrom(enumValues(value.Class), enumValues(slot.Class), "")) == 0
 	case slot.Class != nil && a.isRenamed(value.Class, slot.Class):

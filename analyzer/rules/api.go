@@ -14,7 +14,7 @@ import (
 var apiRules = []Rule{
 	syntaxBroken, importBroken,
 	moduleRemoved, resourceRemoved, functionRemoved, methodRemoved, classRemoved, variableRemoved,
-	enumMemberRemoved, configKeyRemoved, propertyRemoved, parameterRemoved, attributeRemoved,
+	enumMemberRemoved, configKeyRemoved, propertyRemoved, parameterRemoved, attributeRemoved, keyRespelled,
 	inputNowRequired, typeChanged, parameterRestricted, tokenChanged,
 	defaultChanged, constantChanged, enumValueChanged, secretDropped, aliasDropped, replaceOnChangesAdded,
 	nowDeprecated, outputNowOptional, parametersShifted, echoFieldNowRequired,
@@ -51,6 +51,8 @@ func describe(change *apidiff.Change) report.Finding {
 		return describeBreakage(change)
 	case apidiff.Removed:
 		return describeRemoval(change)
+	case apidiff.Respelled:
+		return describeRespelling(change)
 	case apidiff.NowRequired, apidiff.EchoNowRequired, apidiff.Restricted, apidiff.Shifted:
 		return describeSignature(change)
 	case apidiff.Retyped, apidiff.Reshaped, apidiff.NowOptional:

@@ -53,11 +53,11 @@ var (
 	propertyRemoved = Rule{
 		ID: "property-removed", Level: report.Breaking,
 		Explanation: "An input or output of a resource, function or nested type is gone. A keyword raises TypeError, reading it raises AttributeError, and a dict key is sent on without meaning anything.",
-		Advice:      "Stop setting and reading it, or use its replacement.",
+		Advice:      "Delete it from calls and dicts, and drop what reads it. If no new name is given, look for one in the provider's changelog.",
 	}
 	parameterRemoved = Rule{
 		ID: "parameter-removed", Level: report.Breaking,
-		Explanation: "A hand-written function, method or constructor lost a parameter. Passing it raises TypeError.",
+		Explanation: "A method, or a hand-written function or constructor, lost a parameter. Passing it raises TypeError.",
 		Advice:      "Stop passing it, or use its new name.",
 	}
 	attributeRemoved = Rule{
@@ -65,22 +65,41 @@ var (
 		Explanation: "A hand-written class no longer defines or inherits a public attribute. Reading it raises AttributeError.",
 		Advice:      "Stop reading it, or use its new name.",
 	}
+	keyRespelled = Rule{
+		ID: "key-respelled", Level: report.Breaking,
+		Explanation: "A config key or nested field keeps its Python name, but the provider spells it differently. A stack file or a camelCase dict that has the old spelling no longer sets it.",
+		Advice:      "Write the key in its new spelling.",
+	}
 )
+
+func describeRespelling(change *apidiff.Change) report.Finding {
+	where := "as a camelCase dict key"
+	if change.Subject == apidiff.ConfigKey {
+		where = "in stack files"
+	}
+	old, next := quoteRelease(change.Old[0]), quoteRelease(change.New[0])
+	return keyRespelled.finding(change.Symbol, fmt.Sprintf("is now spelled %s, not %s, %s", next, old, where))
+}
 
 func describeRemoval(change *apidiff.Change) report.Finding {
 	rule, message := removalRule(change)
-	switch {
-	case len(change.Also) == 0:
-	case change.Subject == apidiff.Module:
-		message += ", with " + firstFew(lastNames(change.Also))
-	case len(change.Also) == 1:
-		message += "; one type went with it"
-	default:
-		message += fmt.Sprintf("; %d types went with it", len(change.Also))
-	}
-	finding := rule.finding(change.Symbol, message)
+	finding := rule.finding(change.Symbol, message+lostWith(change))
 	finding.Also, finding.Fix = change.Also, removalFix(change)
 	return finding
+}
+
+// lostWith ends a message with what the change took away besides.
+func lostWith(change *apidiff.Change) string {
+	switch {
+	case len(change.Also) == 0:
+		return ""
+	case change.Subject == apidiff.Module:
+		return ", with " + firstFew(lastNames(change.Also))
+	case len(change.Also) == 1:
+		return "; one type went with it"
+	default:
+		return fmt.Sprintf("; %d types went with it", len(change.Also))
+	}
 }
 
 func lastNames(symbols []string) []string {
@@ -99,6 +118,9 @@ var removedWhole = map[apidiff.Subject]Rule{
 }
 
 func removalRule(change *apidiff.Change) (Rule, string) {
+	if change.NameReused {
+		return classRemoved, "now names another class"
+	}
 	if rule, isWhole := removedWhole[change.Subject]; isWhole {
 		return rule, "was removed"
 	}
@@ -162,6 +184,8 @@ func successorFix(change *apidiff.Change) string {
 		if change.Subject == apidiff.Module {
 			return "import its names from " + name
 		}
+	case apidiff.RelatedName:
+		return fmt.Sprintf("perhaps replaced by %s, which is new and has the same type", name)
 	case apidiff.SimilarName:
 		if flip := listFlip(change.OldType, change.NewType); flip != "" {
 			return fmt.Sprintf("use %s, which is %s", name, flip)

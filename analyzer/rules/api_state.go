@@ -42,7 +42,11 @@ func describeState(change *apidiff.Change) report.Finding {
 	case apidiff.AliasDropped:
 		return aliasDropped.finding(change.Symbol, "no longer has an alias for "+firstFew(change.Old))
 	case apidiff.ReplacementAdded:
-		return replaceOnChangesAdded.finding(change.Symbol, "is now replaced on a change to "+firstFew(change.New))
+		changed := "it"
+		if len(change.New) > 0 {
+			changed = quoteRelease(change.New[0])
+		}
+		return replaceOnChangesAdded.finding(change.Symbol, "now has the resource replaced when "+changed+" changes")
 	default:
 		return secretDropped.finding(change.Symbol, "is no longer secret as "+strings.Join(roles(change), " or "))
 	}

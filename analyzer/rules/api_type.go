@@ -40,8 +40,8 @@ func describeType(change *apidiff.Change) report.Finding {
 	if sides := change.Sides &^ apidiff.State; sides == apidiff.Input || sides == apidiff.Output {
 		message += " as " + strings.Join(roles(change), "")
 	}
-	finding := typeChanged.finding(change.Symbol, message)
-	finding.Fix = flipFix(change)
+	finding := typeChanged.finding(change.Symbol, message+lostWith(change))
+	finding.Also, finding.Fix = change.Also, flipFix(change)
 	return finding
 }
 
