@@ -17,6 +17,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 type files map[string]string
@@ -27,7 +28,7 @@ func (f files) api(tb testing.TB) *sdk.API {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return sdk.Open(open(tb, path))
+	return sdk.Open(wheeltest.Open(tb, path))
 }
 
 func check(tb testing.TB, old, next files) ([]report.Finding, error) {

@@ -11,7 +11,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/compare"
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 type upgrade struct{ name, old, next string }
@@ -31,21 +31,11 @@ func (u upgrade) compare(tb testing.TB) compare.Result {
 
 func compareFiles(tb testing.TB, old, next string) compare.Result {
 	tb.Helper()
-	result, err := compare.Releases(tb.Context(), open(tb, old), open(tb, next))
+	result, err := compare.Releases(tb.Context(), wheeltest.Open(tb, old), wheeltest.Open(tb, next))
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return result
-}
-
-func open(tb testing.TB, path string) *wheel.Release {
-	tb.Helper()
-	release, err := wheel.Open(path)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	tb.Cleanup(func() { release.Close() })
-	return release
 }
 
 func atLevel(findings []report.Finding, levels ...report.Level) (symbols []string) {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 // BenchmarkReleases is for profiling. cmd/bench gives the figures of the whole process.
@@ -16,7 +17,7 @@ func BenchmarkReleases(b *testing.B) {
 			old, next := releasetest.Real(b, pair[0], pair[1]), releasetest.Real(b, pair[0], pair[2])
 			b.ReportAllocs()
 			for b.Loop() {
-				run(b, open(b, old), open(b, next))
+				run(b, wheeltest.Open(b, old), wheeltest.Open(b, next))
 			}
 		})
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 // listedLines reads a file of testdata without its comments.
@@ -34,7 +35,7 @@ func TestCriticalFindingsOfConsecutiveUpgrades(t *testing.T) {
 		for i := 1; i < len(pins); i++ {
 			name, old, _ := strings.Cut(pins[i-1], "==")
 			_, next, _ := strings.Cut(pins[i], "==")
-			result := run(t, open(t, releasetest.Real(t, name, old)), open(t, releasetest.Real(t, name, next)))
+			result := run(t, wheeltest.Open(t, releasetest.Real(t, name, old)), wheeltest.Open(t, releasetest.Real(t, name, next)))
 			upgrades++
 			for _, finding := range result.Findings {
 				if finding.Level == report.Critical {

@@ -8,6 +8,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/compare"
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 func TestDenseFilesAreRefusedTogether(t *testing.T) {
@@ -17,7 +18,7 @@ func TestDenseFilesAreRefusedTogether(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = compare.Releases(t.Context(), nil, open(t, path))
+		_, err = compare.Releases(t.Context(), nil, wheeltest.Open(t, path))
 		return err
 	}
 	if err := check(map[string]string{"pulumi_demo/a.py": dense}); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 // fixture is one file of testdata/rules. Its header may hold the lines
@@ -69,17 +70,7 @@ func (f fixture) release(t *testing.T, side, version string) *wheel.Release {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return open(t, path)
-}
-
-func open(tb testing.TB, path string) *wheel.Release {
-	tb.Helper()
-	release, err := wheel.Open(path)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	tb.Cleanup(func() { release.Close() })
-	return release
+	return wheeltest.Open(t, path)
 }
 
 func run(tb testing.TB, old, next *wheel.Release) compare.Result {

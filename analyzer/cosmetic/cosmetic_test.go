@@ -8,7 +8,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/compare"
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 const (
@@ -17,19 +17,9 @@ const (
 	cosmetic = report.Cosmetic
 )
 
-func open(tb testing.TB, path string) *wheel.Release {
-	tb.Helper()
-	release, err := wheel.Open(path)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	tb.Cleanup(func() { release.Close() })
-	return release
-}
-
 func changedFiles(t *testing.T, oldPath, newPath string) []report.File {
 	t.Helper()
-	result, err := compare.Releases(t.Context(), open(t, oldPath), open(t, newPath))
+	result, err := compare.Releases(t.Context(), wheeltest.Open(t, oldPath), wheeltest.Open(t, newPath))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 func TestRealUpgrades(t *testing.T) {
@@ -77,7 +78,7 @@ func TestAgreesWithCPython(t *testing.T) {
 // BenchmarkClassify reports the time to sort the changed Python files of an
 // upgrade that respells nearly all of them, as a share of the time to parse them.
 func BenchmarkClassify(b *testing.B) {
-	old, next := open(b, releasetest.Real(b, "pulumi-gcp", "8.39.0")), open(b, releasetest.Real(b, "pulumi-gcp", "8.40.0"))
+	old, next := wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.39.0")), wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.40.0"))
 	var pairs [][2]sorter.Side
 	for _, pair := range wheel.Pairs(old, next) {
 		if pair.Old != nil && pair.New != nil && !pair.Identical() && strings.HasSuffix(pair.Path(), ".py") {

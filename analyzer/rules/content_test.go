@@ -14,6 +14,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 // wheelWithMode builds what the text fixtures cannot: binary files, and modes.
@@ -35,12 +36,7 @@ func wheelWithMode(t *testing.T, mode fs.FileMode, files map[string]string) *whe
 	if err := errors.Join(archive.Close(), os.WriteFile(path, data.Bytes(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	release, err := wheel.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { release.Close() })
-	return release
+	return wheeltest.Open(t, path)
 }
 
 // symbolsOfRule checks a release as newly added.

@@ -7,12 +7,13 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 func TestAGeneratedResourceOfEachEra(t *testing.T) {
 	for _, version := range []string{"3.1.1", "3.2.0", "4.14.0", "4.18.3"} {
 		t.Run(version, func(t *testing.T) {
-			api := sdk.Open(openFile(t, releasetest.Real(t, "pulumi-random", version)))
+			api := sdk.Open(wheeltest.Open(t, releasetest.Real(t, "pulumi-random", version)))
 			symbol, _ := resolve(api, "pulumi_random.RandomPassword")
 			class := symbol.Class
 			if class.Kind != sdk.Resource || class.Resource.Token != "random:index/randomPassword:RandomPassword" {
@@ -42,7 +43,7 @@ func TestAGeneratedResourceOfEachEra(t *testing.T) {
 func TestFunctionsTypesAndConfigOfEachEra(t *testing.T) {
 	for _, version := range []string{"3.5.0", "4.8.0", "5.13.0"} {
 		t.Run(version, func(t *testing.T) {
-			api := sdk.Open(openFile(t, releasetest.Real(t, "pulumi-linode", version)))
+			api := sdk.Open(wheeltest.Open(t, releasetest.Real(t, "pulumi-linode", version)))
 			for name, isOutput := range map[string]bool{"get_domain_record": false, "get_domain_record_output": true} {
 				symbol, _ := api.Lookup("pulumi_linode", name)
 				function := symbol.Function
@@ -69,7 +70,7 @@ func TestFunctionsTypesAndConfigOfEachEra(t *testing.T) {
 
 // BenchmarkModel reads a whole release, and reports the heap that its model keeps.
 func BenchmarkModel(b *testing.B) {
-	release := openFile(b, releasetest.Real(b, "pulumi-gcp", "7.25.0"))
+	release := wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "7.25.0"))
 	b.SetBytes(release.Size)
 	before := liveHeap()
 	var api *sdk.API

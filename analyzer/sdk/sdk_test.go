@@ -14,17 +14,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
-
-func openFile(tb testing.TB, path string) *wheel.Release {
-	tb.Helper()
-	release, err := wheel.Open(path)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	tb.Cleanup(func() { release.Close() })
-	return release
-}
 
 // build makes a release of the files in a txtar archive.
 func build(tb testing.TB, archive string) *wheel.Release {
@@ -37,7 +28,7 @@ func build(tb testing.TB, archive string) *wheel.Release {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return openFile(tb, path)
+	return wheeltest.Open(tb, path)
 }
 
 func resolve(api *sdk.API, dotted string) (sdk.Symbol, bool) {
