@@ -74,7 +74,7 @@ func TestWitnesses(t *testing.T) {
 			raised := runPrograms(t, after, files["new.json"], files)
 			fails := slices.DeleteFunc(slices.Concat(result.Uses...), func(use report.Use) bool { return use.Effect != report.Fails })
 			for _, use := range fails {
-				if !slices.ContainsFunc(raised, func(f failure) bool { return f.holds(use) && use.Outcome == "raises "+f.Error }) {
+				if !slices.ContainsFunc(raised, func(f failure) bool { return f.holds(use) && strings.HasSuffix(use.Outcome, "raises "+f.Error) }) {
 					t.Errorf("%s:%d is said to fail (%s), but the run gave %v", use.Path, use.Line, use.Outcome, raised)
 				}
 			}

@@ -15,6 +15,8 @@ type Cause struct {
 	// Finding is an index into the upgrade's findings.
 	Finding int
 	Level   report.Level
+	// Folded says that the target is not the finding's own symbol, and only went away with it.
+	Folded bool
 }
 
 // Limit lowers an effect to what the cause may have. Only breaking findings,
@@ -47,8 +49,12 @@ type place struct {
 func NewIndex(findings []report.Finding) *Index {
 	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}, map[string]bool{}}
 	for i, finding := range findings {
+		folded := map[string]bool{}
+		for _, symbol := range finding.Also {
+			folded[symbol[strings.LastIndexByte(symbol, '.')+1:]] = true
+		}
 		for _, target := range finding.Targets {
-			cause := &Cause{target, i, finding.Level}
+			cause := &Cause{target, i, finding.Level, folded[strings.TrimSuffix(target.Name, "Dict")]}
 			at := place{sdk.Ref{Module: target.Module, Name: strings.TrimSuffix(target.Name, ".__init__")}, target.Member}
 			index.byMember[at] = append(index.byMember[at], cause)
 			index.byOwner[at.owner] = append(index.byOwner[at.owner], cause)

@@ -200,6 +200,9 @@ func (in *interpreter) judgeName(s *symbol, at site, ifGone consequence) {
 	what := cmp.Or(s.old.Ref.Name, s.name)
 	switch {
 	case s.isGone() && !s.blamed:
+		if s.cause.Folded {
+			ifGone.outcome = "was removed along with it, and " + ifGone.outcome
+		}
 		in.record(s.cause, at, what, ifGone.doubtedIf(s.doubted))
 	case s.inNew && s.cause.Change == report.NowDeprecated:
 		in.record(s.cause, at, what, isDeprecated)
