@@ -18,6 +18,11 @@ type subject struct {
 	before, after *report.Artifact
 }
 
+func (s subject) hasSdist() bool {
+	isSdist := func(file *report.Artifact) bool { return file != nil && !strings.HasSuffix(file.Filename, ".whl") }
+	return isSdist(s.before) || isSdist(s.after)
+}
+
 // signer turns a subject into a token that only the holder of its key can make.
 type signer struct{ key []byte }
 

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
-	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/templates/page"
 )
@@ -24,8 +23,12 @@ import (
 const Prefix = "/diff/"
 
 const (
-	// maxRequests bounds the memory that readers can take from the bot's own work.
+	// maxRequests may be under way or waiting for their turn.
 	maxRequests = 32
+	// These are drawn at one time, which bounds what readers can take from reviews.
+	// An sdist is inflated into the memory that reviews queue for, so a review
+	// never has more than one such page ahead of it.
+	maxWheelPages, maxSdistPages = 4, 1
 	// patience allows for fetching and comparing releases that the cache has lost.
 	patience  = 5 * time.Minute
 	writeTime = time.Minute
@@ -43,8 +46,8 @@ type Pages struct {
 	publicURL string
 	log       *slog.Logger
 	policy    string
-	// requests counts those being answered, and drawing those that hold a file's two sides.
-	requests, drawing *semaphore.Weighted
+
+	requests, wheelPages, sdistPages *semaphore.Weighted
 }
 
 // New returns the pages of a bot that is reached at publicURL. The signing key
@@ -52,8 +55,9 @@ type Pages struct {
 func New(secret []byte, releases Reopener, publicURL string, log *slog.Logger) *Pages {
 	return &Pages{
 		signer: newSigner(secret), releases: releases, publicURL: strings.TrimRight(publicURL, "/"), log: log,
-		policy:   page.ContentSecurityPolicy(),
-		requests: semaphore.NewWeighted(maxRequests), drawing: semaphore.NewWeighted(int64(min(parallel.Cores, 4))),
+		policy:     page.ContentSecurityPolicy(),
+		requests:   semaphore.NewWeighted(maxRequests),
+		wheelPages: semaphore.NewWeighted(maxWheelPages), sdistPages: semaphore.NewWeighted(maxSdistPages),
 	}
 }
 
@@ -139,15 +143,19 @@ func (p *Pages) answer(r *http.Request) answer {
 func (p *Pages) draw(r *http.Request, of subject) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), patience)
 	defer cancel()
+	turn := p.wheelPages
+	if of.hasSdist() {
+		turn = p.sdistPages
+	}
+	if err := turn.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer turn.Release(1)
 	diff, err := p.releases.Reopen(ctx, of.name, of.before, of.after)
 	if err != nil {
 		return nil, err
 	}
 	defer diff.Close()
-	if err := p.drawing.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer p.drawing.Release(1)
 	var body bytes.Buffer
 	err = page.Write(&body, &diff.Upgrade, diff, r.URL.Query())
 	return body.Bytes(), err

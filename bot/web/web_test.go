@@ -7,8 +7,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -129,29 +130,27 @@ func (s stalled) Reopen(ctx context.Context, _ string, _, _ *report.Artifact) (*
 	return nil, ctx.Err()
 }
 
-func TestFloodIsTurnedAway(t *testing.T) {
-	releases := stalled{make(chan struct{})}
-	pages := web.New([]byte(secret), releases, "https://bot.example", slog.New(slog.DiscardHandler))
-	link := pages.Link(&report.Upgrade{NewFile: &report.Artifact{}, Files: make([]report.File, 1)})
-	ctx, cancel := context.WithCancel(t.Context())
-	var readers sync.WaitGroup
-	defer readers.Wait()
-	defer cancel()
-	for range 1000 {
-		answered := make(chan int, 1)
-		readers.Go(func() {
-			recorder := httptest.NewRecorder()
-			pages.ServeHTTP(recorder, httptest.NewRequestWithContext(ctx, http.MethodGet, link, nil))
-			answered <- recorder.Code
-		})
-		select {
-		case <-releases.arrived:
-		case status := <-answered:
-			if status != http.StatusServiceUnavailable {
-				t.Errorf("status %d", status)
+func TestAFloodOpensFewReleasesAndTheRestIsTurnedAway(t *testing.T) {
+	const flood, letIn = 100, 32
+	for filename, atOnce := range map[string]int{"demo.whl": 4, "demo.tar.gz": 1} {
+		synctest.Test(t, func(t *testing.T) {
+			releases := stalled{make(chan struct{}, flood)}
+			pages := web.New([]byte(secret), releases, "https://bot.example", slog.New(slog.DiscardHandler))
+			link := pages.Link(&report.Upgrade{NewFile: &report.Artifact{Filename: filename}, Files: make([]report.File, 1)})
+			var refused atomic.Int32
+			for range flood {
+				go func() {
+					recorder := httptest.NewRecorder()
+					pages.ServeHTTP(recorder, httptest.NewRequestWithContext(t.Context(), http.MethodGet, link, nil))
+					if recorder.Code == http.StatusServiceUnavailable {
+						refused.Add(1)
+					}
+				}()
 			}
-			return
-		}
+			synctest.Wait()
+			if len(releases.arrived) != atOnce || refused.Load() != flood-letIn {
+				t.Errorf("%s: %d opened and %d refused", filename, len(releases.arrived), refused.Load())
+			}
+		})
 	}
-	t.Error("a thousand requests were let in at once")
 }
