@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -125,6 +126,31 @@ func TestSavedPageAccountsForWhatItLeavesOut(t *testing.T) {
 	for _, want := range []string{`id="f0R250000"`, `id="f101R3"`, ">5 more are left out"} {
 		if !strings.Contains(saved, want) {
 			t.Errorf("the page lacks %q", want)
+		}
+	}
+}
+
+func TestSavedPageKeepsTheLineOfEveryFinding(t *testing.T) {
+	u := report.Upgrade{Package: "pulumi-demo"}
+	for file := range 40 {
+		u.Files = append(u.Files, report.File{Path: fmt.Sprint(file), Added: 10_000, Category: report.Code})
+		for line := 1; line < 10_000; line += 333 {
+			u.Findings = append(u.Findings, report.Finding{Level: report.Breaking, Origin: report.Origin{Path: fmt.Sprint(file), NewLine: line}})
+		}
+	}
+	saved := save(t, &report.Report{Upgrades: []report.Upgrade{u}})
+	if kept := regexp.MustCompile(`id="(f\d+R\d+)"`).FindAllStringSubmatch(saved, -1); len(kept) > 125_000 {
+		t.Errorf("the page holds %d lines", len(kept))
+	} else {
+		ids := map[string]bool{}
+		for _, id := range kept {
+			ids[id[1]] = true
+		}
+		for _, f := range u.Findings {
+			file := slices.IndexFunc(u.Files, func(file report.File) bool { return file.Path == f.Origin.Path })
+			if !ids[fmt.Sprintf("f%dR%d", file, f.Origin.NewLine)] {
+				t.Fatalf("the page lacks %+v", f.Origin)
+			}
 		}
 	}
 }

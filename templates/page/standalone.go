@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -20,6 +21,8 @@ const (
 	standaloneBytes = 64 << 20
 	// minRowsPerFile is how far one file may always go, while there is room.
 	minRowsPerFile = 2000
+	// Each finding is sure of some rows around its line: as many as half the room allows.
+	minRowsPerFinding, maxRowsPerFinding = 4, 60
 )
 
 // WriteReport writes one self-contained HTML file. It calls open once for each
@@ -81,20 +84,27 @@ func (v *upgradeView) loadAll(open func(*report.Upgrade) (Releases, error), upgr
 	}
 	defer releases.Close()
 
-	origins := map[int][]anchor{}
-	for i := range v.Findings {
-		if index, ok := v.fileIndex[v.Findings[i].Origin.Path]; ok {
-			origins[index] = append(origins[index], anchorOf(v.Findings[i].Origin))
+	listed := v.Findings[:min(len(v.Findings), fileEntries)]
+	origins := map[int][]hunks.Line{}
+	for i := range listed {
+		if index, ok := v.fileIndex[listed[i].Origin.Path]; ok {
+			origin := anchorOf(listed[i].Origin)
+			origins[index] = append(origins[index], hunks.Line{Side: origin.side, Number: origin.line})
 		}
 	}
 	rows, bytes := standaloneRows/upgrades, standaloneBytes/upgrades
+	perFinding := min(max(rows/2/max(len(listed), 1), minRowsPerFinding), maxRowsPerFinding)
+	for _, lines := range origins {
+		rows -= perFinding * len(lines) // set aside until their file's turn
+	}
 	for _, index := range v.byImportance(origins) {
-		if rows <= 0 || bytes <= 0 {
+		if rows <= 0 && len(origins[index]) == 0 || bytes <= 0 {
 			v.bodies[index] = &fileBody{Note: "Left out to keep this page small. --format patch has every change."}
 			continue
 		}
 		err := v.load(index, releases, func(diff *hunks.Diff) []int {
-			parts := partsWithin(diff, origins[index], rows)
+			rows += perFinding * len(origins[index])
+			parts := partsWithin(diff, origins[index], perFinding, rows)
 			for _, part := range parts {
 				rows -= diff.Rows(part)
 			}
@@ -110,7 +120,7 @@ func (v *upgradeView) loadAll(open func(*report.Upgrade) (Releases, error), upgr
 	return nil
 }
 
-func (v *upgradeView) byImportance(origins map[int][]anchor) []int {
+func (v *upgradeView) byImportance(origins map[int][]hunks.Line) []int {
 	var explained, others []int
 	for _, group := range review.GroupFiles(v.Files) {
 		slices.SortStableFunc(group.Indexes, func(a, b int) int {
@@ -127,22 +137,28 @@ func (v *upgradeView) byImportance(origins map[int][]anchor) []int {
 	return append(explained, others...)
 }
 
-// partsWithin picks the parts that findings point into, and then the file's
-// start for as long as it leaves most of the room to other files.
-func partsWithin(diff *hunks.Diff, origins []anchor, room int) []int {
-	var parts []int
-	used := 0
-	take := func(part, limit int) {
-		if used < limit && !slices.Contains(parts, part) {
-			parts, used = append(parts, part), used+diff.Rows(part)
+// partsWithin picks the rows around each finding, and then the file's start for
+// as long as it leaves most of the room to other files.
+func partsWithin(diff *hunks.Diff, origins []hunks.Line, perFinding, room int) []int {
+	room = min(room, max(room/3, minRowsPerFile))
+	total := 0
+	for part := range diff.Parts() {
+		total += diff.Rows(part)
+	}
+	if total > room {
+		diff.Isolate(origins, perFinding)
+	}
+	taken, used := map[int]bool{}, 0
+	take := func(part int) {
+		if !taken[part] {
+			taken[part], used = true, used+diff.Rows(part)
 		}
 	}
 	for _, origin := range origins {
-		take(diff.PartOf(origin.side, origin.line), room)
+		take(diff.PartOf(origin.Side, origin.Number))
 	}
-	for part := range diff.Parts() {
-		take(part, min(room, max(room/3, minRowsPerFile)))
+	for part := 0; part < diff.Parts() && used < room; part++ {
+		take(part)
 	}
-	slices.Sort(parts)
-	return parts
+	return slices.Sorted(maps.Keys(taken))
 }

@@ -74,14 +74,51 @@ func Compare(name string, before, after []byte) *Diff {
 	hunks, stat := linediff.Hunks(before, after, contextLines)
 	extension := path.Ext(name)
 	d := &Diff{Binary: stat.Binary, texts: [2][]byte{before, after}, hunks: hunks, python: extension == ".py" || extension == ".pyi"}
+	d.divide(nil)
+	return d
+}
+
+// Line is a line of one side, counted from 1.
+type Line struct {
+	Side   Side
+	Number int
+}
+
+// Isolate divides the changes anew, so that each of the lines is in a part of
+// about rows rows, which starts a little before it.
+func (d *Diff) Isolate(lines []Line, rows int) {
+	var numbers [2][]int // the last of each side, as of each row
+	var last [2]int
+	for _, hunk := range d.hunks {
+		for line := range hunk.Lines() {
+			last = [2]int{max(last[Old], line.Old), max(last[New], line.New)}
+			numbers[Old], numbers[New] = append(numbers[Old], last[Old]), append(numbers[New], last[New])
+		}
+	}
+	total := len(numbers[Old])
+	near := make([]bool, total)
+	for _, line := range lines {
+		at, _ := slices.BinarySearch(numbers[line.Side], line.Number)
+		start := max(min(at, total-1)-rows/4, 0)
+		for i := start; i < min(start+rows, total); i++ {
+			near[i] = true
+		}
+	}
+	d.divide(near)
+}
+
+// divide cuts the rows into parts, also wherever near, if given, changes from one row to the next.
+func (d *Diff) divide(near []bool) {
+	d.parts = nil
 	var current part
-	size := 0
-	for i, hunk := range hunks {
+	size, index := 0, 0
+	for i, hunk := range d.hunks {
 		position := 0
 		for line := range hunk.Lines() {
 			trailing := line.Old >= hunk.OldStart+hunk.OldCount-contextLines
 			atRest := position == 0 || line.Op == linediff.Kept && !trailing
-			if current.rows >= partRows || size >= partBytes || atRest && current.rows >= usualRows {
+			atEdge := near != nil && index > 0 && near[index] != near[index-1]
+			if atEdge || current.rows >= partRows || size >= partBytes || atRest && current.rows >= usualRows {
 				d.parts = append(d.parts, current)
 				current, size = part{hunk: i, skip: position, lastLine: current.lastLine}, 0
 			}
@@ -89,12 +126,12 @@ func Compare(name string, before, after []byte) *Diff {
 			current.lastLine = [2]int{max(current.lastLine[Old], line.Old), max(current.lastLine[New], line.New)}
 			size += min(len(line.Text), lineBytes)
 			position++
+			index++
 		}
 	}
 	if current.rows > 0 {
 		d.parts = append(d.parts, current)
 	}
-	return d
 }
 
 // Parts returns the number of parts, which is 0 if no line differs.
