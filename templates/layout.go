@@ -114,6 +114,7 @@ func (l layout) list(section review.Section, u *report.Upgrade) *list {
 	out := &list{Title: section.Title, rank: ranks[section.Topic], total: len(items), whereElse: l.whereElse(u)}
 	if items[0].Effect != nil {
 		out.Columns = []string{"Where", "What", "Effect"}
+		items = withAdviceOnce(items)
 		out.row = func(i int) string { return l.useRow(items[i]) }
 		return out
 	}
@@ -128,6 +129,21 @@ func (l layout) list(section review.Section, u *report.Upgrade) *list {
 		return "  " + bullet
 	}
 	return out
+}
+
+// withAdviceOnce gives a rule's general advice only in the first row that it applies to.
+func withAdviceOnce(items []review.Item) []review.Item {
+	items = slices.Clone(items)
+	advised := map[report.RuleID]bool{}
+	for i, item := range items {
+		if item.GeneralFix {
+			if advised[item.Rule] {
+				items[i].Fix = nil
+			}
+			advised[item.Rule] = true
+		}
+	}
+	return items
 }
 
 func (l layout) bullet(item review.Item) string {

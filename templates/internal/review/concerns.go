@@ -26,15 +26,16 @@ func Concerns(r *report.Report) []Section {
 		for j := range u.Findings {
 			f := &u.Findings[j]
 			if f.Level == report.Critical {
-				items[Critical] = append(items[Critical], findingItem(u, f, owner, advice[f.Rule]))
+				items[Critical] = append(items[Critical], findingItem(u, f, owner, Sentence(f), advice[f.Rule]))
 			}
 			for _, use := range f.Uses {
 				topic, fallback := topicOf(use), ""
 				if topic == Hits {
 					fallback = advice[f.Rule]
 				}
-				item := findingItem(u, f, owner, fallback)
-				item.Place, item.Effect = Place{use.Path, use.Line, use.Column}, effect(f, use)
+				item := findingItem(u, f, owner, useSentence(f, use), fallback)
+				item.Place = Place{use.Path, use.Line, use.Column}
+				item.Effect = prose.Quote(cmp.Or(use.Outcome, usualOutcomes[use.Effect]))
 				items[topic] = append(items[topic], item)
 			}
 		}
@@ -80,11 +81,25 @@ var usualOutcomes = map[report.Effect]string{
 	report.Deprecated: "still works",
 }
 
-func effect(f *report.Finding, use report.Use) prose.Text {
-	if use.What == f.Symbol {
-		use.What = "" // the reader has just seen it
+// useSentence says what a finding is, starting from the use where that names the same thing.
+func useSentence(f *report.Finding, use report.Use) prose.Text {
+	dot := strings.LastIndex(f.Symbol, ".")
+	parent, member := f.Symbol[:max(dot, 0)], f.Symbol[dot+1:]
+	subject := prose.Code(f.Symbol)
+	switch {
+	case use.What == "" || strings.HasSuffix("."+f.Symbol, "."+strings.TrimSuffix(use.What, "(…)")):
+	case strings.HasSuffix(use.What, "("+member+"=…)"):
+		subject = prose.Code(use.What)
+	case parent != "" && use.What == `{"`+member+`": …}`:
+		subject = prose.Say("{} in {}", prose.Code(use.What), prose.Code(parent))
+	default:
+		return prose.Join(": ", prose.Code(use.What), Sentence(f))
 	}
-	return prose.Join(" ", prose.Code(use.What), prose.Quote(cmp.Or(use.Outcome, usualOutcomes[use.Effect])))
+	message := f.Message
+	if end := strings.LastIndex(message, "; "); len(f.Also) > 0 && end >= 0 {
+		message = message[:end] // the types that went with it are not what this line uses
+	}
+	return prose.Join(" ", subject, prose.Quote(message))
 }
 
 // Sentence says what a finding is.
@@ -93,11 +108,11 @@ func Sentence(f *report.Finding) prose.Text {
 }
 
 // findingItem names the owner, if any, and falls back on advice when the finding has no fix of its own.
-func findingItem(u *report.Upgrade, f *report.Finding, owner prose.Text, advice string) Item {
+func findingItem(u *report.Upgrade, f *report.Finding, owner, sentence prose.Text, advice string) Item {
 	if f.Symbol == u.Package {
 		owner = nil
 	}
-	return Item{What: prose.Join(": ", owner, Sentence(f)), Fix: prose.Quote(cmp.Or(f.Fix, advice)), Rule: f.Rule}
+	return Item{What: prose.Join(": ", owner, sentence), Fix: prose.Quote(cmp.Or(f.Fix, advice)), GeneralFix: f.Fix == "", Rule: f.Rule}
 }
 
 func problemItems(problems []report.Problem, owner prose.Text) []Item {

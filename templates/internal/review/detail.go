@@ -60,7 +60,7 @@ func findings(u *report.Upgrade, level report.Level, topic Topic) Section {
 	for _, whole := range []bool{true, false} {
 		for i := range u.Findings {
 			if f := &u.Findings[i]; f.Level == level && (f.Symbol == u.Package) == whole {
-				items = append(items, findingItem(u, f, nil, ""))
+				items = append(items, findingItem(u, f, nil, Sentence(f), ""))
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func breaking(u *report.Upgrade) Section {
 	})
 	section := Section{Topic: Breaking, Title: countLevel(len(unused), report.Breaking), Items: make([]Item, len(unused))}
 	for i, f := range unused {
-		section.Items[i] = findingItem(u, f, nil, "")
+		section.Items[i] = findingItem(u, f, nil, Sentence(f), "")
 		if sizes[f.Group] > 1 {
 			section.Items[i].Group = prose.Code(f.Group)
 		}

@@ -67,7 +67,9 @@ type Item struct {
 	What   prose.Text
 	Effect prose.Text
 	Fix    prose.Text
-	Rule   report.RuleID
+	// GeneralFix says that Fix is the rule's advice, and so the same for all its findings.
+	GeneralFix bool
+	Rule       report.RuleID
 }
 
 // Place is a position in the repository. Line and Column count from 1, and are 0 when unknown.
