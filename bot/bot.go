@@ -140,8 +140,11 @@ func (b *Bot) checkApp(ctx context.Context, appID int64) error {
 	switch {
 	case errors.Is(err, github.ErrCredentials):
 		return fmt.Errorf("GitHub refused the credentials of App %d; check the App ID, the private key and this machine's clock: %w", appID, err)
-	case errors.Is(err, github.ErrNotFound):
+	case errors.Is(err, github.ErrNotFound) && strings.Contains(err.Error(), "Integration not found"):
 		return fmt.Errorf("GitHub does not know App %d; check the App ID and the API URL: %w", appID, err)
+	case errors.Is(err, github.ErrNotFound): // a proxy may pass on only the calls that reviews need
+		b.logger.ErrorContext(ctx, "cannot check the App's credentials; check the API URL if reviews fail too", "error", err)
+		return nil
 	case err != nil:
 		b.logger.WarnContext(ctx, "cannot check the App's credentials; starting anyway", "error", err)
 		return nil

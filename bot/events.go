@@ -1,8 +1,10 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -32,6 +34,7 @@ type event struct {
 	Installation struct{ ID int64 }
 	Repository   github.RepositoryInfo
 
+	Number      int
 	PullRequest pullReference `json:"pull_request"`
 	Changes     struct{ Base *struct{} }
 
@@ -48,13 +51,18 @@ type event struct {
 	}
 
 	CheckRun struct {
+		checked
+		Name       string
 		ExternalID string `json:"external_id"`
 	} `json:"check_run"`
-	CheckSuite struct {
-		HeadSHA      string          `json:"head_sha"`
-		PullRequests []pullReference `json:"pull_requests"`
-	} `json:"check_suite"`
+	CheckSuite checked           `json:"check_suite"`
 	MergeGroup review.MergeGroup `json:"merge_group"`
+}
+
+// checked is what a check run or a check suite says that it is about.
+type checked struct {
+	HeadSHA      string          `json:"head_sha"`
+	PullRequests []pullReference `json:"pull_requests"`
 }
 
 type pullReference struct {
@@ -75,22 +83,43 @@ func (b *Bot) handle(ctx context.Context, hook delivery) (disposition, error) {
 	if hook.event == "installation" {
 		return stored, b.changeInstallation(ctx, e.Installation.ID, e.Action)
 	}
-	if e.Repository.ID == 0 || e.Repository.FullName == "" {
+	if e.Repository.FullName == "" {
 		return "", errMalformed
+	}
+	if e.Repository.ID == 0 { // it only keys the queue, which the name can do until a rename
+		sum := sha256.Sum256([]byte(e.Repository.FullName))
+		e.Repository.ID = -int64(binary.BigEndian.Uint64(sum[:]) >> 12)
 	}
 
 	names, request := e.request(hook.event)
-	if hook.event == "check_suite" {
-		// GitHub names no pull request from a fork, and no merge group.
-		keys, err := b.queue.WithHead(ctx, e.Repository.ID, e.CheckSuite.HeadSHA)
-		if err != nil {
-			return "", err
-		}
-		for _, key := range keys {
-			names = append(names, key.Name)
-		}
+	var err error
+	switch {
+	case hook.event == "check_suite":
+		names, err = b.subjectsOf(ctx, e.Repository.ID, e.CheckSuite)
+	case hook.event == "check_run" && len(names) == 0 && e.CheckRun.Name == review.CheckName:
+		names, err = b.subjectsOf(ctx, e.Repository.ID, e.CheckRun.checked)
+	}
+	if err != nil {
+		return "", err
 	}
 	return b.store(ctx, hook, &e, names, request)
+}
+
+// subjectsOf also asks the queue, because GitHub names no pull request from a fork, and no merge group.
+func (b *Bot) subjectsOf(ctx context.Context, repositoryID int64, check checked) (names []string, err error) {
+	for _, pull := range check.PullRequests {
+		if cmp.Or(pull.Base.Repo.ID, repositoryID) == repositoryID { // others are pull requests to another repository
+			names = append(names, review.PullName(pull.Number))
+		}
+	}
+	if check.HeadSHA == "" {
+		return names, nil
+	}
+	keys, err := b.queue.WithHead(ctx, repositoryID, check.HeadSHA)
+	for _, key := range keys {
+		names = append(names, key.Name)
+	}
+	return names, err
 }
 
 // request returns what an event asks for, and of which subjects, if of any.
@@ -98,8 +127,8 @@ func (e *event) request(eventName string) (names []string, request review.Reques
 	switch eventName {
 	case "pull_request":
 		request = review.Request{Kind: review.Changed, Head: e.PullRequest.Head.SHA}
-		if e.PullRequest.Number > 0 && (e.Action != "edited" || e.Changes.Base != nil) {
-			names = append(names, review.PullName(e.PullRequest.Number))
+		if number := cmp.Or(e.PullRequest.Number, e.Number); number > 0 && (e.Action != "edited" || e.Changes.Base != nil) {
+			names = append(names, review.PullName(number))
 		}
 	case "issue_comment":
 		kind, isCommand := review.ParseCommand(e.Comment.Body)
@@ -116,11 +145,6 @@ func (e *event) request(eventName string) (names []string, request review.Reques
 		}
 	case "check_suite":
 		request = review.Request{Kind: review.Recheck}
-		for _, pull := range e.CheckSuite.PullRequests {
-			if pull.Base.Repo.ID == e.Repository.ID { // others are pull requests to another repository
-				names = append(names, review.PullName(pull.Number))
-			}
-		}
 	case "merge_group":
 		group := e.MergeGroup
 		group.RepositoryURL, group.Private, group.Destroyed = e.Repository.HTMLURL, e.Repository.Private, e.Action == "destroyed"

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -44,6 +45,30 @@ func TestAFailingGitHubIsShownAsNotCheckedAndRetried(t *testing.T) {
 	w.awaitConclusion(pull, "failure")
 	w.assert(pull, "failure", "502", pull.Head()[:7])
 	w.expect(pull, "success", harmless)
+}
+
+func TestAFailureIsShownOnAPullRequestThatHasNoAnswerYet(t *testing.T) {
+	// Only a change that is known to touch a dependency file gets a comment.
+	for route, phrases := range map[string][]string{"/git/trees/": {"502"}, "/compare/": nil, "/pulls/": nil} {
+		t.Run(route, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, githubtest.Options{})
+			var mended atomic.Bool
+			w.intercept(func(rw http.ResponseWriter, r *http.Request, github http.Handler) {
+				if strings.Contains(r.URL.Path, route) && !mended.Load() {
+					rw.WriteHeader(http.StatusBadGateway)
+					return
+				}
+				github.ServeHTTP(rw, r)
+			})
+			w.start()
+			pull := w.repo.OpenPull(pin(harmless))
+			w.awaitConclusion(pull, "failure")
+			w.assert(pull, "failure", phrases...)
+			mended.Store(true)
+			w.expect(pull, "success", harmless)
+		})
+	}
 }
 
 func TestAnIndexOutageAndAnUnlistedReleaseAreShownAndRetried(t *testing.T) {

@@ -122,7 +122,6 @@ func TestItRefusesToStartAndSaysWhy(t *testing.T) {
 		"no App ID":            func(c *bot.Config) { c.AppID = 0 },
 		"not an RSA key":       func(c *bot.Config) { c.PrivateKey = []byte("key") },
 		"check the App ID":     func(c *bot.Config) { c.AppID++ },
-		"and the API URL":      func(c *bot.Config) { c.GitHubAPIURL += "/api/v4" },
 		"public URL":           func(c *bot.Config) { c.PublicURL = "wheelwatch.example" },
 		"prepare the database": func(c *bot.Config) { c.DatabaseURL = "postgres:///db?host=" + url.QueryEscape(t.TempDir()) },
 	} {
@@ -131,6 +130,16 @@ func TestItRefusesToStartAndSaysWhy(t *testing.T) {
 		if _, err := bot.New(t.Context(), config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestItDoubtsAnAPIURLAtWhichThereIsNoApp(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	w.config.GitHubAPIURL += "/api/v4"
+	w.start()
+	if !strings.Contains(w.log.String(), "check the API URL") {
+		t.Error("the log does not name the API URL")
 	}
 }
 

@@ -6,10 +6,12 @@ package github
 import (
 	"context"
 	"crypto/rsa"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
@@ -37,7 +39,8 @@ type App struct {
 
 	mutex         sync.Mutex
 	installations map[int64]*Installation
-	slug          string
+	// slug is nil until GitHub has said who the App is.
+	slug atomic.Pointer[string]
 }
 
 // NewApp checks the configuration. It makes no request.
@@ -63,6 +66,13 @@ func (a *App) signer() *ghinstallation.AppsTransport {
 	return signer
 }
 
+// WebURL returns the site of the App's GitHub.
+func (a *App) WebURL() string {
+	public := *a.wire.base
+	public.User = nil
+	return WebURL(public.String())
+}
+
 // Identity is the App as GitHub has it registered.
 type Identity struct {
 	ID      int64  `json:"id"`
@@ -79,10 +89,20 @@ func (a *App) Identity(ctx context.Context) (Identity, error) {
 	if err := a.api.get(ctx, "app", &identity); err != nil {
 		return Identity{}, err
 	}
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	a.slug = identity.Slug
+	a.slug.Store(&identity.Slug)
 	return identity, nil
+}
+
+// ownSlug asks again if GitHub was down at the start. It is empty if GitHub has none to give.
+func (a *App) ownSlug(ctx context.Context) (string, error) {
+	if slug := a.slug.Load(); slug != nil {
+		return *slug, nil
+	}
+	identity, err := a.Identity(ctx)
+	if errors.Is(err, ErrNotFound) {
+		err = nil
+	}
+	return identity.Slug, err
 }
 
 // Delivery is one attempt to deliver a webhook.

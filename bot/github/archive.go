@@ -25,8 +25,8 @@ const (
 )
 
 // readArchive streams the commit's tarball, keeping the wanted blobs and those
-// that the review may ask for later. Blobs are kept under the SHA of their
-// content, so one that the archive alters is never mistaken for the commit's.
+// that the review may ask for later. Where the archive may alter a blob, it is
+// kept under the SHA of its content, and so never mistaken for the commit's.
 // While the commit is not listed yet, it returns the archive's entries.
 func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]entry, error) {
 	var entries []entry
@@ -42,7 +42,7 @@ func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]ent
 			return err
 		},
 	})
-	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrNotFound) {
+	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrForbidden) || IsMissing(err) {
 		err = nil // what it did not yield is asked for piece by piece, within those limits
 	}
 	if err == nil {
@@ -54,6 +54,7 @@ func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]ent
 func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, error) {
 	var entries []entry
 	var buffer bytes.Buffer
+	mayAlter := c.hasAttributes()
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -80,6 +81,8 @@ func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, err
 			if entries = append(entries, file); len(entries) > maxEntries {
 				return nil, errTooManyFiles
 			}
+		} else if !mayAlter && listed.ID != "" && (listed.Size == 0 || listed.Size == file.Size) {
+			file.SHA = listed.ID // whichever way the server names its objects
 		} else if file.SHA != listed.ID {
 			// With eol=crlf in .gitattributes, the archive alters every text file.
 			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
@@ -91,6 +94,16 @@ func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, err
 			}
 		}
 	}
+}
+
+// hasAttributes reports whether anything can make git archive a file other than as it is stored.
+func (c *commit) hasAttributes() bool {
+	for file := range c.files {
+		if path.Base(file) == ".gitattributes" {
+			return true
+		}
+	}
+	return false
 }
 
 // archiveEntry drops the archive's one root folder from the path.

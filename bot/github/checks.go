@@ -25,6 +25,11 @@ type CheckRun struct {
 	} `json:"output"`
 }
 
+// took notes a request that succeeded, since its reply need not repeat it.
+func (c *CheckRun) took(body checkRequest, annotationsBefore int) {
+	c.Conclusion, c.Output.Annotations = body.Conclusion, annotationsBefore+len(body.Output.Annotations)
+}
+
 // Conclusion is how a check run ended.
 type Conclusion string
 
@@ -97,10 +102,12 @@ func (r *Repository) CreateCheckRun(ctx context.Context, check Check) (CheckRun,
 	body, more := check.request(0)
 	body.HeadSHA = check.HeadSHA
 	var run CheckRun
-	if err := r.api.once(ctx, http.MethodPost, r.path("check-runs"), body, &run); err != nil || !more {
+	if err := r.api.once(ctx, http.MethodPost, r.path("check-runs"), body, &run); err != nil {
 		return run, err
 	}
-	run.Output.Annotations = annotationsPerRequest
+	if run.took(body, 0); !more {
+		return run, nil
+	}
 	return r.UpdateCheckRun(ctx, run, check)
 }
 
@@ -108,19 +115,23 @@ func (r *Repository) CreateCheckRun(ctx context.Context, check Check) (CheckRun,
 // those that run already counts are taken to be check's first, and skipped.
 func (r *Repository) UpdateCheckRun(ctx context.Context, run CheckRun, check Check) (CheckRun, error) {
 	path := r.path("check-runs/%d", run.ID)
-	for sent, more := run.Output.Annotations, true; more; sent += annotationsPerRequest {
+	for more := true; more; {
 		inDoubt := false
 		err := retrying(ctx, func() error {
 			if inDoubt {
-				if err := r.api.get(ctx, path, &run); err != nil {
+				if err := r.api.get(ctx, path, &run); err != nil && !IsMissing(err) {
 					return err
 				}
-				sent = run.Output.Annotations
 			}
+			sent := run.Output.Annotations
 			var body checkRequest
 			body, more = check.request(sent)
 			inDoubt = sent < len(check.Annotations)
-			return r.api.once(ctx, http.MethodPatch, path, body, &run)
+			err := r.api.once(ctx, http.MethodPatch, path, body, &run)
+			if err == nil {
+				run.took(body, sent)
+			}
+			return err
 		})
 		if err != nil {
 			return run, err

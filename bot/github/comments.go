@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
@@ -28,8 +29,9 @@ type commentBody struct {
 }
 
 // OwnComments lists, oldest first, the comments that hold marker and that the
-// App wrote: anyone can paste a marker. It costs a request for each 100 comments.
-func (r *Repository) OwnComments(ctx context.Context, number int, marker string) ([]Comment, error) {
+// App wrote: anyone can paste a marker. The comment with the ID known, if any,
+// needs no such proof. It costs a request for each 100 comments.
+func (r *Repository) OwnComments(ctx context.Context, number int, marker string, known int64) ([]Comment, error) {
 	var own []Comment
 	for query := (url.Values{"per_page": {pageSize}}); query != nil; {
 		var page []authoredComment
@@ -38,7 +40,13 @@ func (r *Repository) OwnComments(ctx context.Context, number int, marker string)
 			return nil, err
 		}
 		for _, comment := range page {
-			if strings.Contains(comment.Body, marker) && r.app.wrote(comment) {
+			ours := known != 0 && comment.ID == known
+			if !ours && strings.Contains(comment.Body, marker) {
+				if ours, err = r.app.wrote(ctx, comment); err != nil {
+					return nil, err
+				}
+			}
+			if ours {
 				own = append(own, comment.Comment)
 			}
 		}
@@ -46,12 +54,22 @@ func (r *Repository) OwnComments(ctx context.Context, number int, marker string)
 	return own, nil
 }
 
-// wrote asks for a bot as the author, because a person who acts through an App
-// is also recorded as "performed via" it.
-func (a *App) wrote(comment authoredComment) bool {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	return comment.User.Type == "Bot" && (comment.App.ID == a.id || comment.User.Login == a.slug+"[bot]")
+// wrote goes by the App that GitHub recorded, or else by the author's login.
+func (a *App) wrote(ctx context.Context, comment authoredComment) (bool, error) {
+	name, isBot := strings.CutSuffix(strings.ToLower(comment.User.Login), "[bot]")
+	switch {
+	case comment.User.Type == "User": // a person can act "via" an App too
+		return false, nil
+	case comment.App.ID != 0:
+		return comment.App.ID == a.id, nil
+	case !isBot:
+		return false, nil
+	}
+	slug, err := a.ownSlug(ctx)
+	if slug == "" { // GitHub does not promise one, which leaves the names that setup gives
+		return strings.HasPrefix(name, "wheelwatch"), err
+	}
+	return strings.EqualFold(name, slug), nil
 }
 
 // CreateComment is tried once. After ErrTransient the comment may exist, so
@@ -103,5 +121,5 @@ func (r *Repository) CanWrite(ctx context.Context, login string) (bool, error) {
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
-	return reply.Permission == "admin" || reply.Permission == "write", err
+	return slices.Contains([]string{"admin", "maintain", "write"}, reply.Permission), err
 }

@@ -26,7 +26,7 @@ func TestOwnCommentsNeedMarkerAndAuthor(t *testing.T) {
 	}
 	ours := must(f.client.CreateComment(t.Context(), pull.Number, marker+" on the third page"))
 
-	if got := must(f.client.OwnComments(t.Context(), pull.Number, marker)); !slices.Equal(got, []github.Comment{ours}) {
+	if got := must(f.client.OwnComments(t.Context(), pull.Number, marker, 0)); !slices.Equal(got, []github.Comment{ours}) {
 		t.Errorf("got %v, want only %v", got, ours)
 	}
 }

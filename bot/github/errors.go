@@ -62,6 +62,18 @@ func RetryAt(err error) (time.Time, bool) {
 	return failure.retryAt, true
 }
 
+// IsMissing reports whether what a request names does not exist. GitHub answers
+// 422 for a commit or a branch that it has dropped.
+func IsMissing(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return errors.Is(err, ErrNotFound) || ok && failure.Status == http.StatusUnprocessableEntity && failure.kind == nil
+}
+
+// incomplete is a reply without something that must not be guessed.
+func incomplete(what, lacking string) *Error {
+	return &Error{Request: "reading " + what, Message: "the reply has no " + lacking, kind: ErrTransient}
+}
+
 // secrets matches installation tokens, JWTs, and the query of a signed link.
 const secrets = `gh[a-z]_[\w.-]+|eyJ[\w.-]+|\?[^\s"]+=[^\s"]*`
 

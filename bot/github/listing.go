@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 type entry struct {
 	Path string `json:"path"`
 	Mode string `json:"mode"`
+	Type string `json:"type"`
 	SHA  string `json:"sha"`
 	Size int64  `json:"size"`
 }
@@ -25,6 +27,8 @@ const (
 	modeSubmodule  = "160000"
 	modeFolder     = "040000"
 )
+
+var modeOfType = map[string]string{"tree": modeFolder, "commit": modeSubmodule}
 
 const (
 	// cheapFolders is how many folders of one level are listed one by one
@@ -49,7 +53,17 @@ func (o *objects) getTree(ctx context.Context, sha, query string) (treeReply, er
 		return reply, errTooManyFiles
 	}
 	err := o.repository.api.get(ctx, o.repository.path("git/trees/%s%s", escapeRef(sha), query), &reply)
-	return reply, err
+	if err != nil {
+		return reply, err
+	}
+	// Either gap would read as files that did not change.
+	if reply.Entries == nil || slices.ContainsFunc(reply.Entries, func(e entry) bool { return e.SHA == "" && e.Type == "blob" }) {
+		return reply, incomplete("a tree", "files with their SHAs")
+	}
+	for i, e := range reply.Entries {
+		reply.Entries[i].Mode = cmp.Or(modeOfType[e.Type], e.Mode, modeFile)
+	}
+	return reply, nil
 }
 
 // list takes one request, unless GitHub truncates the reply.

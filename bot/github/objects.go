@@ -78,18 +78,28 @@ func (o *objects) fetchBlobs(ctx context.Context, shas []string) error {
 	group.SetLimit(parallelBlobs)
 	for _, sha := range shas {
 		group.Go(func() error {
-			var blob struct {
-				Content []byte `json:"content"` // base64
-			}
-			if err := o.repository.api.get(ctx, o.repository.path("git/blobs/%s", escapeRef(sha)), &blob); err != nil {
+			data, err := o.fetchBlob(ctx, sha)
+			if err != nil {
 				return err
 			}
 			keeping.Lock()
 			defer keeping.Unlock()
-			return o.keep(sha, blob.Content)
+			return o.keep(sha, data)
 		})
 	}
 	return group.Wait()
+}
+
+func (o *objects) fetchBlob(ctx context.Context, sha string) ([]byte, error) {
+	var blob struct {
+		Content []byte `json:"content"` // base64
+		Size    int    `json:"size"`
+	}
+	err := o.repository.api.get(ctx, o.repository.path("git/blobs/%s", escapeRef(sha)), &blob)
+	if err == nil && (blob.Content == nil || len(blob.Content) == 0 && blob.Size > 0) {
+		err = incomplete("a file", "content") // an empty file would pass every check
+	}
+	return blob.Content, err
 }
 
 // objectSHA is the name that git gives to an object.

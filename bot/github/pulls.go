@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -15,9 +16,7 @@ type PullRequest struct {
 	Number int `json:"number"`
 	// State is "open" or "closed".
 	State string `json:"state"`
-	// Comments counts the conversation's comments; at 0 there is none to list.
-	Comments int `json:"comments"`
-	Head     struct {
+	Head  struct {
 		SHA string `json:"sha"`
 	} `json:"head"`
 	Base struct {
@@ -38,8 +37,11 @@ type RepositoryInfo struct {
 
 // PullRequest costs one request.
 func (r *Repository) PullRequest(ctx context.Context, number int) (PullRequest, error) {
-	var pull PullRequest
+	pull := PullRequest{Number: number}
 	err := r.api.get(ctx, r.path("pulls/%d", number), &pull)
+	if err == nil && pull.Head.SHA == "" {
+		err = incomplete("a pull request", "head commit")
+	}
 	return pull, err
 }
 
@@ -59,15 +61,15 @@ const maxComparedFiles = 300
 // ComparePull compares a pull request's head with the base branch as it is now.
 // A fork's commits are read through the base repository.
 func (r *Repository) ComparePull(ctx context.Context, pull PullRequest) (*Comparison, error) {
-	comparison, err := r.Compare(ctx, pull.Base.Ref, pull.Head.SHA)
-	if errors.Is(err, ErrNotFound) { // the branch was just renamed or deleted
+	comparison, err := r.Compare(ctx, cmp.Or(pull.Base.Ref, pull.Base.SHA), pull.Head.SHA)
+	if IsMissing(err) { // the branch was just renamed or deleted
 		return r.Compare(ctx, pull.Base.SHA, pull.Head.SHA)
 	}
 	return comparison, err
 }
 
 // Compare compares the commit head with its merge base with base, a branch or
-// a commit. It costs one request, and two more from 300 changed files on.
+// a commit. It costs one request, and two more if GitHub lists no files or 300.
 func (r *Repository) Compare(ctx context.Context, base, head string) (*Comparison, error) {
 	var reply struct {
 		Tip       struct{ SHA string } `json:"base_commit"`
@@ -77,21 +79,22 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 			Previous string `json:"previous_filename"`
 		} `json:"files"`
 	}
-	// The page size applies to commits, which we do not need.
-	path := r.path("compare/%s...%s?per_page=1", escapeRef(base), escapeRef(head))
+	path := r.path("compare/%s...%s", escapeRef(base), escapeRef(head))
 	err := r.api.get(ctx, path, &reply)
-	tooLarge := isDiffTooLarge(err)
-	if tooLarge { // later pages have the merge base and no files
-		err = r.api.get(ctx, path+"&page=2", &reply)
+	if isDiffTooLarge(err) { // later pages have the merge base and no files
+		err = r.api.get(ctx, path+"?per_page=1&page=2", &reply)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if reply.MergeBase.SHA == "" {
+		return nil, incomplete("a comparison", "merge base")
 	}
 	objects := newObjects(r)
 	before, after := objects.commit(reply.MergeBase.SHA), objects.commit(head)
 	comparison := &Comparison{
 		MergeBase: reply.MergeBase.SHA,
-		Base:      tree.Stored(before), Head: tree.Stored(after), Policy: tree.Stored(objects.commit(reply.Tip.SHA)),
+		Base:      tree.Stored(before), Head: tree.Stored(after), Policy: tree.Stored(objects.commit(cmp.Or(reply.Tip.SHA, base))),
 	}
 
 	var changed []string
@@ -101,7 +104,8 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 			changed = append(changed, file.Previous)
 		}
 	}
-	if tooLarge || len(reply.Files) >= maxComparedFiles {
+	// The list is optional, so an empty one does not prove that nothing changed.
+	if len(reply.Files) == 0 || len(reply.Files) >= maxComparedFiles {
 		if changed, err = differingPaths(ctx, before, after); err != nil {
 			return nil, err
 		}

@@ -15,6 +15,16 @@ import (
 // DefaultAPIURL is the API of github.com.
 const DefaultAPIURL = "https://api.github.com"
 
+// WebURL returns the site that an API belongs to. Enterprise Server has its API
+// under /api/v3; github.com and ghe.com have theirs on the host "api.".
+func WebURL(apiURL string) string {
+	apiURL = strings.TrimRight(apiURL, "/")
+	if site, enterprise := strings.CutSuffix(apiURL, "/api/v3"); enterprise {
+		return site
+	}
+	return strings.Replace(apiURL, "://api.", "://", 1)
+}
+
 // wire is the lowest transport. It turns every failure into an *Error before
 // go-github or ghinstallation see it: they tell only some rate limits apart.
 type wire struct {

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -133,7 +132,7 @@ func (r *run) cancelCheck(ctx context.Context, known *checkMemory, reason string
 	_, err := r.repository.UpdateCheckRun(ctx, known.run(), github.Check{
 		Name: CheckName, Conclusion: github.Cancelled, Title: reason, Summary: "This run ended without an answer.",
 	})
-	if err != nil && !isGone(err) {
+	if err != nil && !github.IsMissing(err) {
 		return err
 	}
 	known.Concluded, known.Unanswered = true, false
@@ -157,12 +156,12 @@ func (r *run) resolveDoubt(ctx context.Context) error {
 
 const maxStrays = 20
 
-// settleStrays concludes the runs that appeared after they were given up on.
+// settleStrays concludes the runs that were given up on, and exist after all.
 func (r *run) settleStrays(ctx context.Context) error {
 	for len(r.memory.Strays) > 0 {
 		stray := &r.memory.Strays[0]
 		found, err := r.lookUp(ctx, stray)
-		if err == nil && found {
+		if err == nil && (found || stray.isOpen()) {
 			// It may now be the head's newest run, so a newer one must follow.
 			r.memory.Rerun = r.memory.Rerun || stray.Head == r.memory.Check.Head
 			err = r.cancelCheck(ctx, stray, "Replaced by a newer run")
@@ -177,7 +176,7 @@ func (r *run) settleStrays(ctx context.Context) error {
 
 func (r *run) lookUp(ctx context.Context, known *checkMemory) (found bool, err error) {
 	runs, err := r.repository.CheckRuns(ctx, known.Head, CheckName)
-	if err != nil && !isGone(err) {
+	if err != nil && !github.IsMissing(err) {
 		return false, err
 	}
 	index := slices.IndexFunc(runs, func(run github.CheckRun) bool { return run.ExternalID == known.ExternalID })
@@ -185,14 +184,6 @@ func (r *run) lookUp(ctx context.Context, known *checkMemory) (found bool, err e
 		known.learn(runs[index])
 	}
 	return index >= 0, nil
-}
-
-// isGone reports whether a check run, or the commit that it was on, no longer
-// exists. GitHub answers 422 for a commit that it has dropped.
-func isGone(err error) bool {
-	failure, ok := errors.AsType[*github.Error](err)
-	return errors.Is(err, github.ErrNotFound) ||
-		ok && failure.Status == http.StatusUnprocessableEntity && !errors.Is(err, github.ErrRateLimited)
 }
 
 // insist repeats a step that finds out for itself what its last attempt did.

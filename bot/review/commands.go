@@ -88,6 +88,9 @@ func (r *run) obey(c command) {
 		r.memory.reviewNow()
 	default: // nothing was failing when it was written
 		answer = github.Confused
+		if r.memory.Check.Head == "" { // or we have forgotten it, and must learn it for the next try
+			r.memory.reviewNow()
+		}
 	}
 	if c.Comment != nil {
 		r.memory.Reactions = lastOf(append(r.memory.Reactions, reaction{c.Comment.ID, answer}), maxReactions)

@@ -12,8 +12,10 @@ const marker = "<!-- wheelwatch -->"
 
 // commentMemory saves listing a conversation that cannot hold a comment of ours.
 type commentMemory struct {
-	Searched bool `json:"searched,omitempty"`
-	MayExist bool `json:"may_exist,omitempty"`
+	// ID identifies the comment even if somebody edits the marker out.
+	ID       int64 `json:"id,omitempty"`
+	Searched bool  `json:"searched,omitempty"`
+	MayExist bool  `json:"may_exist,omitempty"`
 	// Unanswered says that a comment was posted and no reply was seen.
 	Unanswered bool `json:"unanswered,omitempty"`
 }
@@ -37,18 +39,17 @@ func (r *run) syncComment(ctx context.Context, text string, wanted bool) (writte
 
 func (r *run) ownComments(ctx context.Context, wanted bool) ([]github.Comment, error) {
 	known, pull := &r.memory.Comment, r.target.pull
-	if !known.MayExist && (pull.Comments == 0 || known.Searched && !wanted) {
-		known.Searched = true
+	if !known.MayExist && known.Searched && !wanted {
 		return nil, nil
 	}
-	own, err := r.repository.OwnComments(ctx, pull.Number, marker)
+	own, err := r.repository.OwnComments(ctx, pull.Number, marker, known.ID)
 	if err != nil {
 		return nil, err
 	}
 	if known.Unanswered && len(own) == 0 {
 		r.memory.lookAgainSoon() // it may yet appear
 	}
-	*known = commentMemory{Searched: true, MayExist: known.MayExist || len(own) > 0}
+	*known = commentMemory{ID: known.ID, Searched: true, MayExist: known.MayExist || len(own) > 0}
 	return own, nil
 }
 
@@ -58,7 +59,7 @@ func (r *run) createComment(ctx context.Context, body string) (github.Comment, e
 		return github.Comment{}, err
 	}
 	created, err := r.repository.CreateComment(ctx, r.target.pull.Number, body)
-	r.memory.Comment.Unanswered = inDoubt(err)
+	r.memory.Comment.ID, r.memory.Comment.Unanswered = created.ID, inDoubt(err)
 	return created, err
 }
 

@@ -107,12 +107,18 @@ func (r *run) worthRetrying(cause error, answered bool) bool {
 	return r.memory.Failures < maxFailures
 }
 
-// showFailure publishes "not checked" with the cause. It starts no comment,
-// since the change is not known to hold an upgrade.
+// showFailure publishes "not checked" with the cause. It starts a comment only
+// where a dependency file changed, so that an outage does not put one everywhere.
 func (r *run) showFailure(ctx context.Context, cause error) error {
 	failed := &report.Report{Problems: []report.Problem{{Message: cause.Error(), Transient: errors.Is(cause, github.ErrTransient)}}}
 	failed.Settle()
 	if r.target != nil && !r.target.closed {
+		return r.publish(ctx, failed, settings.Default(), r.target.mayUpgrade)
+	}
+	if head := r.memory.AnnouncedHead; r.target == nil && head != "" && errors.Is(cause, github.ErrTransient) {
+		// The pull request cannot be read, but its event named a commit to answer on.
+		r.target = &target{head: head, ledger: &r.memory.Ledger, ledgerHead: head}
+		defer func() { r.target = nil }()
 		return r.publish(ctx, failed, settings.Default(), false)
 	}
 	return r.abandonCheck(ctx, "Not checked: "+cause.Error())

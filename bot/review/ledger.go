@@ -18,12 +18,25 @@ type moment struct {
 	Learned time.Time `json:"learned"`
 }
 
+// stamps returns the two times to compare. Our clock stands in where GitHub gave none.
+func (m moment) stamps(other moment) (mine, theirs time.Time) {
+	switch {
+	case other.Stamped.IsZero():
+		return m.Learned, other.Learned
+	case m.Stamped.IsZero():
+		return m.Learned.Truncate(time.Second), other.Stamped
+	}
+	return m.Stamped, other.Stamped
+}
+
 func (m moment) maybeBefore(other moment) bool {
-	return !m.Stamped.After(other.Stamped) && !m.Learned.After(other.Learned)
+	mine, theirs := m.stamps(other)
+	return !mine.After(theirs) && !m.Learned.After(other.Learned)
 }
 
 func (m moment) certainlyBefore(other moment) bool {
-	return m.maybeBefore(other) && m.Stamped.Before(other.Stamped)
+	mine, theirs := m.stamps(other)
+	return m.maybeBefore(other) && mine.Before(theirs)
 }
 
 type showing struct {

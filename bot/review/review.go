@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,6 +26,8 @@ type target struct {
 	head       string
 	repository github.RepositoryInfo
 	closed     bool
+	// mayUpgrade is set once a dependency file is known to have changed.
+	mayUpgrade bool
 	// pull is nil for a merge group.
 	pull *github.PullRequest
 	// ledger is a merge group's pull request's, and ledgerHead that one's head.
@@ -75,7 +78,7 @@ func (r *run) findTarget(ctx context.Context) (*target, error) {
 	}
 	r.memory.AnnouncedHead = ""
 	return &target{
-		head: pull.Head.SHA, repository: pull.Base.Repo, closed: pull.State != "open", pull: &pull,
+		head: pull.Head.SHA, repository: r.describe(pull.Base.Repo), closed: pull.State == "closed", pull: &pull,
 		ledger: &r.memory.Ledger, ledgerHead: pull.Head.SHA,
 	}, nil
 }
@@ -97,8 +100,15 @@ func (r *run) findGroup(ctx context.Context) (*target, error) {
 	}
 	return &target{
 		head: group.HeadSHA, closed: group.Destroyed, ledger: &pull.Ledger, ledgerHead: pull.Check.Head,
-		repository: github.RepositoryInfo{FullName: r.job.Repository, Private: group.Private, HTMLURL: group.RepositoryURL},
+		repository: r.describe(github.RepositoryInfo{Private: group.Private, HTMLURL: group.RepositoryURL}),
 	}, nil
+}
+
+// describe fills in what GitHub left out. A repository is public unless it says otherwise.
+func (r *run) describe(repository github.RepositoryInfo) github.RepositoryInfo {
+	repository.FullName = cmp.Or(repository.FullName, r.job.Repository)
+	repository.HTMLURL = cmp.Or(repository.HTMLURL, r.App.WebURL()+"/"+repository.FullName)
+	return repository
 }
 
 func (r *run) compare(ctx context.Context) (*github.Comparison, error) {
@@ -120,7 +130,7 @@ func (r *run) analyze(ctx context.Context) (analyzer.Result, error) {
 		return analyzer.Result{}, err
 	}
 	// Other changes are answered at once, and their check run is created concluded.
-	if analyzer.MayMatter(comparison.Changed) {
+	if r.target.mayUpgrade = analyzer.MayMatter(comparison.Changed); r.target.mayUpgrade {
 		if err := r.startCheck(ctx); err != nil {
 			return analyzer.Result{}, err
 		}

@@ -58,13 +58,9 @@ func isPlainURL(address string) bool {
 		parsed.User == nil && !strings.ContainsAny(address, "?#")
 }
 
-// newAppURL is GitHub's page for creating an App. Enterprise Server has its API
-// under /api/v3; github.com and ghe.com have theirs on the host "api.".
+// newAppURL is GitHub's page for creating an App.
 func (o Options) newAppURL() string {
-	site, enterprise := strings.CutSuffix(o.APIURL, "/api/v3")
-	if !enterprise {
-		site = strings.Replace(site, "://api.", "://", 1)
-	}
+	site := github.WebURL(o.APIURL)
 	if o.Organization != "" {
 		site += "/organizations/" + url.PathEscape(o.Organization)
 	}
