@@ -184,3 +184,17 @@ func wantSound(t *testing.T, old, next files) {
 		t.Errorf("%q differs from itself: %+v", next, self)
 	}
 }
+
+func TestLargeReleaseIsReadWholeWhenTheRootLosesSharedTypes(t *testing.T) {
+	next := files{
+		"demo/__init__.py": "", "demo/_utilities.py": "", "demo/padding.txt": repeat(700_000, "%[1]d %[2]d\n"),
+		"demo/net/__init__.py": "", "demo/net/vpc.py": "from .. import _inputs as _root_inputs\n",
+	}
+	old := maps.Clone(next)
+	old["demo/_inputs.py"] = ""
+	findings, _, err := rules.CheckAPI(old.api(t), next.api(t), []string{"demo/_inputs.py"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantSame(t, "critical findings", []string{"demo/net/vpc.py"}, atLevel(findings, report.Critical))
+}

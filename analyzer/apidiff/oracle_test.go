@@ -30,7 +30,8 @@ type verdict struct {
 // TestOracleAgrees imports both releases of each upgrade in Python, and holds
 // the findings against what introspection shows.
 func TestOracleAgrees(t *testing.T) {
-	eachOraclePair(t, func(t *testing.T, pair upgrade) {
+	rows := append(table(t, oracleDir+"/pairs.txt"), table(t, oracleDir+"/unseen.txt")...)
+	eachOraclePair(t, rows, func(t *testing.T, pair upgrade) {
 		findings := pair.compare(t).Findings
 		got := judge(t, pair, claimsOf(findings))
 		for _, fact := range got.Missed[:min(len(got.Missed), 20)] {
@@ -57,7 +58,7 @@ func TestGriffeOnTheOraclesUpgrades(t *testing.T) {
 	releasetest.Full(t)
 	const cpuSeconds = "120"
 	python := releasetest.Tool(t, "griffe/bin/python")
-	eachOraclePair(t, func(t *testing.T, pair upgrade) {
+	eachOraclePair(t, table(t, oracleDir+"/pairs.txt"), func(t *testing.T, pair upgrade) {
 		old, next := pair.files(t)
 		command := exec.CommandContext(t.Context(), python, oracleDir+"/griffe_claims.py", old, next, cpuSeconds)
 		command.Env = append(os.Environ(), "TMPDIR="+t.TempDir())
@@ -76,8 +77,8 @@ func TestGriffeOnTheOraclesUpgrades(t *testing.T) {
 	})
 }
 
-func eachOraclePair(t *testing.T, check func(*testing.T, upgrade)) {
-	for _, row := range table(t, oracleDir+"/pairs.txt") {
+func eachOraclePair(t *testing.T, rows [][]string, check func(*testing.T, upgrade)) {
+	for _, row := range rows {
 		pair := upgrade{row[0], row[1], row[2]}
 		t.Run(pair.String(), func(t *testing.T) {
 			if len(row) < 4 {

@@ -57,14 +57,14 @@ const (
 	nowSingle = "one value, not a list"
 )
 
-// listFlip describes a type that became a list of what it was, or the reverse.
+// listFlip describes a type that became a list, or ceased to be one.
 func listFlip(old, next *sdk.Type) string {
 	switch {
-	case old == nil || next == nil:
+	case old == nil || next == nil || old.Kind == sdk.Any || next.Kind == sdk.Any:
 		return ""
-	case next.Kind == sdk.List && old.Kind != sdk.List && next.Elem.Kind == old.Kind:
+	case next.Kind == sdk.List && old.Kind != sdk.List:
 		return nowList
-	case old.Kind == sdk.List && next.Kind != sdk.List && old.Elem.Kind == next.Kind:
+	case old.Kind == sdk.List && next.Kind != sdk.List:
 		return nowSingle
 	default:
 		return ""
@@ -73,10 +73,11 @@ func listFlip(old, next *sdk.Type) string {
 
 func flipFix(change *apidiff.Change) string {
 	var give, read string
-	switch listFlip(change.OldType, change.NewType) {
-	case nowList:
+	old, next := change.OldType, change.NewType
+	switch flip := listFlip(old, next); {
+	case flip == nowList && next.Elem.Kind == old.Kind:
 		give, read = "wrap the value in a list", "index or loop over it when reading"
-	case nowSingle:
+	case flip == nowSingle && old.Elem.Kind == next.Kind:
 		give, read = "give one value, not a list", "read it without an index"
 	default:
 		return ""

@@ -22,10 +22,13 @@ func (e *extractor) findNeeds(body []python.Stmt, conditional bool) {
 		case *python.ExprStmt:
 			e.needCalled(s.Value, conditional)
 		case *python.ClassDef:
-			e.findNeeds(s.Body, conditional)
+			// The generator's types are most of an SDK, and import nothing.
+			if decorator(s.Decorators, "input_type") == nil && decorator(s.Decorators, "output_type") == nil {
+				e.findNeeds(s.Body, conditional)
+			}
 		case *python.FunctionDef:
-			for _, decorator := range s.Decorators {
-				e.needCalled(decorator, conditional)
+			for _, applied := range s.Decorators {
+				e.needCalled(applied, conditional)
 			}
 			e.findNeeds(s.Body, true)
 		case *python.If:
