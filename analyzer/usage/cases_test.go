@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/tools/txtar"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/compare"
 	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"

@@ -31,8 +31,8 @@ const (
 // ErrTooLarge is wrapped by the error for a release that is past a limit.
 var ErrTooLarge = errors.New("too large to check")
 
-// ErrCorrupt is wrapped by the error for an archive that cannot be decoded.
-var ErrCorrupt = errors.New("corrupt archive")
+// errCorrupt is wrapped by the error for an archive that cannot be decoded.
+var errCorrupt = errors.New("corrupt archive")
 
 func tooLarge(format string, limit int64) error {
 	return fmt.Errorf("%w: %s", ErrTooLarge, fmt.Sprintf(format, limit))
@@ -42,7 +42,7 @@ func corrupt(cause error) error {
 	if errors.Is(cause, ErrTooLarge) {
 		return cause
 	}
-	return fmt.Errorf("%w: %w", ErrCorrupt, cause)
+	return fmt.Errorf("%w: %w", errCorrupt, cause)
 }
 
 func inflationLimit(archiveSize int64) int64 {

@@ -12,7 +12,7 @@ const maxAlternatives = 16
 // ParsePoetry reads a Poetry constraint, such as "^6.1 || ~7.0".
 func ParsePoetry(text string) (Set, error) {
 	if len(text) > maxLength {
-		return "", ErrInvalid
+		return "", errInvalid
 	}
 	var alternatives []string
 	for alternative := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '|' }) {
@@ -23,7 +23,7 @@ func ParsePoetry(text string) (Set, error) {
 		alternatives = append(alternatives, string(set))
 	}
 	if len(alternatives) > maxAlternatives {
-		return "", ErrInvalid
+		return "", errInvalid
 	}
 	return Set(strings.Join(alternatives, either)), nil
 }
@@ -46,7 +46,7 @@ func parsePoetryClauses(text string) (Set, error) {
 		clauses, pending = append(clauses, clause), ""
 	}
 	if pending != "" {
-		return "", ErrInvalid
+		return "", errInvalid
 	}
 	return Parse(strings.Join(clauses, ","))
 }
@@ -85,7 +85,7 @@ func compatible(operator, version string) (string, error) {
 	epoch := numbers[last][:strings.Index(numbers[last], "!")+1]
 	number, err := strconv.Atoi(numbers[last][len(epoch):])
 	if err != nil {
-		return "", ErrInvalid
+		return "", errInvalid
 	}
 	numbers[last] = epoch + strconv.Itoa(number+1)
 	return ">=" + version + ",<" + strings.Join(numbers[:last+1], "."), nil

@@ -14,8 +14,8 @@ const (
 	either    = " || "
 )
 
-// ErrInvalid does not quote the text, which could be a secret in the wrong place.
-var ErrInvalid = errors.New("invalid version or range")
+// errInvalid does not quote the text, which could be a secret in the wrong place.
+var errInvalid = errors.New("invalid version or range")
 
 // Set is a range in one spelling: sorted PEP 440 clauses joined by commas, with
 // " || " between alternatives. The empty Set allows every version.
@@ -24,11 +24,11 @@ type Set string
 // Version returns a version's normal spelling.
 func Version(text string) (string, error) {
 	if len(text) > maxLength {
-		return "", ErrInvalid
+		return "", errInvalid
 	}
 	version, err := pep440.Parse(text)
 	if err != nil {
-		return "", ErrInvalid
+		return "", errInvalid
 	}
 	return version.String(), nil
 }
@@ -61,7 +61,7 @@ func Compare(a, b string) int {
 // Parse reads PEP 440 specifiers, such as ">= 6, < 7".
 func Parse(text string) (Set, error) {
 	if len(text) > maxLength {
-		return "", ErrInvalid
+		return "", errInvalid
 	}
 	var clauses []string
 	for clause := range strings.SplitSeq(text, ",") {
@@ -70,7 +70,7 @@ func Parse(text string) (Set, error) {
 		}
 		operator, version := cutOperator(clause)
 		if !slices.Contains([]string{"==", "===", "!=", "~=", "<", "<=", ">", ">="}, operator) {
-			return "", ErrInvalid
+			return "", errInvalid
 		}
 		version, wild := strings.CutSuffix(version, ".*")
 		version, err := Version(version)
@@ -82,7 +82,7 @@ func Parse(text string) (Set, error) {
 			version += ".*"
 		}
 		if _, err := pep440.NewSpecifiers(operator + version); err != nil {
-			return "", ErrInvalid
+			return "", errInvalid
 		}
 		clauses = append(clauses, operator+version)
 	}
