@@ -129,7 +129,7 @@ func rankOf(symbol, primary sdk.Symbol) int {
 		return rankPrimary
 	case symbol.Class == nil || symbol.Class.Kind == sdk.InputType:
 		return rankInput
-	case symbol.Class.Kind == sdk.InputDict:
+	case symbol.Class.Kind == sdk.InputDict || strings.HasPrefix(symbol.Ref.Name, "Awaitable"):
 		return rankDict
 	default:
 		return rankOutput

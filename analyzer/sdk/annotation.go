@@ -212,16 +212,25 @@ func union(alternatives ...*Type) *Type {
 	return &result
 }
 
-// repeats reports whether t is the same as an earlier alternative, or is its Dict twin.
+// repeats reports whether t is the same as an earlier alternative, or is its twin.
 func (t *Type) repeats(earlier *Type) bool {
 	switch {
 	case t.Kind != earlier.Kind:
 		return false
 	case t.Kind == Named:
-		return t.Ref == earlier.Ref || strings.TrimSuffix(t.Ref.Name, "Dict") == earlier.Ref.Name
+		return t.Ref == earlier.Ref || strings.TrimSuffix(t.Ref.Name, "Dict") == earlier.Ref.Name ||
+			isOutputTwin(t.Ref.Name, earlier.Ref.Name)
 	case t.Elem != nil:
 		return t.Elem.repeats(earlier.Elem)
 	default:
 		return slices.EqualFunc(t.Members, earlier.Members, (*Type).repeats)
 	}
+}
+
+// isOutputTwin matches 'outputs.Rule' to 'RuleArgs'. The newest generator lists
+// both for an input, though an output, being a dict, was always accepted.
+func isOutputTwin(output, input string) bool {
+	suffix, isTwin := strings.CutPrefix(lastName(output), strings.TrimSuffix(lastName(input), "Args"))
+	return isTwin && strings.HasSuffix(Parent(output), "outputs") && !strings.HasSuffix(Parent(input), "outputs") &&
+		(suffix == "" || suffix == "Result" || suffix == "Response")
 }

@@ -24,7 +24,7 @@ const (
 // Type is an annotation in canonical form. pulumi.Input, pulumi.InputType,
 // Awaitable, quotes and the spelling of builtins leave no trace; Optional and
 // pulumi.Output become flags; a Literal is its value's type; and an Args class
-// stands for its ArgsDict as well.
+// stands for its ArgsDict and its output type as well.
 type Type struct {
 	Kind     TypeKind
 	Optional bool
