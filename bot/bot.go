@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"strings"
 	"time"
 
@@ -22,9 +21,9 @@ import (
 	"github.com/wheelwatch/wheelwatch/bot/web"
 )
 
-// DefaultWorkers is how many pull requests one node reviews at a time. Most of a
+// defaultWorkers is how many pull requests one node reviews at a time. Most of a
 // review is spent waiting for GitHub.
-const DefaultWorkers = 16
+const defaultWorkers = 16
 
 // Analyzer checks changes and reopens their releases. An *analyzer.Analyzer is one.
 type Analyzer interface {
@@ -96,7 +95,7 @@ func New(ctx context.Context, config Config) (*Bot, error) {
 		reviewer.PageURL = b.pages.Link
 	}
 	b.queue, err = queue.Open(ctx, queue.Options{
-		DatabaseURL: config.DatabaseURL, Dir: config.DataDir, Workers: cmp.Or(config.Workers, DefaultWorkers),
+		DatabaseURL: config.DatabaseURL, Dir: config.DataDir, Workers: cmp.Or(config.Workers, defaultWorkers),
 		DrainTimeout: jobDrain, Handler: reviewer.Run, Logger: b.logger,
 	})
 	if err != nil {
@@ -121,12 +120,8 @@ func (c Config) validate() error {
 	if len(missing) > 0 {
 		return fmt.Errorf("no %s; `wheelwatch setup` creates the App and saves its credentials", strings.Join(missing, ", no "))
 	}
-	if c.PublicURL != "" {
-		address, err := url.Parse(c.PublicURL)
-		if err != nil || address.Host == "" || address.User != nil || address.RawQuery != "" || address.Fragment != "" ||
-			address.Scheme != "https" && address.Scheme != "http" {
-			return errors.New("the public URL (WHEELWATCH_PUBLIC_URL) must look like https://HOST")
-		}
+	if c.PublicURL != "" && !setup.IsPlainURL(c.PublicURL) {
+		return errors.New("the public URL (WHEELWATCH_PUBLIC_URL) must look like https://HOST")
 	}
 	return nil
 }

@@ -35,15 +35,31 @@ func TestAWriteWhoseAnswerIsLostIsNotDoubled(t *testing.T) {
 	}
 }
 
+// failing returns a running world in which, while down is set, GitHub answers 502 for paths with a part.
+func failing(t *testing.T, part string) (w *world, down *atomic.Bool) {
+	t.Helper()
+	t.Parallel()
+	w, down = newWorld(t, githubtest.Options{}), &atomic.Bool{}
+	w.intercept(func(rw http.ResponseWriter, r *http.Request, github http.Handler) {
+		if strings.Contains(r.URL.Path, part) && down.Load() {
+			rw.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		github.ServeHTTP(rw, r)
+	})
+	w.start()
+	return w, down
+}
+
 func TestAFailingGitHubIsShownAsNotCheckedAndRetried(t *testing.T) {
-	w := running(t)
+	w, down := failing(t, "/compare/")
 	pull := w.repo.OpenPull(pin(harmless))
 	w.settle()
-	// The client tries each read four times, and the third failed run is shown.
-	w.github.FailNext(githubtest.RouteCompare, slices.Repeat([]githubtest.Fault{{Status: http.StatusBadGateway}}, 3*4)...)
+	down.Store(true)
 	pull.Push(files{"README.md": "text"})
 	w.awaitConclusion(pull, "failure")
 	w.assert(pull, "failure", "502", pull.Head()[:7])
+	down.Store(false)
 	w.expect(pull, "success", harmless)
 }
 
@@ -51,21 +67,12 @@ func TestAFailureIsShownOnAPullRequestThatHasNoAnswerYet(t *testing.T) {
 	// Only a change that is known to touch a dependency file gets a comment.
 	for route, phrases := range map[string][]string{"/git/trees/": {"502"}, "/compare/": nil, "/pulls/": nil} {
 		t.Run(route, func(t *testing.T) {
-			t.Parallel()
-			w := newWorld(t, githubtest.Options{})
-			var mended atomic.Bool
-			w.intercept(func(rw http.ResponseWriter, r *http.Request, github http.Handler) {
-				if strings.Contains(r.URL.Path, route) && !mended.Load() {
-					rw.WriteHeader(http.StatusBadGateway)
-					return
-				}
-				github.ServeHTTP(rw, r)
-			})
-			w.start()
+			w, down := failing(t, route)
+			down.Store(true)
 			pull := w.repo.OpenPull(pin(harmless))
 			w.awaitConclusion(pull, "failure")
 			w.assert(pull, "failure", phrases...)
-			mended.Store(true)
+			down.Store(false)
 			w.expect(pull, "success", harmless)
 		})
 	}

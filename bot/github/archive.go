@@ -77,13 +77,14 @@ func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, err
 		}
 		data := buffer.Bytes()
 		file.SHA = objectSHA("blob", data)
-		if c.files == nil {
+		switch {
+		case c.files == nil:
 			if entries = append(entries, file); len(entries) > maxEntries {
 				return nil, errTooManyFiles
 			}
-		} else if !mayAlter && listed.ID != "" && (listed.Size == 0 || listed.Size == file.Size) {
+		case !mayAlter && listed.ID != "" && (listed.Size == 0 || listed.Size == file.Size):
 			file.SHA = listed.ID // whichever way the server names its objects
-		} else if file.SHA != listed.ID {
+		case file.SHA != listed.ID:
 			// With eol=crlf in .gitattributes, the archive alters every text file.
 			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 			file.SHA = objectSHA("blob", data)

@@ -12,16 +12,13 @@ import (
 // CheckRun is one of the App's check runs, as GitHub has it.
 type CheckRun struct {
 	ID         int64  `json:"id"`
-	HeadSHA    string `json:"head_sha"`
 	ExternalID string `json:"external_id"`
 	// Conclusion is empty until the run is completed.
 	Conclusion Conclusion `json:"conclusion"`
 	// CompletedAt is on GitHub's clock, in whole seconds.
 	CompletedAt time.Time `json:"completed_at"`
 	Output      struct {
-		Title       string `json:"title"`
-		Summary     string `json:"summary"`
-		Annotations int    `json:"annotations_count"`
+		Annotations int `json:"annotations_count"`
 	} `json:"output"`
 }
 
@@ -46,7 +43,6 @@ type Check struct {
 	Name, HeadSHA string
 	// ExternalID comes back in check_run events, which for a fork name no pull request.
 	ExternalID string
-	DetailsURL string
 	// Conclusion is empty for a run that is in progress.
 	Conclusion     Conclusion
 	Title, Summary string
@@ -66,7 +62,6 @@ type AnnotationLevel string
 
 // The levels of an annotation.
 const (
-	LevelNotice  AnnotationLevel = "notice"
 	LevelWarning AnnotationLevel = "warning"
 	LevelFailure AnnotationLevel = "failure"
 )
@@ -144,7 +139,6 @@ type checkRequest struct {
 	Name       string      `json:"name,omitempty"`
 	HeadSHA    string      `json:"head_sha,omitempty"`
 	ExternalID string      `json:"external_id,omitempty"`
-	DetailsURL string      `json:"details_url,omitempty"`
 	Status     string      `json:"status"`
 	Conclusion Conclusion  `json:"conclusion,omitempty"`
 	Output     checkOutput `json:"output,omitzero"`
@@ -169,7 +163,7 @@ type annotationRequest struct {
 // whether another must follow it.
 func (c Check) request(sent int) (body checkRequest, more bool) {
 	body = checkRequest{
-		Name: c.Name, ExternalID: c.ExternalID, DetailsURL: c.DetailsURL, Status: "in_progress",
+		Name: c.Name, ExternalID: c.ExternalID, Status: "in_progress",
 		Output: checkOutput{Title: cut(c.Title, maxTitleBytes), Summary: cut(c.Summary, maxTextBytes)},
 	}
 	left := c.Annotations[min(sent, len(c.Annotations)):]

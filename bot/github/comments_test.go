@@ -26,6 +26,9 @@ func TestOwnCommentsNeedMarkerAndAuthor(t *testing.T) {
 	}
 	ours := must(f.client.CreateComment(t.Context(), pull.Number, marker+" on the third page"))
 
+	if got := must(f.client.OwnComments(t.Context(), pull.Number, "a marker that was edited out", ours.ID)); len(got) != 1 {
+		t.Errorf("by its ID, got %v", got)
+	}
 	if got := must(f.client.OwnComments(t.Context(), pull.Number, marker, 0)); !slices.Equal(got, []github.Comment{ours}) {
 		t.Errorf("got %v, want only %v", got, ours)
 	}

@@ -20,7 +20,7 @@ func TestRateLimits(t *testing.T) {
 			20 * time.Minute: {Status: status, For: 20 * time.Minute},
 			30 * time.Second: {Status: status, For: 30 * time.Second, Secondary: true},
 			// The reset time of such a reply, an hour away, is the primary limit's.
-			time.Minute: {Status: status, For: time.Second, Secondary: true, Silent: true},
+			time.Minute: {Status: status, For: 5 * time.Minute, Secondary: true, Silent: true},
 		} {
 			t.Run(fmt.Sprintf("%+v", limit), func(t *testing.T) {
 				f := newFixture(t, githubtest.Options{}, nil)

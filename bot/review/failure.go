@@ -115,7 +115,9 @@ func (r *run) showFailure(ctx context.Context, cause error) error {
 	if r.target != nil && !r.target.closed {
 		return r.publish(ctx, failed, settings.Default(), r.target.mayUpgrade)
 	}
-	if head := r.memory.AnnouncedHead; r.target == nil && head != "" && errors.Is(cause, github.ErrTransient) {
+	head, known := r.memory.AnnouncedHead, r.memory.Check
+	unanswered := head != "" && (head != known.Head || !known.Concluded)
+	if r.target == nil && unanswered && errors.Is(cause, github.ErrTransient) {
 		// The pull request cannot be read, but its event named a commit to answer on.
 		r.target = &target{head: head, ledger: &r.memory.Ledger, ledgerHead: head}
 		defer func() { r.target = nil }()

@@ -40,9 +40,9 @@ func (o Options) cleaned() (Options, error) {
 	o.APIURL = cmp.Or(trimmed(o.APIURL), github.DefaultAPIURL)
 	o.Organization, o.Name = strings.TrimPrefix(strings.TrimSpace(o.Organization), "@"), strings.TrimSpace(o.Name)
 	switch {
-	case !isPlainURL(o.PublicURL):
+	case !IsPlainURL(o.PublicURL):
 		return o, errors.New("the public URL must look like https://wheelwatch.example.com")
-	case !isPlainURL(o.APIURL):
+	case !IsPlainURL(o.APIURL):
 		return o, errors.New("the GitHub API URL must look like https://HOST/api/v3")
 	case strings.ContainsAny(o.Organization, "/ "):
 		return o, fmt.Errorf("%q is not an organization's login, which is the NAME in github.com/NAME", o.Organization)
@@ -52,7 +52,8 @@ func (o Options) cleaned() (Options, error) {
 	return o, nil
 }
 
-func isPlainURL(address string) bool {
+// IsPlainURL reports whether address is an HTTP URL to which a path can be added, with no credentials.
+func IsPlainURL(address string) bool {
 	parsed, err := url.Parse(address)
 	return err == nil && (parsed.Scheme == "https" || parsed.Scheme == "http") && parsed.Host != "" &&
 		parsed.User == nil && !strings.ContainsAny(address, "?#")
