@@ -125,14 +125,15 @@ func seriousCounts(u *report.Upgrade) prose.Text {
 	var breaking, warnings prose.Text
 	if n := u.Count(report.Breaking); n > 0 {
 		breaking = prose.Say("**{}**", countLevel(n, report.Breaking))
-		if u.BreaksWithoutMajor {
-			breaking = prose.Say("{} without a major version bump", breaking)
-		}
 	}
 	if n := u.Count(report.Warning); n > 0 {
 		warnings = countLevel(n, report.Warning)
 	}
-	return prose.Join(" and ", breaking, warnings)
+	counts := prose.Join(" and ", breaking, warnings)
+	if breaking != nil && u.BreaksWithoutMajor {
+		return prose.Say("{} without a major version bump", counts)
+	}
+	return counts
 }
 
 // remarks are the short sentences that qualify a verdict.
