@@ -53,7 +53,7 @@ var (
 	propertyRemoved = Rule{
 		ID: "property-removed", Level: report.Breaking,
 		Explanation: "An input or output of a resource, function or nested type is gone. A keyword raises TypeError, reading it raises AttributeError, and a dict key is sent on without meaning anything.",
-		Advice:      "Delete it from calls and dicts, and drop what reads it. If no new name is given, look for one in the provider's changelog.",
+		Advice:      "Stop setting and reading it. The provider's changelog may name a replacement.",
 	}
 	parameterRemoved = Rule{
 		ID: "parameter-removed", Level: report.Breaking,

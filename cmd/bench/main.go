@@ -23,7 +23,7 @@ var pairList string
 type benchmark struct {
 	Only        string        `help:"Run only the pairs that match this regular expression."`
 	Runs        int           `default:"5" help:"Runs of wheelwatch and of unzip with git; the median counts."`
-	GriffeLimit time.Duration `default:"15m" help:"CPU time after which griffe is stopped."`
+	GriffeLimit time.Duration `default:"10m" help:"CPU time after which griffe is stopped."`
 	ReuseGriffe bool          `help:"Reuse griffe's last measurement on this machine, where there is one."`
 	GriffeOnly  bool          `help:"Only measure griffe, for a later --reuse-griffe."`
 }

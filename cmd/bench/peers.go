@@ -54,7 +54,8 @@ func (b *benchmark) griffe(pair pair, scratch string) (cost, error) {
 		"-c", griffeScript, strings.ReplaceAll(pair.name, "-", "_"), "old", "new")
 	command.Dir = dir
 	measured, err = measure(command, 0)
-	measured.Stopped = measured.CPU >= b.GriffeLimit*99/100
+	// Only a signal leaves no exit status: the CPU limit's, or the kernel's when memory runs out.
+	measured.Stopped = command.ProcessState != nil && !command.ProcessState.Exited()
 	if err != nil && !measured.Stopped {
 		return measured, err
 	}
