@@ -58,6 +58,13 @@ func (c *call) with(values ...value) *call {
 	return derived
 }
 
+// withoutReceiver turns Class.method(self, ...) into the call that the method sees.
+func (c *call) withoutReceiver() *call {
+	rest := *c
+	rest.args = c.args[min(1, len(c.args)):]
+	return &rest
+}
+
 // partial is a callable with some of its arguments given.
 type partial struct {
 	function value
@@ -215,9 +222,7 @@ func (in *interpreter) callBuiltinMethod(m *method, c *call) value {
 	case *typed:
 		return in.callTypedMethod(receiver, m.name, c)
 	case *symbol: // Base.__init__(self, ...)
-		withoutSelf := *c
-		withoutSelf.args = c.args[min(1, len(c.args)):]
-		return in.constructSDK(receiver, &withoutSelf)
+		return in.constructSDK(receiver, c.withoutReceiver())
 	case *output:
 		callback := c.argOr(0, orUnknown(in.held(c.keywords, "func")))
 		return in.lift(in.call(callback, c.with(receiver.inner)))
@@ -251,7 +256,9 @@ func (in *interpreter) attribute(v value, name string, at site) value {
 		} else if name != "apply" {
 			return &method{v, name}
 		}
-	case *dict, *list:
+	case *dict:
+		return in.dictAttribute(v, name, at)
+	case *list:
 		return &method{v, name}
 	case *method:
 		if isIntrospection(name) {
@@ -280,6 +287,10 @@ func (in *interpreter) setAttribute(target value, name string, v value, at site)
 		switch target := target.(type) {
 		case *object:
 			in.setObjectAttribute(target, name, v, at)
+		case *dict:
+			if target.instance != nil {
+				in.store(target.instance.attributes, name, &entry{at: at, value: v})
+			}
 		case *class:
 			in.bindIn(target.scope, name, v)
 		case *module:

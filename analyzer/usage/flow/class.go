@@ -28,6 +28,10 @@ type class struct {
 	keywordsOnly bool
 	// instances are loose views of those made of it or of a subclass.
 	instances []value
+	// heirs are some of its subclasses.
+	heirs []*class
+	// extendsDict says that its instances are dicts.
+	extendsDict bool
 	// isDict and isTuple mark a TypedDict and a NamedTuple.
 	isDict, isTuple bool
 	// hasUnknownBase says that a base which is not followed may fill its attributes.
@@ -71,6 +75,9 @@ func (in *interpreter) defineClass(s *python.ClassDef) {
 		for _, defined := range c.scope.slots {
 			ancestor.overridden[defined.name] = true
 		}
+		if len(ancestor.heirs) < maxInstances {
+			ancestor.heirs = append(ancestor.heirs, c)
+		}
 	}
 	in.bind(s.Name, c)
 }
@@ -89,6 +96,7 @@ func (c *class) inherit(base value) {
 		c.lineage = append(c.lineage, base.lineage...)
 		c.isDict, c.isTuple = c.isDict || base.isDict, c.isTuple || base.isTuple
 		c.hasUnknownBase = c.hasUnknownBase || base.hasUnknownBase
+		c.extendsDict = c.extendsDict || base.extendsDict
 		if c.sdkBase == nil {
 			c.sdkBase = base.sdkBase
 		}
@@ -99,7 +107,8 @@ func (c *class) inherit(base value) {
 	case external:
 		c.isDict = c.isDict || base == "typing.TypedDict"
 		c.isTuple = c.isTuple || base == "typing.NamedTuple"
-		isPlain := c.isTuple || base == "object" || base == "abc.ABC" || strings.HasPrefix(string(base), "pulumi.")
+		c.extendsDict = c.extendsDict || base == "dict"
+		isPlain := c.isTuple || base == "dict" || base == "object" || base == "abc.ABC" || strings.HasPrefix(string(base), "pulumi.")
 		c.hasUnknownBase = c.hasUnknownBase || !isPlain
 	}
 }
@@ -118,7 +127,10 @@ func (in *interpreter) construct(c *class, args *call) value {
 	if c.isDict {
 		return in.newDictFrom(args)
 	}
-	o := &object{class: c, attributes: in.newDict(args.at), loose: c.hasUnknownBase}
+	if c.behavesAsDict() {
+		return in.constructDict(c, args)
+	}
+	o := &object{class: c, attributes: in.newDict(args.at), loose: c.hasUnknownBase || c.extendsDict}
 	if definedIn(c.lineage, "__init__") != nil || c.sdkBase != nil {
 		in.callMethod(o, "__init__", args)
 	} else {
@@ -178,7 +190,7 @@ func (in *interpreter) classAttribute(c *class, name string, at site) value {
 // the SDK's base class, or returns nil.
 func (in *interpreter) inherited(receiver value, lineage []*class, name string, at site) value {
 	owner := classOfReceiver(receiver)
-	_, isInstance := receiver.(*object)
+	isInstance := objectOf(receiver) != nil
 	found := definedIn(lineage, name)
 	switch f, isFunction := found.(*function); {
 	case isFunction && f.binding == classMethod:
@@ -187,6 +199,8 @@ func (in *interpreter) inherited(receiver value, lineage []*class, name string, 
 		return in.call(f, &call{at: at, args: []argument{{receiver, at}}})
 	case isFunction && isInstance && f.binding == plainMethod:
 		return bound(f, receiver, at)
+	case found == nil && builtinTypeOf(receiver) == "dict":
+		return &method{receiver, name}
 	case found != nil || owner == nil || owner.sdkBase == nil:
 		return found
 	case name == "__init__":
@@ -198,7 +212,7 @@ func (in *interpreter) inherited(receiver value, lineage []*class, name string, 
 }
 
 func classOfReceiver(receiver value) *class {
-	if o, ok := receiver.(*object); ok {
+	if o := objectOf(receiver); o != nil {
 		return o.class
 	}
 	c, _ := receiver.(*class)

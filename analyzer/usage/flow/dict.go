@@ -18,6 +18,10 @@ type dict struct {
 	open bool
 	// escaped says that code which is not followed has had the chance to add keys.
 	escaped bool
+	// sent says of an Args object's keywords that they have reached a resource or a function.
+	sent bool
+	// instance holds the class and attributes of a dict made by a subclass, or is nil.
+	instance *object
 }
 
 // entry is a key as it was written at one place, with its value.
@@ -288,9 +292,10 @@ func (in *interpreter) callDictMethod(d *dict, name string, c *call) value {
 			in.maybe(store)
 		}
 		return orUnknown(in.lookUp(d, c.arg(0)))
-	case "update":
+	case "update", "__init__":
 		in.update(d, c.argOr(0, none))
 		in.update(d, c.keywords)
+		d.open = d.open || c.moreArgs
 	case "copy":
 		return in.copyDict(d)
 	case "keys":

@@ -26,24 +26,36 @@ func (in *interpreter) finish(f *function) {
 	if len(self.attributes.slots) > assigned {
 		in.guessMethods(owner, self) // an earlier method may read what a later one sets
 	}
-	if len(owner.instances) > 0 {
-		in.guessOnInstances(owner)
-	}
+	in.guessOnInstances(owner)
 }
 
 // guessOnInstances runs the methods that nothing calls on real instances, which
 // know what their constructors were given. Only what a method reads is certain:
 // the inputs that an instance holds may be meant for its other methods.
 func (in *interpreter) guessOnInstances(owner *class) {
-	instance, start := in.pick(owner.instances), len(in.uses)
+	instances := slices.Clone(owner.instances)
+	for _, heir := range owner.heirs {
+		if len(heir.instances) == 0 && in.hasFuel() {
+			instances = append(instances, in.prototype(heir)) // it may set what a mixin reads
+		}
+	}
+	start := len(in.uses)
 	for _, m := range owner.methods {
-		if !m.called && (m.binding == plainMethod || m.binding == property) && !m.isInitializer() {
-			in.maybe(func() { in.guess(m, instance) })
+		if m.called || m.binding != plainMethod && m.binding != property || m.isInitializer() {
+			continue
+		}
+		if receivers := slices.DeleteFunc(slices.Clone(instances), m.isOverriddenIn); len(receivers) > 0 {
+			in.maybe(func() { in.guess(m, in.pick(receivers)) })
 		}
 	}
 	for i, u := range in.uses[start:] {
 		in.uses[start+i].consequence = u.doubtedIf(u.cause.Access != report.Read)
 	}
+}
+
+func (f *function) isOverriddenIn(instance value) bool {
+	def, ok := f.node.(*python.FunctionDef)
+	return ok && definedIn(classOfReceiver(instance).lineage, def.Name) != definedIn(f.closure.class.lineage, def.Name)
 }
 
 func (f *function) isInitializer() bool {

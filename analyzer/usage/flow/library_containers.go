@@ -6,6 +6,10 @@ func (in *interpreter) callContainer(name external, c *call) value {
 	switch name {
 	case "dict", "collections.OrderedDict", "types.MappingProxyType":
 		return in.newDictFrom(c)
+	case "dict.__init__", "dict.update", "dict.pop":
+		if d, ok := c.arg(0).(*dict); ok {
+			return in.callDictMethod(d, name.lastName(), c.withoutReceiver())
+		}
 	case "dict.fromkeys":
 		d := in.newDict(c.at)
 		in.update(d, in.mapList(in.iterate(c.arg(0), c.argSite(0)), func(key value) value { return in.tuple(key, c.argOr(1, none)) }))

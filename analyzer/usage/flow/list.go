@@ -12,8 +12,8 @@ import (
 // not taken back: the list only stops being exact.
 type list struct {
 	items []value
-	// born is when it was made, and grownAt when it last gained an item.
-	born, grownAt tick
+	// born is when it was made.
+	born tick
 	// exact says that it holds just these items, in this order.
 	exact bool
 	// declared is what an annotation says of its items, or nil.
@@ -43,7 +43,7 @@ func (in *interpreter) push(l *list, v value) {
 	if in.doubted && l.born < in.forkedAt {
 		v = in.hedged(v)
 	}
-	l.items, l.grownAt = append(l.items, orDeclared(v, l.declared)), in.now()
+	l.items = append(l.items, orDeclared(v, l.declared))
 	l.exact = l.exact && l.born > in.forkedAt
 }
 
@@ -52,7 +52,7 @@ func (in *interpreter) extend(l, more *list) {
 		more = in.mapList(more, in.hedged)
 	}
 	length := len(l.items) + len(more.items)
-	l.items, l.grownAt = in.concat(l.items, more.items), in.now()
+	l.items = in.concat(l.items, more.items)
 	l.exact = l.exact && more.exact && l.born > in.forkedAt && len(l.items) == length
 	l.doubted = l.doubted || more.doubted
 }

@@ -99,7 +99,7 @@ func (in *interpreter) isInstanceOfClass(v, kind value) value {
 	case external:
 		return isBuiltinInstance(v, kind)
 	case *class:
-		if o, ok := v.(*object); ok && o.class != nil {
+		if o := objectOf(v); o != nil && o.class != nil {
 			if slices.Contains(o.class.lineage, kind) {
 				return yes
 			} else if !o.loose {

@@ -51,6 +51,7 @@ func (in *interpreter) constructSDK(s *symbol, c *call) value {
 	if to == nil {
 		return instance
 	}
+	to.heldBy = instance.given
 	if class.Kind == sdk.Resource {
 		if c = in.resourceCall(to, class, c); c == nil {
 			return instance
@@ -78,6 +79,7 @@ func (in *interpreter) resourceCall(to *recipient, class *sdk.Class, c *call) *c
 	for _, alternative := range alternatives(args) {
 		if t, ok := alternative.(*typed); ok && t.isObject() || alternative == inert {
 			if given := in.classOfTyped(alternative); given == nil || given.Ref.Name == class.Resource.Args.Name {
+				in.sendResourceArgs(to, args)
 				return nil
 			}
 		}
@@ -93,6 +95,15 @@ func (in *interpreter) resourceCall(to *recipient, class *sdk.Class, c *call) *c
 	unseen := &call{at: c.at, keywords: in.newDict(c.at)}
 	unseen.keywords.escaped = true
 	return unseen
+}
+
+func (in *interpreter) sendResourceArgs(to *recipient, args value) {
+	in.judgedAt = in.now()
+	for _, alternative := range alternatives(args) {
+		if t, ok := alternative.(*typed); ok && t.given != nil {
+			in.sendArgsObject(input{to: to, doubted: dependsOnProbe(args)}, t)
+		}
+	}
 }
 
 func (in *interpreter) classOfTyped(v value) *sdk.Class {
@@ -128,7 +139,7 @@ func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function
 	for i := range min(len(c.args), len(now)) {
 		filled = append(filled, now[i].Name)
 	}
-	if len(c.args) > len(was) {
+	if len(c.args) > len(was) || in.suitsOnlyNew(c.args, was, now) {
 		return filled // it is written for the new release
 	}
 	for i, arg := range c.args {
@@ -143,7 +154,8 @@ func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function
 		case i >= len(now), c.keywords.has(now[i].Name) == yes:
 			in.record(cause, arg.at, what, raisesTypeError)
 		case arg.value == none:
-		case to.old.Named(now[i].Name) == nil && to.new.Named(param.Name) == nil:
+		case to.old.Named(now[i].Name) == nil && to.new.Named(param.Name) == nil &&
+			(in.mayTake(in.New, now[i].Type, arg.value) || !in.mayTake(in.Old, param.Type, arg.value)):
 			// Hand-written code has renamed the parameter. A lookup's may be another one.
 			if before.Token != "" {
 				in.record(cause, arg.at, what, possibly("now binds to "+now[i].Name))
@@ -158,6 +170,22 @@ func (in *interpreter) judgePositions(to *recipient, before, after *sdk.Function
 		}
 	}
 	return filled
+}
+
+// suitsOnlyNew reports whether the types of positional arguments show that they
+// are in the new order: one that has moved did not fit before, and all fit now.
+func (in *interpreter) suitsOnlyNew(args []argument, was, now sdk.Fields) bool {
+	if len(args) > len(now) {
+		return false
+	}
+	misfitted := false
+	for i, arg := range args {
+		if !in.mayTake(in.New, now[i].Type, arg.value) {
+			return false
+		}
+		misfitted = misfitted || was[i].Name != now[i].Name && !in.mayTake(in.Old, was[i].Type, arg.value)
+	}
+	return misfitted
 }
 
 // isGivenByOldName reports whether a required parameter was only renamed, and

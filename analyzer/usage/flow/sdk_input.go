@@ -45,6 +45,10 @@ type recipient struct {
 	// another class took its place.
 	retyped *blame.Cause
 	depth   int
+	// heldBy is the keywords of the Args object being made, if the inputs go no further yet.
+	heldBy *dict
+	// namesJudged says that only the values are still to be judged.
+	namesJudged bool
 
 	// isDict and isAssignment say that Python does not check the names.
 	isDict, isAssignment bool
@@ -125,13 +129,13 @@ func (in *interpreter) judgeKeys(to *recipient, given *dict) {
 	in.fuel -= given.size()
 	for _, s := range given.slots {
 		before := to.field(to.old, s.name)
-		if before == nil {
+		after := to.field(to.new, s.name)
+		if before == nil || after == nil && to.namesJudged {
 			continue
 		}
-		after := to.field(to.new, s.name)
 		start := len(in.uses)
 		for _, e := range entries(s.cell.value) {
-			e = e.doubtedIf(e.premise != in.premise && e.premise.mayExclude(in.premise))
+			e = in.passed(e)
 			if after != nil && after.Passing != sdk.ByPosition {
 				in.judgeField(to, before, after, e)
 				continue
@@ -145,6 +149,11 @@ func (in *interpreter) judgeKeys(to *recipient, given *dict) {
 			}
 		}
 	}
+}
+
+// passed doubts a key that was set under a condition which the present one may exclude.
+func (in *interpreter) passed(e *entry) *entry {
+	return e.doubtedIf(e.premise != in.premise && e.premise.mayExclude(in.premise))
 }
 
 func (to *recipient) ifGone(field *sdk.Field, key string, e *entry) consequence {

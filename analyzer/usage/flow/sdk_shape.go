@@ -84,6 +84,25 @@ func (in *interpreter) fitting(api *sdk.API, t *sdk.Type, s shape) []*sdk.Type {
 	return fits
 }
 
+// mayTake reports whether nothing that is known of a value, or of its items, rules out a type.
+func (in *interpreter) mayTake(api *sdk.API, t *sdk.Type, v value) bool {
+	s, newShape := in.shapesOf(v)
+	if api == in.New {
+		s = newShape
+	}
+	return slices.ContainsFunc(in.fitting(api, t, s), func(fit *sdk.Type) bool {
+		switch v := v.(type) {
+		case *list:
+			return fit.Kind != sdk.List || len(v.items) == 0 || in.mayTake(api, fit.Elem, v.items[0])
+		case *dict:
+			class := in.classOf(api, fit)
+			return class == nil || class.Init == nil || len(v.slots) == 0 ||
+				slices.ContainsFunc(v.slots, func(s slot) bool { return class.Init.Params.Keyed(s.name) != nil })
+		}
+		return s != scalarShape || takesScalar(fit, v)
+	})
+}
+
 // takesScalar reports whether a type takes a scalar as it is.
 func takesScalar(t *sdk.Type, v value) bool {
 	var kinds []sdk.TypeKind

@@ -178,31 +178,67 @@ func (in *interpreter) judgeContents(given input, v value, before, after *sdk.Ty
 			}
 			return
 		}
+		start := len(in.uses)
 		in.judgeDict(given, v, before, after)
+		if given.to.heldBy != nil {
+			for i := range in.uses[start:] {
+				in.uses[start+i].heldBy = given.to.heldBy
+			}
+		}
 	case *typed:
 		in.judgeArgsObject(given, v, before, after)
 	}
 }
 
 // judgeArgsObject judges what could not be judged where an Args object was
-// made: that the field now wants another class, and what its lists have gained since.
+// made: that the field now wants another class, and how its contents have changed since.
 func (in *interpreter) judgeArgsObject(given input, t *typed, before, after *sdk.Type) {
 	class := in.classOf(in.New, t.new)
 	if t.given == nil || class == nil {
 		return
 	}
 	if class != in.classOf(in.New, after) {
-		given.to = &recipient{sending: byType, depth: given.to.depth, name: given.to.name}
+		given.to = &recipient{sending: byType, depth: given.to.depth, name: given.to.name, heldBy: given.to.heldBy}
 		in.judgeValue(given, t.given, before, after)
 		return
 	}
-	for _, s := range t.given.slots {
-		if l, ok := in.held(t.given, s.name).(*list); ok && l.grownAt > t.given.born {
-			was, now := in.classOf(in.Old, t.old).Attributes.Named(s.name), class.Attributes.Named(s.name)
-			if was != nil && now != nil {
-				in.judgeValue(input{to: given.to, field: given.field, at: given.at, doubted: given.doubted}, l, was.Type, now.Type)
+	if given.to.heldBy == nil {
+		in.sendArgsObject(given, t)
+	}
+}
+
+// sendArgsObject judges what an Args object holds by now, in place of what its
+// dicts held when it was made.
+func (in *interpreter) sendArgsObject(given input, t *typed) {
+	to := in.recipientOf(in.classOf(in.Old, t.old), in.classOf(in.New, t.new))
+	if to == nil || in.fuel <= 0 || given.to.depth >= maxInputDepth || !in.isDue(passage{t.given, t.old, t.new}) {
+		return
+	}
+	to.namesJudged, to.depth = true, given.to.depth+1
+	start := len(in.uses)
+	in.judgeKeys(to, t.given)
+	if given.doubted {
+		in.doubtSince(start)
+	}
+	t.given.sent = t.given.sent || in.fuel > 0 && !in.muted
+}
+
+// judgeFormerMap judges a dict for a field that took any keys, and now takes those of a class.
+func (in *interpreter) judgeFormerMap(given input, d *dict, after *sdk.Type) {
+	start := len(in.uses)
+	if class := in.classOf(in.New, after); class != nil && class.Init != nil && !class.Init.MoreKeywords {
+		for _, s := range d.slots {
+			if class.Init.Params.Keyed(s.name) != nil {
+				continue
+			}
+			for _, e := range entries(s.cell.value) {
+				doubted := given.doubted || in.passed(e).doubted || e.value == none
+				in.record(given.retyped, e.at, `{"`+s.name+`": …}`, silently("is sent, and is no field of "+after.String()).doubtedIf(doubted))
 			}
 		}
+	}
+	if len(in.uses) == start {
+		in.record(given.retyped, given.at, given.what(), possibly("now takes "+after.String()))
 	}
 }
 
@@ -211,7 +247,7 @@ func (in *interpreter) judgeDict(given input, d *dict, before, after *sdk.Type) 
 	to := in.recipientOf(oldClass, in.classOf(in.New, after))
 	if to == nil {
 		if before.Kind == sdk.Map && after.Kind == sdk.Named {
-			in.record(given.retyped, given.at, given.what(), possibly("now takes "+after.String()))
+			in.judgeFormerMap(given, d, after)
 		}
 		return
 	}
@@ -223,6 +259,7 @@ func (in *interpreter) judgeDict(given input, d *dict, before, after *sdk.Type) 
 		return
 	}
 	to.isDict, to.sending, to.retyped, to.depth = true, given.to.sending, given.retyped, given.to.depth+1
+	to.heldBy = given.to.heldBy
 	start, at := len(in.uses), d.at
 	if at.file == nil {
 		at = given.at

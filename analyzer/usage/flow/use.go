@@ -83,6 +83,9 @@ type use struct {
 	guess *definition
 	// read is the output that changed type. What is done with it says more than the read.
 	read *origin
+	// heldBy is the keywords of an Args object, if the use is in a dict that they
+	// hold. The dict can still change, so it is judged anew when they are sent.
+	heldBy *dict
 }
 
 // record notes a use, if a finding explains it.
@@ -113,7 +116,7 @@ func (in *interpreter) doubtSince(start int) {
 func (in *interpreter) results() []Use {
 	var results []Use
 	for _, u := range in.uses {
-		if in.withdrawn[u.read] || u.guess != nil && u.guess.called && !u.guess.skipped {
+		if in.withdrawn[u.read] || u.heldBy != nil && u.heldBy.sent || u.guess != nil && u.guess.called && !u.guess.skipped {
 			continue
 		}
 		results = append(results, Use{u.cause, u.at.file, u.at.pos, u.cause.Limit(u.effect), u.what, u.outcome, u.shifted})
