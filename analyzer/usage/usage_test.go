@@ -56,7 +56,7 @@ func TestUsesPointAtTheOffendingText(t *testing.T) {
 		{`demo.CrateArgs()`, "CrateArgs", "Relic", "CrateArgs", "was removed along with it, and raises AttributeError"},
 		{`from pulumi_demo import Queue, Relic`, "Relic", "Relic", "Relic", "raises ImportError"},
 		{`demo.get_queue("secret")`, `"secret"`, "get_queue", "get_queue(name by position)", "now binds to account"},
-		{`demo.Queue("a", rules=[{"maxAge": 1}])`, `"maxAge"`, "RuleArgs.max_age", `{"maxAge": …}`, "is sent, and the provider no longer knows it"},
+		{`demo.Queue("a", rules=[{"maxAge": 1}])`, `"maxAge"`, "RuleArgs.max_age", `{"maxAge": …}`, "runs, but the provider no longer knows the key"},
 	} {
 		t.Run(c.code, func(t *testing.T) {
 			result := find(t, nil, tree.Map{"a.py": importDemo + c.code}, upgrade)

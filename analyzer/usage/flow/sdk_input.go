@@ -169,7 +169,7 @@ func (to *recipient) ifGone(field *sdk.Field, key string, e *entry) consequence 
 	case to.sending == asWritten && field.Wire != "" && key != field.Wire:
 		return possibly("is no longer a field; a function takes only camelCase keys")
 	}
-	return silently("is sent, and the provider no longer knows it")
+	return silently("runs, but the provider no longer knows the key")
 }
 
 // judgeOmissions judges what a call or a dict leaves out, and what its unknown keys may be.
