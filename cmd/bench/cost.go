@@ -52,16 +52,15 @@ func measure(command *exec.Cmd, worstStatus int) (cost, error) {
 			measured.PeakBytes *= 1024
 		}
 	}
-	if status := state.ExitCode(); status < 0 || status > worstStatus || complaints.Len() > 0 && status != 0 {
+	if status := state.ExitCode(); status < 0 || status > worstStatus {
 		return measured, fmt.Errorf("%s: %w: %s", command.Path, err, &complaints)
 	}
 	return measured, nil
 }
 
 // median runs a command several times, each in an empty folder, and returns
-// the middle run with the highest peak of all. Both wheelwatch and git exit 1
-// when they find something.
-func median(runs int, scratch string, command func(dir string) *exec.Cmd) (cost, error) {
+// the middle run with the highest peak of all.
+func median(runs, worstStatus int, scratch string, command func(dir string) *exec.Cmd) (cost, error) {
 	var costs []cost
 	var peak int64
 	for range max(runs, 1) {
@@ -69,7 +68,7 @@ func median(runs int, scratch string, command func(dir string) *exec.Cmd) (cost,
 		if err != nil {
 			return cost{}, err
 		}
-		measured, err := measure(command(dir), 1)
+		measured, err := measure(command(dir), worstStatus)
 		if err := cmp.Or(err, os.RemoveAll(dir)); err != nil {
 			return cost{}, err
 		}

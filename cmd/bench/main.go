@@ -100,13 +100,14 @@ func (b *benchmark) row(pair pair, binary, scratch string) error {
 		fmt.Println(pair, griffe)
 		return nil
 	}
-	ours, err := median(b.Runs, scratch, func(dir string) *exec.Cmd {
-		return exec.Command(binary, "diff", "--format=json", "--data-dir="+dir, pair.oldFile, pair.newFile)
+	ours, err := median(b.Runs, 0, scratch, func(dir string) *exec.Cmd {
+		return exec.Command(binary, "diff", "--format=json", "--fail-on=not-checked", "--data-dir="+dir, pair.oldFile, pair.newFile)
 	})
 	if err != nil {
 		return err
 	}
-	git, err := median(b.Runs, scratch, func(dir string) *exec.Cmd {
+	const gitFoundChanges = 1
+	git, err := median(b.Runs, gitFoundChanges, scratch, func(dir string) *exec.Cmd {
 		return shell(dir, pair, unpackBoth+"git diff --no-index --numstat old new")
 	})
 	if err != nil {

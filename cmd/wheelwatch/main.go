@@ -22,10 +22,6 @@ const (
 // errFailingVerdict says that the report was written, and earned one of --fail-on.
 var errFailingVerdict = errors.New("the report has a failing verdict")
 
-// softMemoryLimit is where the collector starts to work harder, rather than let
-// the heap double. The largest real upgrade fits.
-const softMemoryLimit = 700 << 20
-
 // version is set when a release is built. Otherwise Go's build information serves.
 var version string
 
@@ -61,8 +57,8 @@ func run() int {
 		return exitTrouble
 	}
 	// The server's memory depends on its load, and is its operator's to set.
-	if command.Command() != "serve" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
+	if command.Command() != "serve" {
+		tuneCollector()
 	}
 	switch err := command.Run(); {
 	case err == nil:
