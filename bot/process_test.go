@@ -61,7 +61,7 @@ func (w *world) command(l launch) *exec.Cmd {
 	w.must(os.WriteFile(key, append([]byte("\ufeff"), w.github.PrivateKey...), 0o600)) // as some editors save it
 	command := exec.Command(binary, "serve")
 	if l.memoryKiB > 0 {
-		command = exec.Command("sh", "-c", `ulimit -d "$1" && exec "$0" serve`, binary, strconv.Itoa(l.memoryKiB))
+		command = exec.Command("/bin/sh", "-c", `ulimit -d "$1" && exec "$0" serve`, binary, strconv.Itoa(l.memoryKiB))
 	}
 	command.Env = []string{
 		fmt.Sprint("WHEELWATCH_APP_ID=", w.github.AppID), "WHEELWATCH_PRIVATE_KEY_FILE=" + key,
