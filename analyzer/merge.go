@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -32,9 +31,7 @@ func (s *subject) absorb(other *subject) {
 	s.find(s.unheardOf(other.upgrade.Findings)...)
 	s.addProblems(other.upgrade.Problems)
 	s.upgrade.Inferred = s.upgrade.Inferred || other.upgrade.Inferred
-	places := slices.Concat(s.upgrade.DeclaredIn, other.upgrade.DeclaredIn)
-	slices.SortFunc(places, func(a, b report.Location) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
-	s.upgrade.DeclaredIn = slices.Compact(places)
+	s.upgrade.DeclaredIn = report.SortedLocations(slices.Concat(s.upgrade.DeclaredIn, other.upgrade.DeclaredIn))
 	governs := s.governs
 	s.governs = func(path string) bool { return governs(path) || other.governs(path) }
 }

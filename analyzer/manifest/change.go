@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -49,7 +48,7 @@ func mergeRepeats(changes []Change) []Change {
 		}
 	}
 	for i := range merged {
-		merged[i].DeclaredIn = sortedLocations(merged[i].DeclaredIn)
+		merged[i].DeclaredIn = report.SortedLocations(merged[i].DeclaredIn)
 	}
 	return merged
 }
@@ -68,13 +67,6 @@ func (c Change) agreesOnHashes(other Change) bool {
 		return hasAllHashes(a.Hashes, b.Hashes) || hasAllHashes(b.Hashes, a.Hashes)
 	}
 	return agree(c.Old, other.Old) && agree(c.New, other.New)
-}
-
-func sortedLocations(locations []report.Location) []report.Location {
-	slices.SortFunc(locations, func(a, b report.Location) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line)
-	})
-	return slices.Compact(locations)
 }
 
 // Requirement is what one side asks for. It holds no credentials.

@@ -229,7 +229,7 @@ func (d *packageDiff) record(folder string, p pair, alsoAt []report.Location) {
 	if p.new != nil {
 		change.New = new(p.new.Requirement)
 	}
-	change.DeclaredIn = sortedLocations(slices.Concat([]report.Location{declared.location()}, declared.alsoAt, alsoAt))
+	change.DeclaredIn = report.SortedLocations(slices.Concat([]report.Location{declared.location()}, declared.alsoAt, alsoAt))
 	change.territory = territory{roots: d.rootsOf(folder, declared), declaring: d.declaring}
 	d.changes = append(d.changes, change)
 }

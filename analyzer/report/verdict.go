@@ -127,6 +127,12 @@ func SortFindings(findings []Finding) {
 	})
 }
 
+// SortedLocations sorts locations in place, and returns them without repeats.
+func SortedLocations(locations []Location) []Location {
+	slices.SortFunc(locations, func(a, b Location) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
+	return slices.Compact(locations)
+}
+
 func compareProblems(a, b Problem) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(a.Message, b.Message))
 }
