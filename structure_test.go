@@ -26,7 +26,7 @@ func goList(t *testing.T, args ...string) [][]string {
 func TestImportsRunOneWay(t *testing.T) {
 	layers := []string{"cmd", "bot", "templates", "analyzer"}
 	layerOf := func(path string) int { return slices.Index(layers, strings.Split(path, "/")[1]) }
-	speaksHTTP := []string{"./analyzer/index", "./analyzer/releasetest"}
+	speaksHTTP := []string{"./analyzer/upgrade/index", "./analyzer/analyzertest/releasetest"}
 
 	for _, row := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./bot/...", "./templates/...", "./analyzer/...") {
 		importer := row[0]

@@ -10,8 +10,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/cache"
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 // The defaults of Options.
@@ -80,3 +81,7 @@ func (a *Analyzer) admit(ctx context.Context, paths ...string) (leave func(), er
 	}
 	return func() { a.memory.Release(need) }, nil
 }
+
+// Guard turns a panic in work into an error, as the analyzer does for its own
+// goroutines, so that one review's bug cannot stop a server.
+func Guard(work func() error) error { return parallel.Guard(work) }

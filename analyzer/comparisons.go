@@ -14,9 +14,9 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/cache"
-	"github.com/wheelwatch/wheelwatch/analyzer/compare"
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 // buildID differs for every build, so no comparison outlives the rules that
@@ -35,12 +35,12 @@ var buildID = sync.OnceValue(func() string {
 })
 
 // compareCached compares two downloads once, however many callers ask. old may be zero.
-func (a *Analyzer) compareCached(ctx context.Context, old, next index.Download) (compare.Result, error) {
+func (a *Analyzer) compareCached(ctx context.Context, old, next index.Download) (release.Result, error) {
 	identity := fmt.Sprintln(buildID(), old.SHA256, filepath.Base(old.Path), next.SHA256, filepath.Base(next.Path))
 	key := fmt.Sprintf("%x", sha256.Sum256([]byte(identity)))
 	done, err := a.comparing.Wait(ctx, key)
 	if err != nil {
-		return compare.Result{}, err
+		return release.Result{}, err
 	}
 	defer done()
 	entry := a.cache.Pin(key, "comparison")
@@ -50,7 +50,7 @@ func (a *Analyzer) compareCached(ctx context.Context, old, next index.Download) 
 	}
 	compared, err := a.compareAdmitted(ctx, old.Path, next.Path)
 	if err != nil {
-		return compare.Result{}, err
+		return release.Result{}, err
 	}
 	if err := a.storeComparison(entry, compared); err != nil {
 		slog.Warn("could not cache a comparison", "error", err)
@@ -58,21 +58,21 @@ func (a *Analyzer) compareCached(ctx context.Context, old, next index.Download) 
 	return compared, nil
 }
 
-func (a *Analyzer) compareAdmitted(ctx context.Context, oldPath, newPath string) (compare.Result, error) {
+func (a *Analyzer) compareAdmitted(ctx context.Context, oldPath, newPath string) (release.Result, error) {
 	leave, err := a.admit(ctx, oldPath, newPath)
 	if err != nil {
-		return compare.Result{}, err
+		return release.Result{}, err
 	}
 	defer leave()
 	releases, err := OpenReleases(ctx, oldPath, newPath)
 	if err != nil {
-		return compare.Result{}, err
+		return release.Result{}, err
 	}
 	defer releases.Close()
-	return compare.Releases(ctx, releases.old, releases.next)
+	return release.Releases(ctx, releases.old, releases.next)
 }
 
-func loadComparison(entry cache.Entry) (compared compare.Result, err error) {
+func loadComparison(entry cache.Entry) (compared release.Result, err error) {
 	file, err := os.Open(entry.Path)
 	if err != nil {
 		return compared, err
@@ -90,7 +90,7 @@ func loadComparison(entry cache.Entry) (compared compare.Result, err error) {
 	return compared, err
 }
 
-func (a *Analyzer) storeComparison(entry cache.Entry, compared compare.Result) error {
+func (a *Analyzer) storeComparison(entry cache.Entry, compared release.Result) error {
 	draft, err := a.cache.Draft()
 	if err != nil {
 		return err

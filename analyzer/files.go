@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/compare"
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
-	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 // maxFilesPerRelease bounds the work for a release with a wheel for every platform.
@@ -81,7 +81,7 @@ func (e *examination) examinePreferred(ctx context.Context, old, next index.File
 	}
 	if old.Filename == "" && e.upgrade.Kind != report.Added {
 		// With the old release missing, every file would read as new.
-		e.adopt(compare.Result{Findings: compared.Findings, Problems: compared.Problems})
+		e.adopt(release.Result{Findings: compared.Findings, Problems: compared.Problems})
 		return nil
 	}
 	e.adopt(compared)
@@ -114,7 +114,7 @@ func (e *examination) examineAlternative(ctx context.Context, old, next index.Fi
 }
 
 // compareFiles takes the zero File as no old release.
-func (e *examination) compareFiles(ctx context.Context, old, next index.File) (before, after index.Download, compared compare.Result, err error) {
+func (e *examination) compareFiles(ctx context.Context, old, next index.File) (before, after index.Download, compared release.Result, err error) {
 	if err = e.fetch(ctx, old, next); err == nil {
 		before, after = e.downloaded(old), e.downloaded(next)
 		compared, err = e.analyzer.compareCached(ctx, before, after)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 // listings are the indexes' answers during one run. A monorepo may move one

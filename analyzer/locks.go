@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
-	"github.com/wheelwatch/wheelwatch/analyzer/manifest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
 // applyLocks narrows each release to the files that its hashes let an installer

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"io"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
-	"github.com/wheelwatch/wheelwatch/analyzer/patch"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/patch"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
 )
 
 // Releases are the two sides of an upgrade, open for reading.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 // Diff is an upgrade that was reported before, open again for reading. It must be closed.

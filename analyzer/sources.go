@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
-	"github.com/wheelwatch/wheelwatch/analyzer/manifest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
 // list asks every configured index that a source names. Installers give no

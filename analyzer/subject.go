@@ -8,11 +8,11 @@ import (
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/compare"
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 // subject is one upgrade on its way to the report.
@@ -41,7 +41,7 @@ func (s *subject) fail(cause error) {
 type notListedYet struct{ error }
 
 // adopt makes a comparison the upgrade's own.
-func (s *subject) adopt(compared compare.Result) {
+func (s *subject) adopt(compared release.Result) {
 	s.upgrade.Files, s.upgrade.Additions = compared.Files, compared.Additions
 	s.addProblems(compared.Problems)
 	s.find(compared.Findings...)
@@ -49,7 +49,7 @@ func (s *subject) adopt(compared compare.Result) {
 
 // adoptWhole also takes the name and versions from the releases, where no
 // requirement has given them.
-func (s *subject) adoptWhole(compared compare.Result) {
+func (s *subject) adoptWhole(compared release.Result) {
 	s.upgrade.Package, s.upgrade.Old, s.upgrade.New = compared.Package, compared.OldVersion, compared.NewVersion
 	s.adopt(compared)
 	s.find(rules.CheckVersions(compared.Package, compared.OldVersion, compared.NewVersion)...)

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
-	"github.com/wheelwatch/wheelwatch/analyzer/usage"
 )
 
 // findUses searches head, in one pass, for what the upgrades' findings touch. base may be nil.
@@ -29,9 +29,9 @@ func (a *Analyzer) findUses(ctx context.Context, base, head tree.Tree, subjects 
 	}
 	defer leave()
 
-	upgrades := make([]usage.Upgrade, len(subjects))
+	upgrades := make([]impact.Upgrade, len(subjects))
 	for i, s := range subjects {
-		upgrades[i] = usage.Upgrade{Findings: s.upgrade.Findings, Governs: s.governs}
+		upgrades[i] = impact.Upgrade{Findings: s.upgrade.Findings, Governs: s.governs}
 		if !s.hasTargets() {
 			continue
 		}
@@ -42,7 +42,7 @@ func (a *Analyzer) findUses(ctx context.Context, base, head tree.Tree, subjects 
 		defer releases.Close()
 		upgrades[i].Old, upgrades[i].New = sdk.Open(releases.old), sdk.Open(releases.next)
 	}
-	results, err := usage.Find(ctx, base, head, upgrades)
+	results, err := impact.Find(ctx, base, head, upgrades)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (s *subject) hasTargets() bool {
 	return slices.ContainsFunc(s.upgrade.Findings, func(finding report.Finding) bool { return len(finding.Targets) > 0 })
 }
 
-func (s *subject) adoptUses(found usage.Result) {
+func (s *subject) adoptUses(found impact.Result) {
 	for i, uses := range found.Uses {
 		s.upgrade.Findings[i].Uses = uses
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/bot/githubtest"
 )
 

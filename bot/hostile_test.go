@@ -14,7 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/bot/githubtest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 )
 
 func TestFilesAreValid(t *testing.T) {

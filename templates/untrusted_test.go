@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/propertytest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/templates"
 )

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/propertytest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/apidiff"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
 )
 
 var apiRules = []Rule{

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/apidiff"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/sdk"
 )
 
 var (

@@ -8,10 +8,10 @@ import (
 
 	"deps.dev/util/pypi"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/audit/callscan"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/signs"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
 )
 
 // These rules judge what a release ships, besides its Python API.
@@ -28,8 +28,8 @@ const maxPerContentRule = 50
 // ChangedFile is a file that was added, removed, or differs in content or mode.
 type ChangedFile struct {
 	wheel.Pair
-	// OldFacts and NewFacts come from signs.Scan, for each side that is a .py file.
-	OldFacts, NewFacts signs.Facts
+	// OldFacts and NewFacts come from callscan.Scan, for each side that is a .py file.
+	OldFacts, NewFacts callscan.Facts
 	// NewSHA256 is the hash of the new side's content.
 	NewSHA256 [sha256.Size]byte
 }
@@ -112,14 +112,14 @@ func (c *contents) keepError(content []byte, err error) []byte {
 }
 
 // scan examines a Python file that the pipeline may have had no reason to read.
-func (c *contents) scan(file *wheel.File) signs.Facts {
+func (c *contents) scan(file *wheel.File) callscan.Facts {
 	if file == nil {
-		return signs.Facts{}
+		return callscan.Facts{}
 	}
 	src := c.read(file)
 	// The API's rules report a file that does not parse.
-	module, _ := python.Parse(file.Path, src)
-	return signs.Scan(src, module)
+	module, _ := syntax.Parse(file.Path, src)
+	return callscan.Scan(src, module)
 }
 
 // clipped shortens a release's own text for a message.

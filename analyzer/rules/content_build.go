@@ -9,9 +9,9 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/audit/callscan"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/signs"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
 )
 
 var buildBackend = Rule{
@@ -53,29 +53,29 @@ func declare(list *[]declaration, file *wheel.File, texts ...string) {
 	}
 }
 
-func (b *buildSettings) readSetup(file *wheel.File, facts signs.Facts) {
+func (b *buildSettings) readSetup(file *wheel.File, facts callscan.Facts) {
 	for _, setting := range facts.Setup {
 		b.declareOption(file, setting.Field, setting.Value)
 	}
 }
 
 // declareOption takes an option of setuptools, whose value may hold several lines.
-func (b *buildSettings) declareOption(file *wheel.File, option signs.Field, value string) {
+func (b *buildSettings) declareOption(file *wheel.File, option callscan.Field, value string) {
 	for _, line := range sectionLines([]byte(value)) {
 		switch option {
-		case signs.InstallRequires:
+		case callscan.InstallRequires:
 			declare(&b.requires, file, line)
-		case signs.SetupRequires:
+		case callscan.SetupRequires:
 			declare(&b.tools, file, line)
-		case signs.Scripts, signs.EntryPoints:
+		case callscan.Scripts, callscan.EntryPoints:
 			declare(&b.entryPoints, file, line)
-		case signs.ExtModules:
+		case callscan.ExtModules:
 			declare(&b.steps, file, "compiles "+line)
-		case signs.DataFiles:
+		case callscan.DataFiles:
 			if hasHookExtension(line) {
 				declare(&b.steps, file, "installs "+line+", which can run whenever Python starts")
 			}
-		case signs.DependencyLinks, "index_url", "find_links":
+		case callscan.DependencyLinks, "index_url", "find_links":
 			declare(&b.steps, file, "fetches packages from "+line)
 		case "cmdclass":
 			declare(&b.steps, file, "runs its own build command "+line)
@@ -85,7 +85,7 @@ func (b *buildSettings) declareOption(file *wheel.File, option signs.Field, valu
 
 func (b *buildSettings) readSetupConfig(file *wheel.File, text []byte) {
 	var section string
-	var option signs.Field
+	var option callscan.Field
 	for line := range strings.Lines(string(text)) {
 		value := line
 		if strings.HasPrefix(line, "[") {
@@ -93,13 +93,13 @@ func (b *buildSettings) readSetupConfig(file *wheel.File, text []byte) {
 			continue
 		}
 		if at := strings.IndexAny(line, "=:"); at > 0 && !strings.ContainsAny(line[:1], " \t#;") {
-			option, value = signs.Field(strings.ReplaceAll(strings.TrimSpace(line[:at]), "-", "_")), line[at+1:]
+			option, value = callscan.Field(strings.ReplaceAll(strings.TrimSpace(line[:at]), "-", "_")), line[at+1:]
 		}
 		switch {
 		case section == "options.entry_points":
-			b.declareOption(file, signs.EntryPoints, value)
+			b.declareOption(file, callscan.EntryPoints, value)
 		case section == "options.data_files":
-			b.declareOption(file, signs.DataFiles, value)
+			b.declareOption(file, callscan.DataFiles, value)
 		case (section == "options" || section == "easy_install") && !strings.HasPrefix(strings.TrimSpace(value), "file:"):
 			b.declareOption(file, option, value)
 		}

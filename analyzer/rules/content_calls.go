@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/audit/callscan"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/signs"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
 )
 
 var (
@@ -49,8 +49,8 @@ var (
 
 // callRules gives the rule for each kind of call.
 var callRules = [...]*Rule{
-	signs.Process: &processCall, signs.Network: &networkCall, signs.DynamicCode: &dynamicCode,
-	signs.ComputedImport: &computedImport, signs.DecodedCode: &decodeAndRun,
+	callscan.Process: &processCall, callscan.Network: &networkCall, callscan.DynamicCode: &dynamicCode,
+	callscan.ComputedImport: &computedImport, callscan.DecodedCode: &decodeAndRun,
 }
 
 const (
@@ -115,7 +115,7 @@ func (c *contents) changedConstants() map[string]string {
 		if file.Path() == "setup.py" {
 			continue // nothing imports it, and it holds the version
 		}
-		names, values := map[string]bool{}, map[signs.Constant]bool{}
+		names, values := map[string]bool{}, map[callscan.Constant]bool{}
 		for _, constant := range file.OldFacts.Constants {
 			names[constant.Name], values[constant] = true, true
 		}
@@ -146,16 +146,16 @@ type (
 	use  struct {
 		site
 		onImport  bool
-		arguments signs.Digest
+		arguments callscan.Digest
 	}
 )
 
-func useOf(call signs.Call) use {
+func useOf(call callscan.Call) use {
 	return use{site{call.Callee, call.Place}, call.OnImport, call.Arguments}
 }
 
 // compareCalls makes one finding for each kind of call that is new in a file.
-func (c *contents) compareCalls(file *wheel.File, before, after []signs.Call, constants map[string]string) {
+func (c *contents) compareCalls(file *wheel.File, before, after []callscan.Call, constants map[string]string) {
 	sites, uses := map[site]int{}, map[use]int{}
 	for _, call := range before {
 		sites[useOf(call).site]++
@@ -195,16 +195,16 @@ func (c *contents) compareCalls(file *wheel.File, before, after []signs.Call, co
 
 // isOrdinaryFeature reports whether a call needs an old release to be judged
 // against. Kubernetes' SDK, for one, fetches a manifest when a program asks it to.
-func isOrdinaryFeature(file *wheel.File, call signs.Call) bool {
-	return file.Area == wheel.Library && !call.OnImport && call.Kind != signs.DecodedCode
+func isOrdinaryFeature(file *wheel.File, call callscan.Call) bool {
+	return file.Area == wheel.Library && !call.OnImport && call.Kind != callscan.DecodedCode
 }
 
-func describeCall(call signs.Call) string {
+func describeCall(call callscan.Call) string {
 	what, where := "uses "+clipped(strings.TrimLeft(call.Callee, ".")), "when the file is loaded"
 	if module, isComputed := strings.CutSuffix(call.Callee, ".?"); isComputed {
 		what = "picks a member of " + clipped(module) + " by a computed name"
 	}
-	if call.Kind == signs.DecodedCode {
+	if call.Kind == callscan.DecodedCode {
 		what += " on encoded data"
 	}
 	if call.Place != "" {

@@ -12,9 +12,9 @@ import (
 	"deps.dev/util/pypi"
 	"deps.dev/util/semver"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/manifest"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
 var (

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/audit/callscan"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/signs"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
 )
 
 // checkBorrowedCalls looks for new calls of another file's wrapper around a
@@ -14,22 +14,22 @@ import (
 // the unchanged files are seldom read for this.
 func (c *contents) checkBorrowedCalls(runs func(*wheel.File) bool) {
 	packages := topLevelFiles(c.next)
-	own := func(calls []signs.Call) []signs.Call {
-		return slices.DeleteFunc(slices.Clone(calls), func(call signs.Call) bool {
+	own := func(calls []callscan.Call) []callscan.Call {
+		return slices.DeleteFunc(slices.Clone(calls), func(call callscan.Call) bool {
 			top, _, _ := strings.Cut(call.Callee, ".")
 			return top != "" && packages[top] == nil
 		})
 	}
 	// A file that has a finding is the cause of all that calls it.
 	reported := c.reportedFiles()
-	var facts []signs.Facts
+	var facts []callscan.Facts
 	var callers []ChangedFile
 	for _, file := range c.changed {
 		if file.New == nil || !runs(file.New) || reported[file.Path()] {
 			continue
 		}
 		facts = append(facts, file.NewFacts)
-		if !slices.EqualFunc(own(file.OldFacts.Borrowed), own(file.NewFacts.Borrowed), func(a, b signs.Call) bool { return useOf(a) == useOf(b) }) {
+		if !slices.EqualFunc(own(file.OldFacts.Borrowed), own(file.NewFacts.Borrowed), func(a, b callscan.Call) bool { return useOf(a) == useOf(b) }) {
 			callers = append(callers, file)
 		}
 	}
@@ -44,7 +44,7 @@ func (c *contents) checkBorrowedCalls(runs func(*wheel.File) bool) {
 	for i := range facts {
 		facts[i].Borrowed = own(facts[i].Borrowed)
 	}
-	wrappers := signs.FindWrappers(facts)
+	wrappers := callscan.FindWrappers(facts)
 	for _, file := range callers {
 		c.compareCalls(file.New, file.OldFacts.Borrowed, wrappers.Among(own(file.NewFacts.Borrowed)), nil)
 	}

@@ -13,9 +13,9 @@ import (
 
 	"deps.dev/util/semver"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/audit/callscan"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/signs"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
 )
 
 var pluginChanged = Rule{
@@ -33,7 +33,7 @@ const (
 // pluginSetting is one place where a release says which plugin it wants. SDKs of
 // different eras say it in different places, so only the values are compared.
 type pluginSetting struct {
-	signs.Setting
+	callscan.Setting
 	file *wheel.File
 }
 
@@ -51,11 +51,11 @@ func (c *contents) checkPlugin() {
 		}
 	}
 	// An old SDK's wheel does not name its plugin, but its package does.
-	if len(before.of(signs.PluginName)) == 0 {
+	if len(before.of(callscan.PluginName)) == 0 {
 		before.add(nil, impliedPluginNames(c.old)...)
 	}
 	oldVersions, versions := before.versions(c.old), after.versions(c.next)
-	for _, field := range []signs.Field{signs.PluginServer, signs.PluginName, signs.PluginParameter, signs.ParameterizedName} {
+	for _, field := range []callscan.Field{callscan.PluginServer, callscan.PluginName, callscan.PluginParameter, callscan.ParameterizedName} {
 		old, next := before.of(field), after.of(field)
 		known := map[string]bool{}
 		for _, setting := range old {
@@ -67,8 +67,8 @@ func (c *contents) checkPlugin() {
 				c.addPluginChange(old, setting)
 			}
 		}
-		if field == signs.PluginServer && len(old) > 0 && len(next) == 0 {
-			c.addPluginChange(old, pluginSetting{signs.Setting{Field: field, Value: defaultServer}, old[0].file})
+		if field == callscan.PluginServer && len(old) > 0 && len(next) == 0 {
+			c.addPluginChange(old, pluginSetting{callscan.Setting{Field: field, Value: defaultServer}, old[0].file})
 		}
 	}
 }
@@ -76,9 +76,9 @@ func (c *contents) checkPlugin() {
 func (c *contents) addPluginChange(old pluginSettings, setting pluginSetting) {
 	what, was := "plugin's "+string(setting.Field), "none"
 	switch setting.Field {
-	case signs.PluginServer:
+	case callscan.PluginServer:
 		was = defaultServer
-	case signs.PluginParameter:
+	case callscan.PluginParameter:
 		what = "provider that the plugin loads"
 	}
 	if len(old) > 0 {
@@ -110,12 +110,12 @@ func (c *contents) pluginSettings(release *wheel.Release) (settings pluginSettin
 	return append(settings, inCode...)
 }
 
-func (s *pluginSettings) add(file *wheel.File, settings ...signs.Setting) {
+func (s *pluginSettings) add(file *wheel.File, settings ...callscan.Setting) {
 	for _, setting := range settings {
 		switch setting.Field {
-		case signs.PluginParameter:
+		case callscan.PluginParameter:
 			setting.Value = parameterSource(setting.Value)
-		case signs.PluginServer:
+		case callscan.PluginServer:
 			setting.Value = strings.TrimRight(setting.Value, "/")
 		}
 		if setting.Value != "" {
@@ -124,7 +124,7 @@ func (s *pluginSettings) add(file *wheel.File, settings ...signs.Setting) {
 	}
 }
 
-func (s pluginSettings) of(field signs.Field) pluginSettings {
+func (s pluginSettings) of(field callscan.Field) pluginSettings {
 	return slices.DeleteFunc(slices.Clone(s), func(setting pluginSetting) bool { return setting.Field != field })
 }
 
@@ -133,7 +133,7 @@ func (s pluginSettings) of(field signs.Field) pluginSettings {
 func (s pluginSettings) versions(release *wheel.Release) *strings.Replacer {
 	const placeholder = "${VERSION}"
 	var pairs []string
-	for _, setting := range s.of(signs.PluginVersion) {
+	for _, setting := range s.of(callscan.PluginVersion) {
 		// Any other text here could blank out the part of a URL that changed.
 		if _, err := semver.NPM.Parse(setting.Value); err == nil {
 			pairs = append(pairs, setting.Value, placeholder)
@@ -143,14 +143,14 @@ func (s pluginSettings) versions(release *wheel.Release) *strings.Replacer {
 }
 
 // impliedPluginNames returns the "aws" of pulumi_aws, in both of its spellings.
-func impliedPluginNames(release *wheel.Release) (names []signs.Setting) {
+func impliedPluginNames(release *wheel.Release) (names []callscan.Setting) {
 	for _, top := range slices.Sorted(maps.Keys(topLevelFiles(release))) {
 		_, name, _ := strings.Cut(top, "_")
 		_, afterPulumi, _ := strings.Cut(top, "pulumi_")
 		for _, spelling := range []string{name, afterPulumi} {
 			names = append(names,
-				signs.Setting{Field: signs.PluginName, Value: strings.ReplaceAll(spelling, "_", "-")},
-				signs.Setting{Field: signs.PluginName, Value: spelling})
+				callscan.Setting{Field: callscan.PluginName, Value: strings.ReplaceAll(spelling, "_", "-")},
+				callscan.Setting{Field: callscan.PluginName, Value: spelling})
 		}
 	}
 	return names
@@ -158,23 +158,23 @@ func impliedPluginNames(release *wheel.Release) (names []signs.Setting) {
 
 // readPluginFile decodes as Pulumi does, with encoding/json, so that duplicate
 // and oddly cased keys mean the same to both.
-func readPluginFile(text []byte) []signs.Setting {
+func readPluginFile(text []byte) []callscan.Setting {
 	type parameterization struct{ Name, Value string }
 	var plugin struct {
 		Name, Version, Server                       string
 		Parameterization, ExtensionParameterization parameterization
 	}
 	if err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &plugin); err != nil {
-		return []signs.Setting{{Field: signs.PluginName, Value: "something that cannot be read"}}
+		return []callscan.Setting{{Field: callscan.PluginName, Value: "something that cannot be read"}}
 	}
-	return []signs.Setting{
-		{Field: signs.PluginName, Value: plugin.Name},
-		{Field: signs.PluginVersion, Value: plugin.Version},
-		{Field: signs.PluginServer, Value: plugin.Server},
-		{Field: signs.ParameterizedName, Value: plugin.Parameterization.Name},
-		{Field: signs.ParameterizedName, Value: plugin.ExtensionParameterization.Name},
-		{Field: signs.PluginParameter, Value: plugin.Parameterization.Value},
-		{Field: signs.PluginParameter, Value: plugin.ExtensionParameterization.Value},
+	return []callscan.Setting{
+		{Field: callscan.PluginName, Value: plugin.Name},
+		{Field: callscan.PluginVersion, Value: plugin.Version},
+		{Field: callscan.PluginServer, Value: plugin.Server},
+		{Field: callscan.ParameterizedName, Value: plugin.Parameterization.Name},
+		{Field: callscan.ParameterizedName, Value: plugin.ExtensionParameterization.Name},
+		{Field: callscan.PluginParameter, Value: plugin.Parameterization.Value},
+		{Field: callscan.PluginParameter, Value: plugin.ExtensionParameterization.Value},
 	}
 }
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/wheeltest"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheeltest"
 )
 
 // wheelWithMode builds what the text fixtures cannot: binary files, and modes.

@@ -6,8 +6,8 @@ import (
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 // These rules judge what the index and the version numbers say. That can change

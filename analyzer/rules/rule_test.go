@@ -30,7 +30,7 @@ func TestEveryRuleHasAFixtureThatFiresIt(t *testing.T) {
 		rules           []Rule
 		files, expected string
 	}{
-		{slices.Concat(contentRules, apiRules), "../compare/testdata/rules/*.txtar", `(?m)^ID \S`},
+		{slices.Concat(contentRules, apiRules), "../release/testdata/rules/*.txtar", `(?m)^ID \S`},
 		{listingRules, "../*_test.go", `"[a-z-]+ [a-z -]* ID[ "]`},
 	} {
 		paths, _ := filepath.Glob(family.files)

@@ -11,9 +11,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/manifest"
-	"github.com/wheelwatch/wheelwatch/analyzer/manifest/document"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
 )
 
 const (

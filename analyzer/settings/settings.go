@@ -8,8 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/manifest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
 // Path is where a repository keeps its settings.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 )
 
 func must[T any](value T, err error) T {

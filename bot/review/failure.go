@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
 	"github.com/wheelwatch/wheelwatch/bot/github"
@@ -50,7 +50,7 @@ func (r *run) recoverFrom(ctx context.Context, cause error) time.Duration {
 
 	mayBeBlip := errors.Is(cause, github.ErrTransient) || errors.Is(cause, github.ErrNotFound)
 	if !answered && r.memory.Due && (!mayBeBlip || r.memory.Failures > quietFailures) {
-		err := parallel.Guard(func() error { return r.showFailure(ctx, cause) })
+		err := analyzer.Guard(func() error { return r.showFailure(ctx, cause) })
 		if wait, ok := r.waitOut(ctx, err); ok {
 			return wait
 		}

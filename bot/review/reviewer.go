@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
-	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/bot/github"
 	"github.com/wheelwatch/wheelwatch/bot/queue"
@@ -75,7 +74,7 @@ func (v *Reviewer) Run(ctx context.Context, job *queue.Job) time.Duration {
 	}
 
 	var wait time.Duration
-	if err := parallel.Guard(func() error { return r.work(ctx) }); err != nil {
+	if err := analyzer.Guard(func() error { return r.work(ctx) }); err != nil {
 		wait = r.recoverFrom(ctx, err)
 	} else {
 		wait = r.memory.nextRun()

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
-	"github.com/wheelwatch/wheelwatch/analyzer/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/bot/web"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/manifest"
-	"github.com/wheelwatch/wheelwatch/analyzer/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 	"github.com/wheelwatch/wheelwatch/bot/githubtest"
 )
 

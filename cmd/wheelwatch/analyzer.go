@@ -9,7 +9,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 const mebibyte = 1 << 20

@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/parallel"
 	"github.com/wheelwatch/wheelwatch/bot"
 	"github.com/wheelwatch/wheelwatch/bot/setup"
 )
@@ -54,7 +53,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	slog.SetDefault(slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel})))
 	// Go makes a goroutine wait 10 ms or more behind each busy one. With threads to
 	// spare, the kernel lets a webhook overtake the comparisons.
-	runtime.GOMAXPROCS(threadsPerCore * parallel.Cores)
+	runtime.GOMAXPROCS(threadsPerCore * runtime.GOMAXPROCS(0))
 	config, err := c.config()
 	if err != nil {
 		return err

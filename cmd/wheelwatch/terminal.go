@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 	"github.com/wheelwatch/wheelwatch/templates"
 )
 

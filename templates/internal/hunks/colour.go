@@ -3,12 +3,12 @@ package hunks
 import (
 	"bytes"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/python"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
-var tokenStyles = map[python.HighlightKind]style{
-	python.HighlightKeyword: keyword, python.HighlightString: literal,
-	python.HighlightNumber: number, python.HighlightComment: comment,
+var tokenStyles = map[syntax.HighlightKind]style{
+	syntax.HighlightKeyword: keyword, syntax.HighlightString: literal,
+	syntax.HighlightNumber: number, syntax.HighlightComment: comment,
 }
 
 // colour gives Python rows their colours and scopes. Each side is read from its
@@ -45,7 +45,7 @@ func locate(text []byte, side Side, rows []*row) []located {
 
 func colourSide(text []byte, rows []located) {
 	var outline outline
-	for token := range python.Highlights(text) {
+	for token := range syntax.Highlights(text) {
 		for len(rows) > 0 && rows[0].start+len(rows[0].text) <= token.Start {
 			rows[0].scope, rows = outline.scope, rows[1:]
 		}
@@ -83,8 +83,8 @@ type outline struct {
 }
 
 // advance reports whether the token is a name being defined or a decorator.
-func (o *outline) advance(text []byte, token python.Highlight) bool {
-	if token.Kind != python.HighlightKeyword && token.Kind != python.HighlightName {
+func (o *outline) advance(text []byte, token syntax.Highlight) bool {
+	if token.Kind != syntax.HighlightKeyword && token.Kind != syntax.HighlightName {
 		return false
 	}
 	start := token.Start

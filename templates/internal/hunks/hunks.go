@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/linediff"
 )
 
 const (

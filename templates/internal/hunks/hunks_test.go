@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
-	"github.com/wheelwatch/wheelwatch/analyzer/propertytest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/propertytest"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/linediff"
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
 )
 

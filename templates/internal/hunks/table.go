@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/linediff"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/linediff"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/linediff"
 )
 
 const (

@@ -1,0 +1,103 @@
+// Package blame ties places in an SDK to the findings that explain a change there.
+package blame
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// Cause is one target of one finding.
+type Cause struct {
+	report.Target
+	// Finding is an index into the upgrade's findings.
+	Finding int
+	Level   report.Level
+	// Folded says that the target is not the finding's own symbol, and only went away with it.
+	Folded bool
+}
+
+// Limit lowers an effect to what the cause may have. Only breaking findings,
+// shifted arguments and newly required fields can hit, and the last only by
+// raising when the finding is a note.
+func (c *Cause) Limit(effect report.Effect) report.Effect {
+	canHit := c.Level == report.Breaking || c.Change == report.Shifted ||
+		c.Change == report.NowRequired && effect == report.Fails
+	if effect.Breaks() && !canHit {
+		return report.Possible
+	}
+	return effect
+}
+
+// Index finds causes by where they are in the old release.
+type Index struct {
+	byMember map[place][]*Cause
+	byOwner  map[sdk.Ref][]*Cause
+	// removed lists the names that are gone from each module.
+	removed map[string][]*Cause
+	members map[string]bool
+}
+
+type place struct {
+	owner  sdk.Ref
+	member string
+}
+
+// NewIndex indexes the targets of an upgrade's findings.
+func NewIndex(findings []report.Finding) *Index {
+	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}, map[string]bool{}}
+	for i, finding := range findings {
+		folded := map[string]bool{}
+		for _, symbol := range finding.Also {
+			folded[symbol[strings.LastIndexByte(symbol, '.')+1:]] = true
+		}
+		for _, target := range finding.Targets {
+			cause := &Cause{target, i, finding.Level, folded[strings.TrimSuffix(target.Name, "Dict")]}
+			at := place{sdk.Ref{Module: target.Module, Name: strings.TrimSuffix(target.Name, ".__init__")}, target.Member}
+			index.byMember[at] = append(index.byMember[at], cause)
+			index.byOwner[at.owner] = append(index.byOwner[at.owner], cause)
+			index.members[target.Member] = true
+			if target.Access == report.Named && target.Change == report.Gone && target.Name != "" {
+				index.removed[target.Module] = append(index.removed[target.Module], cause)
+				if dot := strings.LastIndexByte(target.Module, '.'); dot > 0 {
+					index.removed[target.Module[:dot]] = append(index.removed[target.Module[:dot]], cause)
+				}
+			}
+		}
+	}
+	return index
+}
+
+// Find returns the cause of one change to a member of an owner, or nil. An
+// empty member stands for the owner itself.
+func (x *Index) Find(owner sdk.Ref, member string, access report.Access, change report.Change) *Cause {
+	causes := x.byMember[place{owner, member}]
+	if i := slices.IndexFunc(causes, func(c *Cause) bool { return c.Access == access && c.Change == change }); i >= 0 {
+		return causes[i]
+	}
+	return nil
+}
+
+// Of lists every cause on an owner or its members.
+func (x *Index) Of(owner sdk.Ref) []*Cause { return x.byOwner[owner] }
+
+// Concerns reports whether any owner's member of this name has changed.
+func (x *Index) Concerns(member string) bool { return x.members[member] }
+
+// RemovedFrom lists the names removed from a module, or from the files of a package.
+func (x *Index) RemovedFrom(module string) []*Cause { return x.removed[module] }
+
+// Removal explains why a name is gone: by a finding of its own, or that of a module around it.
+func (x *Index) Removal(ref sdk.Ref) *Cause {
+	if cause := x.Find(ref, "", report.Named, report.Gone); cause != nil {
+		return cause
+	}
+	for module := ref.Module; module != ""; module = module[:max(0, strings.LastIndexByte(module, '.'))] {
+		if cause := x.Find(sdk.Ref{Module: module}, "", report.Named, report.Gone); cause != nil {
+			return cause
+		}
+	}
+	return nil
+}

@@ -1,0 +1,185 @@
+package impact_test
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+)
+
+const (
+	importDemo = "import pulumi_demo as demo\n"
+	brokenLine = "demo.Queue('a', legacy='x')"
+)
+
+// watchedTree counts reads, and fails some.
+type watchedTree struct {
+	tree.Map
+	reads       int
+	fileErrors  map[string]error
+	unreachable error
+}
+
+func (w *watchedTree) Read(ctx context.Context, paths []string) ([]tree.File, error) {
+	w.reads++
+	files, _ := w.Map.Read(ctx, paths)
+	for i, file := range files {
+		if err := w.fileErrors[file.Path]; err != nil {
+			files[i] = tree.File{Path: file.Path, Err: err}
+		}
+	}
+	return files, w.unreachable
+}
+
+func wantEqual[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestUsesPointAtTheOffendingText(t *testing.T) {
+	upgrade := sampleUpgrade(t)
+	for _, c := range []struct{ code, pointsAt, symbol, what, outcome string }{
+		{`demo.Queue("é", legacy="secret")`, "legacy", "Queue.legacy", "Queue(legacy=…)", "raises TypeError"},
+		{`demo.Queue("a").legacy`, "legacy", "Queue.legacy", "Queue.legacy", "raises AttributeError"},
+		{`x = demo.Vault("a")`, "demo.Vault", "Vault.zone", "Vault(…) without zone", "raises TypeError"},
+		{`demo.Relic("a", size=1)`, "Relic", "Relic", "Relic", "raises AttributeError"},
+		{`demo.CrateArgs()`, "CrateArgs", "Relic", "CrateArgs", "was removed along with it, and raises AttributeError"},
+		{`from pulumi_demo import Queue, Relic`, "Relic", "Relic", "Relic", "raises ImportError"},
+		{`demo.get_queue("secret")`, `"secret"`, "get_queue", "get_queue(name by position)", "now binds to account"},
+		{`demo.Queue("a", rules=[{"maxAge": 1}])`, `"maxAge"`, "RuleArgs.max_age", `{"maxAge": …}`, "runs, but the provider no longer knows the key"},
+	} {
+		t.Run(c.code, func(t *testing.T) {
+			result := find(t, nil, tree.Map{"a.py": importDemo + c.code}, upgrade)
+			uses := slices.Concat(result.Uses...)
+			if len(uses) != 1 {
+				t.Fatalf("got %v, want one use", uses)
+			}
+			finding := upgrade.Findings[slices.IndexFunc(result.Uses, func(uses []report.Use) bool { return len(uses) > 0 })]
+			wantEqual(t, []string{finding.Symbol, uses[0].What, uses[0].Outcome}, []string{c.symbol, c.what, c.outcome})
+			if rest := string([]rune(c.code)[uses[0].Column-1:]); !strings.HasPrefix(rest, c.pointsAt) {
+				t.Errorf("points at %q, want %q", rest, c.pointsAt)
+			}
+		})
+	}
+}
+
+func TestSuppression(t *testing.T) {
+	const ignored = brokenLine + "  # wheelwatch: ignore\n"
+	upgrade := sampleUpgrade(t)
+	inBase, inChange := report.SuppressedInBase, report.SuppressedInChange
+	for name, c := range map[string]struct {
+		base tree.Tree
+		head string
+		want []report.Suppression
+	}{
+		"no base":      {nil, ignored, []report.Suppression{inBase}},
+		"moved":        {tree.Map{"a.py": ignored}, "\n\n" + ignored, []report.Suppression{inBase}},
+		"reformatted":  {tree.Map{"a.py": strings.ReplaceAll(ignored, "\n", " \r\n")}, ignored, []report.Suppression{inBase}},
+		"added":        {tree.Map{"a.py": brokenLine}, ignored, []report.Suppression{inChange}},
+		"new file":     {tree.Map{}, ignored, []report.Suppression{inChange}},
+		"copied":       {tree.Map{"a.py": ignored}, ignored + ignored, []report.Suppression{inChange, inChange}},
+		"as typed":     {nil, brokenLine + " # noqa #Wheelwatch:Ignore until March", []report.Suppression{inBase}},
+		"in a string":  {nil, "demo.Queue('# wheelwatch: ignore ', legacy='x')", []report.Suppression{""}},
+		"line above":   {nil, "# wheelwatch: ignore\n" + brokenLine, []report.Suppression{""}},
+		"another word": {nil, brokenLine + " # wheelwatch: ignored", []report.Suppression{""}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []report.Suppression
+			for _, use := range slices.Concat(find(t, c.base, tree.Map{"a.py": importDemo + c.head}, upgrade).Uses...) {
+				got = append(got, use.Suppression)
+			}
+			wantEqual(t, got, c.want)
+		})
+	}
+}
+
+func TestPositionsThatTheChangeRewroteAreNotBlamed(t *testing.T) {
+	base := tree.Map{"a.py": importDemo + "demo.get_queue('kept')\ndemo.get_queue('mended')\n"}
+	head := tree.Map{"a.py": importDemo + "demo.get_queue('kept')\ndemo.get_queue('account', 'mended')\n"}
+	wantEqual(t, effects(find(t, base, head, sampleUpgrade(t))), map[string]string{"a.py:2": "silent", "a.py:3": "possible"})
+}
+
+func TestOnlyGovernedFilesAreBlamed(t *testing.T) {
+	upgrade := sampleUpgrade(t)
+	upgrade.Governs = func(path string) bool { return strings.HasPrefix(path, "mine/") }
+	result := find(t, nil, tree.Map{
+		"mine/__main__.py":   "from shared import queue\nqueue.legacy\n",
+		"mine/inputs.py":     "INPUTS = {'legacy': 'x'}\n",
+		"shared.py":          importDemo + "queue = " + brokenLine,
+		"theirs/__main__.py": importDemo + "from mine.inputs import INPUTS\ndemo.Queue('a', **INPUTS)\n",
+		"theirs/broken.py":   importDemo + "def (",
+	}, upgrade)
+	wantEqual(t, effects(result), map[string]string{"mine/__main__.py:2": "fails"})
+	wantEqual(t, result.Problems, nil)
+}
+
+func TestAUseNeedsAFinding(t *testing.T) {
+	upgrade := sampleUpgrade(t)
+	upgrade.Findings = slices.DeleteFunc(upgrade.Findings, func(f report.Finding) bool { return f.Symbol == "Queue.legacy" })
+	wantEqual(t, effects(find(t, nil, tree.Map{"a.py": importDemo + brokenLine}, upgrade)), map[string]string{})
+}
+
+func TestUnreadFilesAreNamedIfTheyMightUseTheProvider(t *testing.T) {
+	head := &watchedTree{Map: tree.Map{
+		"main.py":         importDemo + "import helper\n" + brokenLine,
+		"direct.py":       importDemo + "def (",
+		"indirect.py":     "from main import (\n  demo,\n)\ndef (",
+		"helper.py":       "def (",
+		"unrelated.py":    "import json\ndef (",
+		"huge.py":         "",
+		"dangling.py":     "",
+		"Pulumi.dev.yaml": "config:\n  demo:region: [",
+		"Pulumi.old.yaml": "config:\n  other:region: [",
+	}, fileErrors: map[string]error{"huge.py": tree.ErrTooLarge, "dangling.py": fs.ErrNotExist}}
+	result := find(t, nil, head, sampleUpgrade(t))
+	var named []string
+	for _, problem := range result.Problems {
+		named = append(named, problem.Path)
+	}
+	wantEqual(t, named, []string{"Pulumi.dev.yaml", "direct.py", "helper.py", "huge.py", "indirect.py"})
+	wantEqual(t, effects(result), map[string]string{"main.py:3": "fails"})
+}
+
+func TestSourceIsReadOnceAndOnlyWhenNeeded(t *testing.T) {
+	upgrade := sampleUpgrade(t)
+	head := &watchedTree{Map: tree.Map{"app/Pulumi.yaml": "", "app/a.py": importDemo + brokenLine, "web/Pulumi.yaml": ""}}
+	quiet := impact.Upgrade{Findings: []report.Finding{{Level: report.Warning}}}
+
+	wantEqual(t, find(t, nil, head, quiet), impact.Result{Uses: [][]report.Use{nil}, Projects: []string{"app"}})
+	wantEqual(t, head.reads, 0)
+
+	base := &watchedTree{}
+	results := must(impact.Find(t.Context(), base, head, []impact.Upgrade{upgrade, quiet, upgrade}))(t)
+	wantEqual(t, []int{head.reads, base.reads}, []int{1, 0})
+	wantEqual(t, results[2], results[0])
+
+	head.unreachable = errors.New("502")
+	if _, err := impact.Find(t.Context(), nil, head, []impact.Upgrade{upgrade}); !errors.Is(err, head.unreachable) {
+		t.Errorf("got %v from a tree that cannot be reached", err)
+	}
+}
+
+func TestProjectsAreNarrowed(t *testing.T) {
+	upgrade := sampleUpgrade(t)
+	files := tree.Map{
+		"hit/Pulumi.yaml": "runtime: python", "hit/__main__.py": "import shared",
+		"away/Pulumi.yaml": "runtime: python\nmain: ../src/away/", "src/away/__main__.py": "import shared",
+		"clean/Pulumi.yaml": "runtime: python", "clean/__main__.py": importDemo,
+		"other/Pulumi.yaml": "runtime: python", "other/__main__.py": "import pulumi",
+		"node/Pulumi.yaml": "runtime: nodejs", "node/script.py": "import shared",
+		"shared.py": importDemo + brokenLine,
+	}
+	wantEqual(t, find(t, nil, files, upgrade).Projects, []string{"away", "hit"})
+	files["shared.py"] = importDemo
+	wantEqual(t, find(t, nil, files, upgrade).Projects, []string{"away", "clean", "hit"})
+}

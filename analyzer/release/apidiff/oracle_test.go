@@ -1,0 +1,180 @@
+package apidiff_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+const oracleDir = "testdata/oracle"
+
+// claim is a removal or a new requirement in the oracle's words: change,
+// access, module, name and member.
+type claim [5]string
+
+type verdict struct {
+	Listed, Confirmed    int
+	Missed, Contradicted []string
+}
+
+// TestOracleAgrees imports both releases of each upgrade in Python, and holds
+// the findings against what introspection shows.
+func TestOracleAgrees(t *testing.T) {
+	rows := append(table(t, oracleDir+"/pairs.txt"), table(t, oracleDir+"/unseen.txt")...)
+	eachOraclePair(t, rows, func(t *testing.T, pair upgrade) {
+		findings := pair.compare(t).Findings
+		got := judge(t, pair, claimsOf(findings))
+		for _, fact := range got.Missed[:min(len(got.Missed), 20)] {
+			t.Errorf("missed: %s", fact)
+		}
+		for _, fact := range got.Contradicted[:min(len(got.Contradicted), 20)] {
+			t.Errorf("contradicted: %s", fact)
+		}
+		t.Logf("listed %d, missed %d, contradicted %d, breaking findings %d",
+			got.Listed, len(got.Missed), len(got.Contradicted), len(atLevel(findings, report.Breaking)))
+	})
+}
+
+func TestOracleNoticesMistakes(t *testing.T) {
+	invented := claim{"gone", "passed", "pulumi_tls.private_key", "PrivateKey", "algorithm"}
+	got := judge(t, upgrade{"pulumi-tls", "4.11.1", "5.0.0"}, []claim{invented})
+	if got.Listed == 0 || len(got.Missed) != got.Listed || len(got.Contradicted) != 1 {
+		t.Errorf("one invented claim and no true one gave %+v", got)
+	}
+}
+
+// TestGriffeOnTheOraclesUpgrades gives griffe's columns of docs/accuracy.md.
+func TestGriffeOnTheOraclesUpgrades(t *testing.T) {
+	releasetest.Full(t)
+	const cpuSeconds = "120"
+	python := releasetest.Tool(t, "griffe/bin/python")
+	eachOraclePair(t, table(t, oracleDir+"/pairs.txt"), func(t *testing.T, pair upgrade) {
+		old, next := pair.files(t)
+		command := exec.CommandContext(t.Context(), python, oracleDir+"/griffe_claims.py", old, next, cpuSeconds)
+		command.Env = append(os.Environ(), "TMPDIR="+t.TempDir())
+		output, err := command.Output()
+		if exit, failed := errors.AsType[*exec.ExitError](err); failed && !exit.Exited() {
+			t.Logf("griffe: stopped after %s s of CPU", cpuSeconds)
+			return
+		}
+		var griffe struct {
+			Breakages int
+			Claims    []claim
+		}
+		decode(t, output, err, &griffe)
+		got := judge(t, pair, griffe.Claims)
+		t.Logf("griffe: found %d of %d, in %d breakages", got.Listed-len(got.Missed), got.Listed, griffe.Breakages)
+	})
+}
+
+func eachOraclePair(t *testing.T, rows [][]string, check func(*testing.T, upgrade)) {
+	for _, row := range rows {
+		pair := upgrade{row[0], row[1], row[2]}
+		t.Run(pair.String(), func(t *testing.T) {
+			if len(row) < 4 {
+				releasetest.Full(t)
+			}
+			check(t, pair)
+		})
+	}
+}
+
+func claimsOf(findings []report.Finding) []claim {
+	changes := map[report.Change]string{report.Gone: "gone", report.NowRequired: "required"}
+	accesses := map[report.Access]string{
+		report.Named: "named", report.Passed: "passed", report.PassedAsState: "passed", report.Read: "read",
+	}
+	claims := []claim{}
+	for _, finding := range findings {
+		if finding.Rule == "key-respelled" {
+			continue // the oracle knows only Python names
+		}
+		for _, target := range finding.Targets {
+			if target.Access == report.PassedAsState {
+				target.Name += ".get"
+			}
+			if change := changes[target.Change]; change != "" {
+				claims = append(claims, claim{change, accesses[target.Access], target.Module, target.Name, target.Member})
+			}
+		}
+	}
+	return claims
+}
+
+func judge(t *testing.T, pair upgrade, claims []claim) verdict {
+	t.Helper()
+	old, next := pair.files(t)
+	input, err := json.Marshal(claims)
+	if err != nil {
+		t.Fatal(err)
+	}
+	command := oracle(t, "judge.py", listing(t, old), listing(t, next))
+	command.Stdin = bytes.NewReader(input)
+	output, err := command.Output()
+	var result verdict
+	decode(t, output, err, &result)
+	return result
+}
+
+// listing introspects a release once, because the largest take minutes to import.
+func listing(t *testing.T, release string) string {
+	t.Helper()
+	script, err := os.ReadFile(oracleDir + "/introspect.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(releasetest.Cache(), "oracle", fmt.Sprintf("listings-%.6x", sha256.Sum256(script)))
+	path := filepath.Join(dir, filepath.Base(release)+".jsonl.gz")
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	command := oracle(t, "introspect.py", release, path)
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		t.Fatal(err)
+	}
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("introspect %s: %v\n%s", release, err, output)
+	}
+	return path
+}
+
+func oracle(t *testing.T, script string, args ...string) *exec.Cmd {
+	t.Helper()
+	python := releasetest.Tool(t, "oracle/bin/python")
+	return exec.CommandContext(t.Context(), python, append([]string{"-B", filepath.Join(oracleDir, script)}, args...)...)
+}
+
+func decode[T any](t *testing.T, output []byte, err error, result *T) {
+	t.Helper()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		t.Fatalf("%v\n%s", err, exit.Stderr)
+	}
+	if err := errors.Join(err, json.Unmarshal(output, result)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// table reads the words of each line of a file, without comments.
+func table(t *testing.T, path string) (rows [][]string) {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(text)) {
+		if row := strings.Fields(line); len(row) > 0 && row[0] != "#" {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}

@@ -1,0 +1,232 @@
+package apidiff
+
+import (
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+)
+
+// primary returns the head of a symbol's family of twins: the resource for its
+// Args class, the function for its _output form and its result, and the Args
+// class for its ArgsDict and its output type.
+func (s *side) primary(symbol sdk.Symbol) sdk.Symbol {
+	if head, found := s.twinsOf(symbol.Ref.Module)[symbol.Ref]; found {
+		return head
+	}
+	if symbol.Class == nil {
+		return symbol
+	}
+	for _, stem := range stems(symbol.Class) {
+		for _, name := range []string{stem + "Args", stem} {
+			if twin := s.inputType(symbol, name); twin.Class != nil {
+				return twin
+			}
+		}
+	}
+	return symbol
+}
+
+// resourceDescribedBy returns the resource of which a nested type is a copy.
+// Kubernetes has one for each kind, such as DeploymentArgs for the items of a
+// DeploymentList, and it names a resource's file as it does the resource.
+func (s *side) resourceDescribedBy(head sdk.Symbol) sdk.Symbol {
+	if isDataType(head.Class) {
+		name := strings.TrimSuffix(head.Ref.Name, "Args")
+		if resource := s.definition(sdk.Parent(head.Ref.Module)+"."+name, name); isResource(resource) {
+			return resource
+		}
+	}
+	return sdk.Symbol{}
+}
+
+// stems lists what a generated type may be called without its suffix.
+func stems(class *sdk.Class) []string {
+	name := class.Ref.Name
+	switch class.Kind {
+	case sdk.InputType:
+		return []string{strings.TrimSuffix(name, "Args")}
+	case sdk.InputDict:
+		return []string{strings.TrimSuffix(strings.TrimSuffix(name, "Dict"), "Args")}
+	case sdk.OutputType:
+		return []string{name, strings.TrimSuffix(name, "Result"), strings.TrimSuffix(name, "Response")}
+	default:
+		return nil
+	}
+}
+
+// inputType finds an input type in the module where a class's twins would be.
+func (s *side) inputType(of sdk.Symbol, name string) sdk.Symbol {
+	module := of.Ref.Module
+	if of.Class.Kind == sdk.OutputType {
+		module = sdk.Parent(module) + "._inputs"
+	}
+	twin := s.definition(module, name)
+	if twin.Class == nil || twin.Class.Kind != sdk.InputType {
+		return sdk.Symbol{}
+	}
+	return twin
+}
+
+func (s *side) definition(module, name string) sdk.Symbol {
+	if found := s.Module(module); found != nil {
+		if symbol, defined := found.Definition(name); defined {
+			return symbol
+		}
+	}
+	return sdk.Symbol{}
+}
+
+// twinsOf maps the companions of a module's resources and functions to them.
+func (s *side) twinsOf(module string) map[sdk.Ref]sdk.Symbol {
+	twins, known := s.twins[module]
+	if known || s.Module(module) == nil {
+		return twins
+	}
+	twins = map[sdk.Ref]sdk.Symbol{}
+	for symbol := range s.Module(module).Defined() {
+		if symbol.Class != nil && symbol.Class.Resource != nil {
+			twins[symbol.Class.Resource.Args] = symbol
+		}
+		// A function sorts before its _output form, and so claims the result first.
+		if _, isTwin := twins[symbol.Ref]; !isTwin && isInvoke(symbol) {
+			twins[sdk.Ref{Module: module, Name: symbol.Ref.Name + "_output"}] = symbol
+			result := strings.TrimPrefix(symbol.Function.Result.Ref.Name, "Awaitable")
+			twins[sdk.Ref{Module: module, Name: result}] = symbol
+			twins[sdk.Ref{Module: module, Name: "Awaitable" + result}] = symbol
+		}
+	}
+	delete(twins, sdk.Ref{Module: module})
+	s.twins[module] = twins
+	return twins
+}
+
+func (s *side) isArgsOfResource(symbol sdk.Symbol) bool {
+	return isDataType(symbol.Class) && isResource(s.primary(symbol))
+}
+
+func isInvoke(symbol sdk.Symbol) bool { return symbol.Function != nil && symbol.Function.Token != "" }
+
+func isResource(symbol sdk.Symbol) bool { return symbol.Class != nil && symbol.Class.Resource != nil }
+
+// isDataType reports whether a class is known by its fields alone, so that
+// another with the same fields would serve as well.
+func isDataType(class *sdk.Class) bool {
+	return class != nil && class.Kind != sdk.Plain && class.Kind != sdk.Resource && class.Kind != sdk.Enum
+}
+
+// Ranks decide which twin gives a change its symbol. The lowest does.
+const (
+	rankPrimary = iota
+	rankInput
+	rankOutput
+	rankDict
+	rankInherited
+)
+
+func rankOf(symbol, primary sdk.Symbol) int {
+	switch {
+	case symbol.Ref == primary.Ref:
+		return rankPrimary
+	case symbol.Class == nil || symbol.Class.Kind == sdk.InputType:
+		return rankInput
+	case symbol.Class.Kind == sdk.InputDict || strings.HasPrefix(symbol.Ref.Name, "Awaitable"):
+		return rankDict
+	default:
+		return rankOutput
+	}
+}
+
+func subjectOf(symbol sdk.Symbol) Subject {
+	switch {
+	case isResource(symbol):
+		return Resource
+	case symbol.Class != nil:
+		return Class
+	case symbol.Function != nil:
+		return Function
+	case symbol.Module != nil:
+		return Module
+	case symbol.Variable != nil && symbol.Variable.Wire != "":
+		return ConfigKey
+	default:
+		return Variable
+	}
+}
+
+func lineOf(symbol sdk.Symbol) int {
+	switch {
+	case symbol.Class != nil:
+		return symbol.Class.Line
+	case symbol.Function != nil:
+		return symbol.Function.Line
+	case symbol.Variable != nil:
+		return int(symbol.Variable.Line)
+	default:
+		return 0
+	}
+}
+
+func deprecationOf(symbol sdk.Symbol) string {
+	switch {
+	case symbol.Class != nil:
+		return symbol.Class.Deprecation
+	case symbol.Function != nil:
+		return symbol.Function.Deprecation
+	case symbol.Variable != nil:
+		return symbol.Variable.Deprecation
+	default:
+		return ""
+	}
+}
+
+// typesIn lists the types that a class or function mentions.
+func typesIn(symbol sdk.Symbol) []*sdk.Type {
+	var types []*sdk.Type
+	addFields := func(fields sdk.Fields) {
+		for i := range fields {
+			types = append(types, fields[i].Type)
+		}
+	}
+	functions := []*sdk.Function{symbol.Function}
+	if class := symbol.Class; class != nil {
+		addFields(class.Attributes)
+		functions = append([]*sdk.Function{class.Init}, class.Methods...)
+	}
+	for _, function := range functions {
+		if function != nil {
+			addFields(function.Params)
+			types = append(types, function.Result)
+		}
+	}
+	if symbol.Variable != nil {
+		types = append(types, symbol.Variable.Type)
+	}
+	return types
+}
+
+// eachNamed visits the classes that a type names, at any depth.
+func eachNamed(t *sdk.Type, visit func(*sdk.Type)) {
+	if t.Kind == sdk.Named {
+		visit(t)
+	}
+	if t.Elem != nil {
+		eachNamed(t.Elem, visit)
+	}
+	for _, member := range t.Members {
+		eachNamed(member, visit)
+	}
+}
+
+// walkClasses visits the classes that some types name, and then the classes
+// named by the types that visit returns.
+func (s *side) walkClasses(types []*sdk.Type, visit func(sdk.Symbol) []*sdk.Type) {
+	for queue := types[:len(types):len(types)]; len(queue) > 0; queue = queue[1:] {
+		eachNamed(queue[0], func(t *sdk.Type) {
+			if class := s.ClassOf(t); class != nil {
+				queue = append(queue, visit(classSymbol(class))...)
+			}
+		})
+	}
+}
+
+func classSymbol(class *sdk.Class) sdk.Symbol { return sdk.Symbol{Ref: class.Ref, Class: class} }

@@ -1,0 +1,158 @@
+package callscan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+)
+
+// screen is the quick look that nearly every generated file passes. It must stop
+// at anything that examine could report. It reads the parser's lists of nodes,
+// which is several times faster than a walk.
+type screen struct {
+	// borrowed holds the imported names that may be of hand-written files, and
+	// borrowsAll says that a star may have brought more.
+	borrowed   []string
+	borrowsAll bool
+	// cleared remembers names that are not telling, which generated code repeats.
+	cleared [256]string
+}
+
+// maxBorrowed is how many such names the screen keeps before it takes any name for one.
+const maxBorrowed = 64
+
+func mayShowSigns(module *syntax.Module) bool {
+	var s screen
+	if s.stopsAtImports(module) || s.stopsAtCalls(module) || s.stopsAtNames(module) {
+		return true
+	}
+	for function := range module.Functions() {
+		if function.Name == downloadURLGetter {
+			return true
+		}
+	}
+	for text := range module.Strings() {
+		if namesServer(text) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *screen) stopsAtImports(module *syntax.Module) bool {
+	for statement := range module.Imports() {
+		for _, alias := range statement.Names {
+			if isUsual := isRoutineModule(alias.Name) && isRoutineModule(alias.Binds()); !isUsual && isScreened(alias.Name) {
+				return true
+			}
+			s.noteImport(alias, alias.Name)
+		}
+	}
+	for statement := range module.FromImports() {
+		for _, alias := range statement.Names {
+			if statement.Level == 0 && isScreened(statement.Module) || isTelling(alias.Name) {
+				return true
+			}
+			// What is taken from _utilities is judged where it is taken.
+			if alias.Binds() != utilities {
+				s.noteImport(alias, importedFrom(statement)+"."+alias.Name)
+			}
+		}
+	}
+	return false
+}
+
+func (s *screen) stopsAtCalls(module *syntax.Module) bool {
+	for call := range module.Calls() {
+		if (s.borrowsAll || len(s.borrowed) > 0) && s.isBorrowed(call.Func) {
+			return true
+		}
+		for _, keyword := range call.Keywords {
+			if keyword.Name == downloadURL || keyword.Name == downloadURLOverrides {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (s *screen) noteImport(alias *syntax.Alias, dotted string) {
+	switch {
+	case !mayBeHandWritten(dotted):
+	case alias.Name == "*", len(s.borrowed) == maxBorrowed:
+		s.borrowsAll = true
+	default:
+		s.borrowed = append(s.borrowed, alias.Binds())
+	}
+}
+
+func (s *screen) isBorrowed(callee syntax.Expr) bool {
+	switch e := callee.(type) {
+	case *syntax.Attribute:
+		return s.isBorrowed(e.Value)
+	case *syntax.Name:
+		return s.borrowsAll && e.ID != utilities || slices.Contains(s.borrowed, e.ID)
+	}
+	return false
+}
+
+func (s *screen) stopsAtNames(module *syntax.Module) bool {
+	// bare counts the uses of routine modules other than to take an attribute.
+	bare := 0
+	for name := range module.Names() {
+		if isRoutineModule(name.ID) {
+			bare++
+		} else if s.isTelling(name.ID) || name.ID == downloadURLGetter {
+			return true
+		}
+	}
+	for attribute := range module.Attributes() {
+		name := attribute.Attr
+		switch owner, isName := attribute.Value.(*syntax.Name); {
+		case s.isTelling(name):
+			return true
+		case isName && isRoutineModule(owner.ID):
+			if bare--; name == "modules" || strings.HasSuffix(name, "path") || strings.HasPrefix(name, "__") {
+				return true
+			}
+		case name == downloadURLGetter && attribute.Ctx != syntax.Load,
+			isName && owner.ID == utilities && (!isGeneratorHelper(name) || name == "register"):
+			return true
+		}
+	}
+	return bare > 0
+}
+
+func (s *screen) isTelling(name string) bool {
+	slot := &s.cleared[byte(len(name))*17+name[len(name)-1]]
+	if *slot == name {
+		return false
+	}
+	if isTelling(name) {
+		return true
+	}
+	*slot = name
+	return false
+}
+
+// isRoutineModule reports whether generated files import a module under this
+// name. They only ever take harmless attributes from it.
+func isRoutineModule(name string) bool {
+	return name == "_builtins" || name == "builtins" || name == "sys"
+}
+
+func isScreened(dotted string) bool {
+	module, _, _ := strings.Cut(dotted, ".")
+	return isWatched(module) || module == "sys"
+}
+
+// isTelling reports whether a name calls for a closer look wherever it occurs.
+func isTelling(name string) bool {
+	switch name {
+	case "getattr", "globals", "locals", "vars", "__import__", "__builtins__", "__globals__",
+		"RegisterPackageRequest", "register_package", downloadURL:
+		return true
+	}
+	return kindOfMethod(name) != harmless || kindInUnknownModule(name) != harmless || isLazyImporter(name) || isReexported(name)
+}

@@ -1,0 +1,40 @@
+package cosmetic
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// classifyPython first compares the trees, taking names to mean what they seem
+// to, and only if they match pays for checking that the names do.
+func classifyPython(path string, oldTree, newTree *syntax.Module) Judgement {
+	code := Judgement{category: report.Code}
+	if oldTree == nil || newTree == nil || oldTree.Encoding != "" || newTree.Encoding != "" ||
+		interpreterLine(oldTree) != interpreterLine(newTree) {
+		return code
+	}
+	m := matcher{old: newProgram(oldTree), next: newProgram(newTree)}
+	if !m.body(m.old.body, m.next.body) || !m.old.reconcile(m.next) || !m.next.reconcile(m.old) ||
+		!m.old.assumptionsHold() || !m.next.assumptionsHold() {
+		return code
+	}
+	judgement := Judgement{report.Cosmetic, m.old.proviso(path), m.next.proviso(path)}
+	respelled := m.respelled || !slices.Equal(m.old.scaffolding, m.next.scaffolding)
+	if !respelled && (m.docsDiffer || !slices.EqualFunc(oldTree.Comments, newTree.Comments, sameComment)) {
+		judgement.category = report.Docs
+	}
+	return judgement
+}
+
+// interpreterLine returns the #! comment, which the system runs.
+func interpreterLine(tree *syntax.Module) string {
+	if !strings.HasPrefix(tree.Source, "#!") {
+		return ""
+	}
+	return tree.Comments[0].Text
+}
+
+func sameComment(a, b syntax.Comment) bool { return a.Text == b.Text }

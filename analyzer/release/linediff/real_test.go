@@ -1,0 +1,72 @@
+package linediff
+
+import (
+	"testing"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
+)
+
+// upgrades are large real ones: a minor release that touches nearly every file,
+// and a major one that rewrites them.
+var upgrades = []struct{ name, old, next string }{
+	{"pulumi-gcp", "8.39.0", "8.40.0"},
+	{"pulumi-cloudflare", "5.49.1", "6.0.0"},
+}
+
+// changedTexts returns both sides of each file that may have changed, by path.
+func changedTexts(tb testing.TB, name string, versions ...string) map[string][2][]byte {
+	tb.Helper()
+	var releases [2]*wheel.Release
+	for i, version := range versions {
+		release, err := wheel.Open(releasetest.Real(tb, name, version))
+		if err != nil {
+			tb.Fatal(err)
+		}
+		defer release.Close()
+		releases[i] = release
+	}
+	texts := map[string][2][]byte{}
+	for _, pair := range wheel.Pairs(releases[0], releases[1]) {
+		if pair.Identical() {
+			continue
+		}
+		old, oldErr := pair.Old.Read(nil)
+		next, err := pair.New.Read(nil)
+		if oldErr != nil || err != nil {
+			tb.Fatal(oldErr, err)
+		}
+		texts[pair.Path()] = [2][]byte{old, next}
+	}
+	return texts
+}
+
+func TestRealUpgradesAreExact(t *testing.T) {
+	for _, u := range upgrades {
+		for path, text := range changedTexts(t, u.name, u.old, u.next) {
+			if checkDiff(t, text[0], text[1], 3).Approximate {
+				t.Errorf("%s is approximate", path)
+			}
+		}
+	}
+}
+
+func BenchmarkCount(b *testing.B) { benchmarkUpgrades(b, func(old, next []byte) { Count(old, next) }) }
+
+func BenchmarkHunks(b *testing.B) {
+	benchmarkUpgrades(b, func(old, next []byte) { Hunks(old, next, 3) })
+}
+
+func benchmarkUpgrades(b *testing.B, diff func(old, next []byte)) {
+	for _, u := range upgrades {
+		b.Run(u.name, func(b *testing.B) {
+			texts := changedTexts(b, u.name, u.old, u.next)
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, text := range texts {
+					diff(text[0], text[1])
+				}
+			}
+		})
+	}
+}

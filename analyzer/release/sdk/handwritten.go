@@ -1,0 +1,184 @@
+package sdk
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+)
+
+// handWritten reads an ordinary class or an enum.
+func (e *extractor) handWritten(class *Class, def *syntax.ClassDef) {
+	body := classBody{extractor: e, class: class, methods: map[string]int{}}
+	body.statements(def.Body)
+	for _, statement := range def.Body {
+		if method, ok := statement.(*syntax.FunctionDef); ok && hasSelf(method) && len(method.Params) > 0 {
+			body.instanceAttributes(method)
+		}
+	}
+	class.Attributes = body.attributes.list
+
+	if init := findMethod(def, "__init__"); init != nil {
+		if facts := e.resourceFacts(init.Body); facts.Token != "" && isResourceSubclass(def) {
+			class.Resource = facts
+		}
+	} else if options, ok := dataclassOptions(def); ok {
+		e.initFromFields(class, def, isConstant(keywordArgument(options, "kw_only"), syntax.True))
+	}
+}
+
+func isResourceSubclass(def *syntax.ClassDef) bool {
+	return hasBase(def, "Resource", "CustomResource", "ComponentResource", "ProviderResource")
+}
+
+func hasSelf(method *syntax.FunctionDef) bool {
+	return decorator(method.Decorators, "staticmethod") == nil
+}
+
+// classBody gathers the members of an ordinary class.
+type classBody struct {
+	*extractor
+	class      *Class
+	attributes fieldSet
+	methods    map[string]int
+}
+
+func (b *classBody) statements(body []syntax.Stmt) {
+	for _, statement := range body {
+		switch s := statement.(type) {
+		case *syntax.FunctionDef:
+			b.method(s)
+		case *syntax.ClassDef:
+			b.class.Nested = append(b.class.Nested, b.extractor.class(s, b.class.Ref.Name))
+		case *syntax.Assign:
+			for _, target := range s.Targets {
+				b.variable(target, nil, s.Value)
+			}
+		case *syntax.AnnAssign:
+			b.variable(s.Target, s.Annotation, s.Value)
+		case *syntax.If:
+			b.statements(s.Else)
+			b.statements(s.Body)
+		}
+	}
+}
+
+func (b *classBody) method(def *syntax.FunctionDef) {
+	switch {
+	case def.Name == "__init__":
+		b.class.Init = b.function(def, b.class.Ref.Name, true)
+		b.class.Deprecation = cmp.Or(b.class.Deprecation, b.class.Init.Deprecation)
+	case def.Name == "__getattr__":
+		b.class.Open = true
+	case isGetter(def):
+		b.attributes.put(b.property(def))
+	case !isSetter(def):
+		i, seen := b.methods[def.Name]
+		if !seen {
+			i = len(b.class.Methods)
+			b.methods[def.Name] = i
+			b.class.Methods = append(b.class.Methods, nil)
+		}
+		b.class.Methods[i] = b.function(def, b.class.Ref.Name, hasSelf(def))
+	}
+}
+
+func (b *classBody) variable(target, annotation, value syntax.Expr) {
+	switch t := target.(type) {
+	case *syntax.Name:
+		field := Field{Name: b.intern(t.ID), Type: b.annotation(annotation), Line: t.Start.Line}
+		if b.class.Kind == Enum {
+			b.setDefault(&field, value)
+		}
+		b.attributes.put(field)
+	case *syntax.Tuple:
+		for _, element := range t.Elts {
+			b.variable(element, nil, nil)
+		}
+	}
+}
+
+// instanceAttributes finds what a method assigns to self.
+func (b *classBody) instanceAttributes(method *syntax.FunctionDef) {
+	self := method.Params[0].Name
+	add := func(target, annotation syntax.Expr) {
+		attribute, ok := target.(*syntax.Attribute)
+		if !ok || attribute.Ctx != syntax.Store || !isName(attribute.Value, self) {
+			return
+		}
+		if _, isMethod := b.methods[attribute.Attr]; !isMethod && !b.attributes.has(attribute.Attr) {
+			b.attributes.put(Field{Name: b.intern(attribute.Attr), Type: b.annotation(annotation), Line: attribute.Start.Line})
+		}
+	}
+	syntax.Inspect(method, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case *syntax.AnnAssign:
+			add(n.Target, n.Annotation)
+		case *syntax.Attribute:
+			add(n, nil)
+		case *syntax.ClassDef:
+			return false
+		}
+		return true
+	})
+}
+
+// dataclassOptions reports whether a class's fields make its constructor, and
+// returns the decorator that says how.
+func dataclassOptions(def *syntax.ClassDef) (syntax.Expr, bool) {
+	for _, name := range []string{"dataclass", "define", "frozen"} {
+		if found := decorator(def.Decorators, name); found != nil {
+			return found, !isConstant(keywordArgument(found, "init"), syntax.False)
+		}
+	}
+	return nil, hasBase(def, "NamedTuple")
+}
+
+// initFromFields makes a constructor from annotated class variables.
+func (e *extractor) initFromFields(class *Class, def *syntax.ClassDef, keywordOnly bool) {
+	var params fieldSet
+	for _, statement := range def.Body {
+		declared, ok := statement.(*syntax.AnnAssign)
+		if !ok || !declared.Simple || qualifier(declared.Annotation) == "ClassVar" {
+			continue
+		}
+		if qualifier(declared.Annotation) == "KW_ONLY" {
+			keywordOnly = true
+		} else if param, inInit := e.declaredField(declared, keywordOnly); inInit {
+			params.put(param)
+		}
+	}
+	class.fromFields = true
+	class.Init = e.madeInit(class, slices.Clip(params.list))
+}
+
+func (e *extractor) madeInit(class *Class, params Fields) *Function {
+	return &Function{Ref: Ref{class.Ref.Module, class.Ref.Name + ".__init__"}, Line: class.Line, Params: params, Result: unstated}
+}
+
+// qualifier returns the outermost name of an annotation, such as ClassVar.
+func qualifier(annotation syntax.Expr) string {
+	if generic, ok := annotation.(*syntax.Subscript); ok {
+		annotation = generic.Value
+	}
+	return trailingName(annotation)
+}
+
+func (e *extractor) declaredField(declared *syntax.AnnAssign, keywordOnly bool) (param Field, inInit bool) {
+	param = Field{Name: e.intern(trailingName(declared.Target)), Type: e.annotation(declared.Annotation), Line: declared.Start.Line}
+	value := declared.Value
+	if name := calledName(value); name == "field" || name == "property" {
+		if isConstant(keywordArgument(value, "init"), syntax.False) {
+			return param, false
+		}
+		keywordOnly = keywordOnly || isConstant(keywordArgument(value, "kw_only"), syntax.True)
+		param.Wire = e.intern(firstString(value))
+		value = cmp.Or(keywordArgument(value, "default"), keywordArgument(value, "default_factory"), keywordArgument(value, "factory"))
+	}
+	if keywordOnly {
+		param.Passing = ByKeyword
+	}
+	param.Required = value == nil
+	e.setDefault(&param, value)
+	return param, true
+}

@@ -1,0 +1,143 @@
+package sdk
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
+)
+
+// Open returns a release's API without reading any file. The release must stay
+// open for as long as the API is used.
+func Open(release *wheel.Release) *API {
+	api := &API{release: release, slots: map[string]*slot{}}
+	for _, file := range release.Files {
+		if name := ModuleName(file.Path); name != "" && file.Area == wheel.Library {
+			api.addModule(name, file)
+		}
+	}
+	slices.Sort(api.roots)
+	return api
+}
+
+// ModuleName returns the module that an installed file defines, or "" if
+// Python cannot import the file.
+func ModuleName(file string) string {
+	dir, base := path.Split(file)
+	stem, extension, _ := strings.Cut(base, ".")
+	if kind := lastName(extension); extension != "py" && kind != "so" && kind != "pyd" {
+		return ""
+	}
+	name := dir + stem
+	if stem == "__init__" {
+		name = strings.TrimSuffix(dir, "/")
+	}
+	if strings.Count(name, "/") > maxHops || strings.ContainsFunc(name, isNotOfModulePath) {
+		return ""
+	}
+	return strings.ReplaceAll(name, "/", ".")
+}
+
+func isNotOfModulePath(r rune) bool {
+	return r != '/' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+}
+
+func isPackageFile(file string) bool { return strings.HasPrefix(path.Base(file), "__init__.") }
+
+func isSource(file *wheel.File) bool { return strings.HasSuffix(file.Path, ".py") }
+
+func (a *API) addModule(name string, file *wheel.File) {
+	// Python prefers a package to a module of the same name. Source is
+	// preferred to its compiled form, since only source shows an API.
+	slot := a.slotFor(name)
+	if slot.file == nil || isPackageFile(file.Path) && !isPackageFile(slot.file.Path) ||
+		isSource(file) && !isSource(slot.file) {
+		slot.file = file
+	}
+}
+
+func (a *API) slotFor(name string) *slot {
+	if a.slots[name] == nil {
+		a.slots[name] = &slot{}
+		if parent := Parent(name); parent != "" {
+			a.slotFor(parent).isPackage = true
+		} else {
+			a.roots = append(a.roots, name)
+		}
+	}
+	return a.slots[name]
+}
+
+// Parent returns the package that holds a module, or "" for a root.
+func Parent(module string) string {
+	return module[:max(strings.LastIndexByte(module, '.'), 0)]
+}
+
+// Modules lists every module and package, sorted.
+func (a *API) Modules() []string { return slices.Sorted(maps.Keys(a.slots)) }
+
+// Size is the release's inflated size, and so tells what reading it all would cost.
+func (a *API) Size() int64 { return a.release.Size }
+
+// Provide hands over the outcome of parsing a file, which spares the API from
+// reading it. Nothing of the tree is kept. Files that are no modules are ignored.
+func (a *API) Provide(file string, tree *syntax.Module, parseErr error) {
+	name := ModuleName(file)
+	if slot := a.slots[name]; slot != nil && slot.file != nil && slot.file.Path == file {
+		slot.once.Do(func() { slot.module = a.newModule(name, file, tree, parseErr) })
+	}
+}
+
+// Load reads modules on all cores, for a caller that is about to ask for them all.
+func (a *API) Load(modules []string) {
+	err := parallel.Each(context.Background(), len(modules), parallel.Cores, func(_, item int) error {
+		a.Module(modules[item])
+		return nil
+	})
+	if err != nil {
+		a.fail(err)
+	}
+}
+
+// reader is the memory for reading and parsing one file after another.
+type reader struct {
+	parser syntax.Parser
+	buffer []byte
+}
+
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+func (a *API) read(name string, file *wheel.File) *Module {
+	if file == nil {
+		return &Module{Name: name}
+	}
+	if !isSource(file) {
+		return &Module{Name: name, Path: file.Path, open: true}
+	}
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	source, err := file.Read(r.buffer)
+	if err != nil {
+		a.fail(fmt.Errorf("read %s of %s: %w", file.Path, a.release.Filename, err))
+		return a.newModule(name, file.Path, nil, err)
+	}
+	r.buffer = source
+	tree, err := r.parser.Parse(file.Path, source)
+	return a.newModule(name, file.Path, tree, err)
+}
+
+func (a *API) fail(err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.err == nil {
+		a.err = err
+	}
+}

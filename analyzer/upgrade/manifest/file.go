@@ -1,0 +1,208 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
+)
+
+const (
+	// maxEntries counts only watched packages.
+	maxEntries = 5000
+	// maxRepeats is how often one file may declare one package.
+	maxRepeats = 200
+	// maxReferences bounds each list of includes, indexes, members or hashes.
+	maxReferences = 2000
+)
+
+// file is what one dependency file says about the watched packages.
+type file struct {
+	path    string
+	format  *format
+	watched func(name string) bool
+
+	entries []entry
+	repeats map[string]int
+	// lockedPackages counts a lock's packages, watched or not.
+	lockedPackages int
+
+	includes []include
+	indexes  indexes
+	// compiledFrom are the files, best guess first, whose indexes apply when
+	// this one names none.
+	compiledFrom []string
+	// projects are the folders of the repository that this file installs.
+	projects  []string
+	workspace workspace
+	// unnamed are the entries that give only a folder. The project there has their name.
+	unnamed []entry
+	// ownName is that of the project that this file describes, if it is watched.
+	ownName string
+
+	// mistake is the first reason why the file cannot be read.
+	mistake *document.Error
+	// namesWatched is known even for a file with a mistake.
+	namesWatched bool
+	// opaque says that not even the bytes could be had.
+	opaque bool
+}
+
+// entry is one declaration of a watched package.
+type entry struct {
+	name string
+	line int
+	Requirement
+	// condition is the marker or group that limits the entry, if any.
+	condition string
+	// constraint entries limit a package's version but do not install it.
+	constraint bool
+}
+
+// include is another requirements file that a file takes in.
+type include struct {
+	// path is an address, or starts with "../", if the file is not in the repository.
+	path       string
+	line       int
+	constraint bool
+}
+
+// readFile never fails: what goes wrong is kept as the file's mistake.
+func readFile(raw tree.File, kind *format, watched func(string) bool) *file {
+	f := &file{path: raw.Path, format: kind, watched: watched, repeats: map[string]int{}}
+	if raw.Err != nil {
+		f.opaque = true
+		f.fail(0, raw.Err.Error())
+		return f
+	}
+	text := document.Decode(raw.Data)
+	if kind.maxMiB > 0 && len(text) > kind.maxMiB<<20 {
+		f.fail(0, fmt.Sprintf("it is larger than %d MiB", kind.maxMiB))
+	} else {
+		kind.read(f, text)
+	}
+	if kind.lock && f.lockedPackages == 0 && f.mistake == nil && f.mentionsWatched(text) {
+		f.fail(0, "it lists its packages in an unknown way")
+	}
+	if max(len(f.includes), len(f.projects), len(f.indexes.extra), len(f.indexes.bindings),
+		len(f.workspace.members), len(f.workspace.excluded)) > maxReferences {
+		f.fail(0, fmt.Sprintf("it refers to more than %d files or indexes", maxReferences))
+	}
+	f.namesWatched = len(f.entries) > 0 || f.mistake != nil && f.mentionsWatched(text)
+	if f.mistake != nil {
+		*f = file{path: f.path, format: kind, mistake: f.mistake, namesWatched: f.namesWatched}
+	}
+	return f
+}
+
+func (f *file) folder() string { return path.Dir(f.path) }
+
+// isInert reports whether the file can have no bearing on any watched package.
+func (f *file) isInert() bool {
+	return f == nil || !f.namesWatched && !f.opaque && len(f.includes)+len(f.unnamed)+len(f.workspace.members) == 0 && f.indexes.isEmpty()
+}
+
+func (f *file) fail(line int, message string) {
+	if f.mistake == nil {
+		f.mistake = &document.Error{Line: line, Message: message}
+	}
+}
+
+// parse returns nil, which reads as an empty document, after a mistake.
+func (f *file) parse(parser func([]byte) (*document.Value, error), text []byte) *document.Value {
+	root, err := parser(text)
+	if mistake, ok := errors.AsType[*document.Error](err); ok {
+		f.fail(mistake.Line, mistake.Message)
+		return nil
+	}
+	return root
+}
+
+// members returns the members of what must be a table, if it is there at all.
+func (f *file) members(table *document.Value) []*document.Value {
+	if table != nil && !table.Is(document.Table) {
+		f.fail(table.Line, "a table is expected here")
+	}
+	return table.Members()
+}
+
+// wants returns a name in its normal spelling, and whether it is watched.
+func (f *file) wants(name string) (string, bool) {
+	if !isName(name) {
+		return "", false
+	}
+	name = Normalize(name)
+	return name, f.watched(name)
+}
+
+func (f *file) add(e entry) {
+	if f.repeats[e.name]++; f.repeats[e.name] > maxRepeats || len(f.entries) == maxEntries {
+		f.fail(e.line, "it declares too many providers, or one too often")
+		return
+	}
+	if len(e.Hashes) > maxReferences {
+		f.fail(e.line, fmt.Sprintf("%s has more than %d hashes", e.name, maxReferences))
+		return
+	}
+	if e.Source.Kind == "" {
+		e.Source.Kind = FromIndex
+	}
+	e.Hashes = sortedHashes(e.Hashes)
+	f.entries = append(f.entries, e)
+}
+
+// resolve returns the path from the repository's root of a path in the file.
+func (f *file) resolve(relative string) string {
+	relative = strings.ReplaceAll(relative, `\`, "/")
+	if strings.Contains(relative, ":") || path.IsAbs(relative) {
+		return stripSecrets(relative)
+	}
+	return path.Join(f.folder(), relative)
+}
+
+// installs notes that a source is a folder of the repository.
+func (f *file) installs(source Source) {
+	if source.Kind == FromPath || source.Kind == FromWorkspace {
+		f.projects = append(f.projects, source.Location)
+	}
+}
+
+// describes notes the name of the file's own project. That is no dependency of
+// itself, though an extra may take in its other extras.
+func (f *file) describes(project string) {
+	if name, wanted := f.wants(project); wanted {
+		f.ownName = strings.Clone(name)
+		f.entries = slices.DeleteFunc(f.entries, func(e entry) bool { return e.name == name })
+	}
+}
+
+// mentionsWatched looks for a watched name in text that could not be parsed.
+func (f *file) mentionsWatched(text []byte) bool {
+	text = bytes.ReplaceAll(text, []byte{0}, nil) // UTF-16 that lacks its byte order mark
+	for line := range bytes.Lines(text) {
+		if at := bytes.IndexAny(line, "=:"); at > 0 && !f.format.lock && string(bytes.TrimSpace(line[:at])) == "name" {
+			continue // the project's own name may well look like a provider's
+		}
+		for word := range bytes.FieldsFuncSeq(line, func(r rune) bool { return !isNameRune(r) }) {
+			if _, ok := f.wants(string(bytes.Trim(word, "._-"))); ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isName(text string) bool {
+	const maxLength = 200
+	return text != "" && len(text) <= maxLength && text == strings.Trim(text, "._-") &&
+		!strings.ContainsFunc(text, func(r rune) bool { return !isNameRune(r) })
+}
+
+func isNameRune(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '.' || r == '_' || r == '-'
+}

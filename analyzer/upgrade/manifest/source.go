@@ -1,0 +1,212 @@
+package manifest
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
+)
+
+// indexes are the places that a file tells its installer to search.
+type indexes struct {
+	// main replaces the installer's default index.
+	main string
+	// mainLine places main among a requirements file's includes.
+	mainLine int
+	extra    []string
+	// off leaves only the extra places.
+	off      bool
+	bindings []binding
+}
+
+// binding ties the packages that match a pattern to one source.
+type binding struct {
+	pattern string
+	source  Source
+}
+
+func (x indexes) isEmpty() bool { return x.main == "" && !x.off && len(x.extra)+len(x.bindings) == 0 }
+
+// absorb adds the options of a later file, as pip does.
+func (x *indexes) absorb(later indexes) {
+	x.main, x.off = cmp.Or(later.main, x.main), x.off || later.off
+	x.extra, x.bindings = append(x.extra, later.extra...), append(x.bindings, later.bindings...)
+}
+
+// sourceOf returns the source of a package that names none itself.
+func (x indexes) sourceOf(name string) Source {
+	if at := slices.IndexFunc(x.bindings, func(b binding) bool { return matchesAny([]string{b.pattern}, name) }); at >= 0 {
+		return x.bindings[at].source
+	}
+	extra := slices.Compact(slices.Sorted(slices.Values(x.extra)))
+	if x.off {
+		kind := FromPath
+		if slices.ContainsFunc(extra, isAddress) {
+			kind = FromURL
+		}
+		return Source{Kind: kind, Location: strings.Join(extra, " ")}
+	}
+	if extra = slices.DeleteFunc(extra, func(index string) bool { return index == x.main }); len(extra) == 0 {
+		extra = nil
+	}
+	return Source{Kind: FromIndex, Index: x.main, ExtraIndexes: extra}
+}
+
+func (s Source) isUnnamed() bool {
+	return s.Kind == FromIndex && s.Index == "" && len(s.ExtraIndexes) == 0
+}
+
+func (s Source) key() string {
+	return strings.Join(append([]string{string(s.Kind), s.Index, s.Location}, s.ExtraIndexes...), "\n")
+}
+
+func indexSource(address string) Source {
+	return Source{Kind: FromIndex, Index: indexAddress(address)}
+}
+
+func indexAddress(address string) string {
+	return strings.TrimRight(stripSecrets(address), "/")
+}
+
+// directSource classifies the address or path of a direct reference.
+func (f *file) directSource(target string) Source {
+	scheme, rest, _ := strings.Cut(target, ":")
+	system, _, _ := strings.Cut(strings.ToLower(scheme), "+")
+	switch {
+	case rest != "" && slices.Contains([]string{"git", "hg", "svn", "bzr"}, system):
+		return Source{Kind: FromGit, Location: stripSecrets(target)}
+	case system == "file":
+		// PDM and Hatch have their own words for the file's folder.
+		return f.pathSource(strings.NewReplacer("///${PROJECT_ROOT}", ".", "//", "").Replace(rest))
+	case isAddress(target):
+		return Source{Kind: FromURL, Location: stripSecrets(target)}
+	}
+	return f.pathSource(strings.Replace(target, "{root:uri}", ".", 1))
+}
+
+func (f *file) pathSource(relative string) Source {
+	return Source{Kind: FromPath, Location: f.resolve(stripSecrets(relative))}
+}
+
+func gitSource(address, revision string) Source {
+	location := stripSecrets(address)
+	if revision != "" {
+		location += "@" + revision
+	}
+	return Source{Kind: FromGit, Location: location}
+}
+
+// tableSource reads the keys for a direct reference that Poetry, uv, PDM and Pipenv share.
+func (f *file) tableSource(table *document.Value) (source Source, ok bool) {
+	if address := firstText(table, "git", "hg", "svn", "bzr"); address != "" {
+		return gitSource(address, firstText(table, "revision", "rev", "ref", "tag", "branch")), true
+	}
+	if target := firstText(table, "path", "url", "file"); target != "" {
+		return f.directSource(target), true
+	}
+	return Source{}, false
+}
+
+// firstText returns the first of a table's keys that holds a string.
+func firstText(table *document.Value, keys ...string) string {
+	for _, key := range keys {
+		if value := table.Get(key); value.Is(document.String) && value.Text() != "" {
+			return value.Text()
+		}
+	}
+	return ""
+}
+
+func isAddress(text string) bool { return strings.Contains(text, "://") }
+
+// stripSecrets removes an address's user, password, query and fragment. It does
+// not use net/url, because installers accept addresses that it rejects, such as
+// those with "${TOKEN}" in them.
+func stripSecrets(address string) string {
+	const maxLength = 1000
+	scheme, rest := "", strings.TrimSpace(address)
+	if at := strings.Index(rest, "://"); at >= 0 && !strings.ContainsAny(rest[:at], "@/?#") {
+		scheme, rest = rest[:at+len("://")], rest[at+len("://"):]
+	}
+	for strings.Contains(rest, "@") && startsWithLogin(rest) {
+		_, rest, _ = strings.Cut(rest, "@")
+	}
+	if at := strings.IndexAny(rest, "?#"); at >= 0 {
+		rest = rest[:at]
+	}
+	address = scheme + rest
+	return strings.Clone(address[:min(len(address), maxLength)])
+}
+
+// startsWithLogin tells "user:pass/word@host" from "host:8080/repository@tag".
+func startsWithLogin(text string) bool {
+	end := strings.IndexAny(text, "/@")
+	if text[end] == '@' {
+		return true
+	}
+	host, port, hasPort := strings.Cut(text[:end], ":")
+	isHost := strings.Contains(host, ".") || host == "localhost"
+	return hasPort && !strings.HasPrefix(host, "[") && (!isHost || strings.Trim(port, "0123456789") != "")
+}
+
+// hash reads "algorithm:digest".
+func (f *file) hash(line int, text, filename string) Hash {
+	algorithm, digest, _ := strings.Cut(strings.ToLower(text), ":")
+	if !isName(algorithm) || !isHex(digest) {
+		f.fail(line, "a hash is not of the form algorithm:hexadecimal")
+	}
+	return Hash{Algorithm: strings.Clone(algorithm), Digest: strings.Clone(digest), Filename: filename}
+}
+
+func isHex(text string) bool { return isName(text) && strings.Trim(text, "0123456789abcdef") == "" }
+
+// artifactName returns the file name in a lock's table for one wheel or sdist.
+func artifactName(artifact *document.Value) string {
+	target := stripSecrets(firstText(artifact, "file", "filename", "name", "url", "path"))
+	if target == "" {
+		return ""
+	}
+	name := path.Base(target)
+	if unescaped, err := url.PathUnescape(name); err == nil {
+		return unescaped
+	}
+	return name
+}
+
+// artifactHashes reads tables that have a "hash" key.
+func (f *file) artifactHashes(lists ...*document.Value) []Hash {
+	var hashes []Hash
+	for _, list := range lists {
+		for _, artifact := range list.Items() {
+			if hash := artifact.Get("hash"); hash.Text() != "" {
+				hashes = append(hashes, f.hash(hash.Line, hash.Text(), artifactName(artifact)))
+			}
+		}
+	}
+	return hashes
+}
+
+// sortedHashes keeps one of each digest, with its file name if any has it.
+func sortedHashes(hashes []Hash) []Hash {
+	slices.SortFunc(hashes, func(a, b Hash) int {
+		return cmp.Or(compareDigests(a, b), cmp.Compare(b.Filename, a.Filename))
+	})
+	return slices.CompactFunc(hashes, sameDigest)
+}
+
+func compareDigests(a, b Hash) int {
+	return cmp.Or(cmp.Compare(a.Algorithm, b.Algorithm), cmp.Compare(a.Digest, b.Digest))
+}
+
+func sameDigest(a, b Hash) bool { return compareDigests(a, b) == 0 }
+
+// hasAllHashes reports whether the sorted hashes include every wanted one.
+func hasAllHashes(hashes, wanted []Hash) bool {
+	return !slices.ContainsFunc(wanted, func(hash Hash) bool {
+		_, found := slices.BinarySearchFunc(hashes, hash, compareDigests)
+		return !found
+	})
+}
