@@ -17,6 +17,8 @@ type Rule struct {
 	Explanation string `json:"explanation"`
 	// Advice says what to do about it.
 	Advice string `json:"advice"`
+	// Check reports each finding of the rule that the facts show.
+	Check func(*Pass) `json:"-"`
 }
 
 // All lists every rule, worst level first.
@@ -40,4 +42,27 @@ func Lookup(id report.RuleID) (Rule, bool) {
 
 func (r Rule) finding(symbol, message string) report.Finding {
 	return report.Finding{Rule: r.ID, Level: r.Level, Symbol: symbol, Message: message}
+}
+
+// Run applies every rule to the facts, and returns the findings in the report's order.
+func Run(facts Facts) []report.Finding {
+	var findings []report.Finding
+	for _, rule := range listingRules {
+		pass := Pass{Facts: &facts, rule: rule}
+		rule.Check(&pass)
+		findings = append(findings, pass.findings...)
+	}
+	report.SortFindings(findings)
+	return findings
+}
+
+// Pass is one rule's look at the facts.
+type Pass struct {
+	*Facts
+	rule     Rule
+	findings []report.Finding
+}
+
+func (p *Pass) report(symbol, message string) {
+	p.findings = append(p.findings, p.rule.finding(symbol, message))
 }
