@@ -80,7 +80,7 @@ func (a *Analyzer) check(ctx context.Context, change Change, result *Result) err
 	}
 	ignored := result.Settings.IgnoresPath
 	result.Report.Problems = slices.DeleteFunc(found.Problems, func(problem report.Problem) bool { return ignored(problem.Path) })
-	moves := slices.DeleteFunc(found.Changes, func(move manifest.Change) bool {
+	moves := slices.DeleteFunc(found.Moves, func(move manifest.Move) bool {
 		return len(move.DeclaredIn) > 0 &&
 			!slices.ContainsFunc(move.DeclaredIn, func(place report.Location) bool { return !ignored(place.Path) })
 	})

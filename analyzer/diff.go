@@ -24,7 +24,7 @@ func (a *Analyzer) DiffVersions(ctx context.Context, name, old, next string, cod
 		}
 	}
 	fromIndex := manifest.Source{Kind: manifest.FromIndex}
-	examined := a.newExamination(manifest.Change{
+	examined := a.newExamination(manifest.Move{
 		Package: manifest.Normalize(name),
 		Old:     &manifest.Requirement{Version: old, Source: fromIndex},
 		New:     &manifest.Requirement{Version: next, Source: fromIndex},

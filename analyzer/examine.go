@@ -20,14 +20,14 @@ import (
 type examination struct {
 	subject
 	analyzer *Analyzer
-	move     manifest.Change
+	move     manifest.Move
 	listings *listings
 	// alwaysCompare fetches and compares even a release with itself.
 	alwaysCompare bool
 	downloads     map[fileID]index.Download
 }
 
-func (a *Analyzer) newExamination(move manifest.Change, listings *listings) *examination {
+func (a *Analyzer) newExamination(move manifest.Move, listings *listings) *examination {
 	e := &examination{analyzer: a, move: move, listings: listings, downloads: map[fileID]index.Download{}}
 	e.upgrade = report.Upgrade{
 		Package: move.Package, Old: declared(move.Old), New: declared(move.New),
@@ -109,7 +109,7 @@ func (e *examination) examineReleases(ctx context.Context) error {
 	if e.move.Old != nil {
 		oldProject, oldErr = e.list(ctx, e.move.Old.Source)
 	}
-	versions := e.move.Settle(oldProject.Versions(), newProject.Versions())
+	versions := e.move.ResolveVersions(oldProject.Versions(), newProject.Versions())
 	e.upgrade.Inferred = versions.Inferred
 	e.noteSameVersion(versions.Old, versions.New)
 	if e.isRespelled() {

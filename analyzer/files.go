@@ -65,7 +65,7 @@ func (e *examination) gainedFiles(oldFiles, newFiles []index.File) []index.File 
 	}
 	oldChoices, newChoices := index.Installable(oldFiles), index.Installable(newFiles)
 	return slices.DeleteFunc(slices.Clone(newFiles), func(file index.File) bool {
-		newlyLocked := len(e.move.New.Hashes) > 0 && !e.move.Retooled && !has(oldFiles, file)
+		newlyLocked := len(e.move.New.Hashes) > 0 && !e.move.FormatChanged && !has(oldFiles, file)
 		newlyChosen := has(newChoices, file) && !has(oldChoices, file)
 		return !newlyLocked && !newlyChosen
 	})

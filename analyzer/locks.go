@@ -108,7 +108,7 @@ func (e *examination) judgeStray(hash manifest.Hash, listed, allowed []index.Fil
 	if relocked && hasDigest(e.move.Old.Hashes, hash) {
 		return // not this change's doing
 	}
-	gained := relocked && len(e.move.Old.Hashes) > 0 && !e.move.Retooled
+	gained := relocked && len(e.move.Old.Hashes) > 0 && !e.move.FormatChanged
 	isListed := slices.ContainsFunc(listed, func(file index.File) bool { return strings.EqualFold(file.Filename, hash.Filename) })
 	switch {
 	case isListed, hash.Filename == "" && (gained || len(allowed) < len(listed)):

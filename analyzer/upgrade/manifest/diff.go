@@ -18,10 +18,10 @@ type packageDiff struct {
 	declaring  map[string]bool
 	// explained holds the claims that have been paired with one in another folder.
 	explained map[*claim]bool
-	changes   []Change
+	changes   []Move
 }
 
-func diffPackage(name string, base, head *side) []Change {
+func diffPackage(name string, base, head *side) []Move {
 	d := packageDiff{
 		name: name, base: base, head: head, olds: base.claims[name], news: head.claims[name],
 		declaring: map[string]bool{}, explained: map[*claim]bool{},
@@ -222,9 +222,9 @@ func (d *packageDiff) record(folder string, p pair, alsoAt []report.Location) {
 	if p.old != nil && p.new != nil && !p.differs() || !d.head.budget.spend(len(d.changes)+len(declared.root.projects)) {
 		return
 	}
-	change := Change{Package: d.name}
+	change := Move{Package: d.name}
 	if p.old != nil {
-		change.Old, change.Retooled = new(p.old.Requirement), p.old.file.format != declared.file.format
+		change.Old, change.FormatChanged = new(p.old.Requirement), p.old.file.format != declared.file.format
 	}
 	if p.new != nil {
 		change.New = new(p.new.Requirement)

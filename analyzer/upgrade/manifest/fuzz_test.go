@@ -103,7 +103,7 @@ func TestNoNewVersionIsMissed(t *testing.T) {
 		folder, name := folders.Draw(r, "folder"), names.Filter(func(name string) bool { return name != "m.py" }).Draw(r, "name")
 		head[folder+name], head[folder+"new.py"] = writers[name]("9"), ""
 		result := compareMaps(t, base, head)
-		if !slices.ContainsFunc(result.Changes, func(c Change) bool { return c.New != nil && c.New.Version == "9" && c.Governs(folder+"new.py") }) {
+		if !slices.ContainsFunc(result.Moves, func(c Move) bool { return c.New != nil && c.New.Version == "9" && c.Governs(folder+"new.py") }) {
 			r.Fatalf("%q\n%q\n%q", base, head, describe(result, head))
 		}
 	})
@@ -128,14 +128,14 @@ func FuzzReaders(f *testing.F) {
 		name := names[int(which)%len(names)]
 		base, head := tree.Map{"requirements.txt": "-r pins.txt\npulumi-demo==1"}, tree.Map{"requirements.txt": "-r pins.txt\npulumi-demo==1"}
 		base[name], head[name] = before, after
-		for _, change := range compareMaps(t, base, head).Changes {
+		for _, change := range compareMaps(t, base, head).Moves {
 			if change.Old == nil && change.New == nil || !IsProvider(change.Package) || change.DeclaredIn[0].Line < 1 {
 				t.Errorf("got %+v", change)
 			}
 			listed := []string{"1.0", "2.0.0", "2.1a1", "1!3.post1+x"}
-			change.Settle(listed, listed) // it may fail, but not panic
+			change.ResolveVersions(listed, listed) // it may fail, but not panic
 		}
-		if result, _ := Compare(t.Context(), head, head, []string{name}, IsProvider); result.Changes != nil {
+		if result, _ := Compare(t.Context(), head, head, []string{name}, IsProvider); result.Moves != nil {
 			t.Errorf("a file differs from itself: %q", describe(result, nil))
 		}
 	})

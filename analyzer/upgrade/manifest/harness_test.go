@@ -76,7 +76,7 @@ func runScenarios(t *testing.T, scenarios map[string]scenario) {
 // describe also lists the Python files of head that each change governs.
 func describe(result Result, head tree.Map) []string {
 	var lines []string
-	for _, change := range result.Changes {
+	for _, change := range result.Moves {
 		line := fmt.Sprintf("%s %s -> %s at", change.Package, describeSide(change.Old), describeSide(change.New))
 		for _, at := range change.DeclaredIn {
 			line += fmt.Sprintf(" %s:%d", at.Path, at.Line)

@@ -86,16 +86,16 @@ func TestReadsLittle(t *testing.T) {
 		t.Errorf("a change with no provider took %d calls", base.calls+head.calls)
 	}
 	base, head, result := compare(monorepo(1))
-	if len(result.Changes) != 1 || base.calls+head.calls != 4 || len(base.read) != 1 || slices.Contains(head.read, "1/uv.lock") {
-		t.Errorf("%d changes took %d calls, reading %q and %q", len(result.Changes), base.calls+head.calls, base.read, head.read)
+	if len(result.Moves) != 1 || base.calls+head.calls != 4 || len(base.read) != 1 || slices.Contains(head.read, "1/uv.lock") {
+		t.Errorf("%d changes took %d calls, reading %q and %q", len(result.Moves), base.calls+head.calls, base.read, head.read)
 	}
 
 	texts := tree.Map{"requirements.txt": "-r 7.txt"}
 	for i := range 3000 {
 		texts[fmt.Sprint(i, ".txt")] = "pulumi-a==«6|7»"
 	}
-	if _, head, result := compare(scenario{both: texts}.trees()); len(result.Changes) != 1 || len(head.read) != 2 {
-		t.Errorf("among many text files, found %d changes by reading %d", len(result.Changes), len(head.read))
+	if _, head, result := compare(scenario{both: texts}.trees()); len(result.Moves) != 1 || len(head.read) != 2 {
+		t.Errorf("among many text files, found %d changes by reading %d", len(result.Moves), len(head.read))
 	}
 }
 
@@ -103,7 +103,7 @@ func TestLinkToAChangedFile(t *testing.T) {
 	const pin = "pulumi-a==«6|7»"
 	base, head := scenario{both: tree.Map{"a/requirements.txt": pin, "link/requirements.txt": pin, "a/m.py": "", "link/m.py": ""}}.trees()
 	result, err := Compare(t.Context(), base, head, []string{"a/requirements.txt"}, IsProvider)
-	if err != nil || len(result.Changes) != 1 || !result.Changes[0].Governs("link/m.py") {
+	if err != nil || len(result.Moves) != 1 || !result.Moves[0].Governs("link/m.py") {
 		t.Errorf("got %q, %v", describe(result, head), err)
 	}
 }
@@ -112,7 +112,7 @@ func benchmarkCompare(b *testing.B, base, head tree.Map) {
 	changed := changedPaths(base, head)
 	b.ReportAllocs()
 	for b.Loop() {
-		if result, err := Compare(b.Context(), base, head, changed, IsProvider); err != nil || len(result.Changes) != 1 {
+		if result, err := Compare(b.Context(), base, head, changed, IsProvider); err != nil || len(result.Moves) != 1 {
 			b.Fatal(result, err)
 		}
 	}

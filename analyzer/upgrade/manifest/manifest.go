@@ -14,7 +14,7 @@ import (
 
 // Result is what changed between two trees.
 type Result struct {
-	Changes []Change
+	Moves []Move
 	// Problems are unreadable files that could be hiding a change.
 	Problems []report.Problem
 }
@@ -50,7 +50,7 @@ func Compare(ctx context.Context, base, head tree.Tree, changed []string, watche
 	baseFiles, headFiles := blankUnreadable(files.base, files.head)
 	work := new(budget)
 	before, after := newSide(baseFiles, files.layout, work), newSide(headFiles, files.layout, work)
-	var changes []Change
+	var changes []Move
 	for _, name := range sortedKeys(before.claims, after.claims) {
 		changes = append(changes, mergeRepeats(diffPackage(name, before, after))...)
 	}
@@ -58,7 +58,7 @@ func Compare(ctx context.Context, base, head tree.Tree, changed []string, watche
 	audit := auditor{base: files.base, head: files.head, changed: files.changed}
 	if !work.isSpent() {
 		audit.audit(before, after)
-		return Result{Changes: changes, Problems: audit.problems}, nil
+		return Result{Moves: changes, Problems: audit.problems}, nil
 	}
 	if slices.ContainsFunc(sortedKeys(files.base, files.head), audit.namesWatched) {
 		audit.add(report.Problem{Message: "the dependency files include one another, or repeat a provider, too often to be compared"})

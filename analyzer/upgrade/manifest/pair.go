@@ -25,7 +25,7 @@ func (r *Requirement) key() string {
 	return r.versionKey() + "\n" + r.Source.key()
 }
 
-// differs reports whether the pair is worth a Change. Hashes that are merely
+// differs reports whether the pair is worth a Move. Hashes that are merely
 // introduced, or left behind by a move to another tool, let no new file in.
 func (p pair) differs() bool {
 	if p.old.key() != p.new.key() {

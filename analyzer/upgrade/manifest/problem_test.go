@@ -95,8 +95,8 @@ func TestDenseIncludesAreRefused(t *testing.T) {
 	for i := range 300 {
 		head[fmt.Sprint(i, "/requirements.txt")] = all.String() + "pulumi-a"
 	}
-	if result := compareMaps(t, tree.Map{}, head); len(result.Problems) != 1 || result.Changes != nil {
-		t.Errorf("got %d problems and %d changes", len(result.Problems), len(result.Changes))
+	if result := compareMaps(t, tree.Map{}, head); len(result.Problems) != 1 || result.Moves != nil {
+		t.Errorf("got %d problems and %d changes", len(result.Problems), len(result.Moves))
 	}
 }
 
@@ -106,8 +106,8 @@ func TestCrowdsOfRivalsAreRefused(t *testing.T) {
 		files[fmt.Sprint("requirements-", i, ".txt")] = fmt.Sprint("pulumi-a", []string{"==1.", ">=«2|3»."}[i%2], i)
 	}
 	base, head := scenario{both: files}.trees()
-	if result := compareMaps(t, base, head); len(result.Problems) != 1 || result.Changes != nil {
-		t.Errorf("got %d problems and %d changes", len(result.Problems), len(result.Changes))
+	if result := compareMaps(t, base, head); len(result.Problems) != 1 || result.Moves != nil {
+		t.Errorf("got %d problems and %d changes", len(result.Problems), len(result.Moves))
 	}
 }
 
@@ -121,8 +121,8 @@ func TestLargeWorkspaceIsCompared(t *testing.T) {
 		files[fmt.Sprint(i, "/pyproject.toml")] = projectOf(strings.Join(ranges, `", "`))
 	}
 	base, head := scenario{both: files}.trees()
-	if result := compareMaps(t, base, head); len(result.Changes) != 30 || result.Problems != nil {
-		t.Errorf("got %d changes and %v", len(result.Changes), result.Problems)
+	if result := compareMaps(t, base, head); len(result.Moves) != 30 || result.Problems != nil {
+		t.Errorf("got %d changes and %v", len(result.Moves), result.Problems)
 	}
 }
 

@@ -120,7 +120,7 @@ func (r toolRun) check(t *testing.T, base, head tree.Map) {
 		}
 		result := compareMaps(t, base, head)
 		var got []string
-		for _, change := range result.Changes {
+		for _, change := range result.Moves {
 			got = append(got, change.Package+" "+change.Old.Version+" "+change.New.Version)
 			r.checkDetails(t, change, head, !alone || r.namesIndex)
 		}
@@ -130,7 +130,7 @@ func (r toolRun) check(t *testing.T, base, head tree.Map) {
 	}
 }
 
-func (r toolRun) checkDetails(t *testing.T, change Change, head tree.Map, knowsIndex bool) {
+func (r toolRun) checkDetails(t *testing.T, change Move, head tree.Map, knowsIndex bool) {
 	if source := change.New.Source; source.Kind != FromIndex || knowsIndex && source.Index != fixtureHost+"/simple" {
 		t.Errorf("%s comes from %+v", change.Package, source)
 	}

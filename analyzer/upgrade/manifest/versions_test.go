@@ -8,7 +8,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
-func TestSettle(t *testing.T) {
+func TestResolveVersions(t *testing.T) {
 	listed := strings.Fields("7.5.0 0.1.0 6.0.0 6.9.0 6.83.0 7.0.0a1 7.0.0 8.0.0a1 8.0.0a2 not-a-version")
 	const template = ">=6.0.0,<7.0.0"
 	for name, c := range map[string]struct{ old, new, want string }{
@@ -51,10 +51,10 @@ func TestSettle(t *testing.T) {
 
 func settled(t *testing.T, base, head tree.Map, listed []string) string {
 	t.Helper()
-	changes := compareMaps(t, base, head).Changes
+	changes := compareMaps(t, base, head).Moves
 	if len(changes) != 1 {
 		return fmt.Sprint(len(changes), " changes")
 	}
-	versions := changes[0].Settle(listed, listed)
+	versions := changes[0].ResolveVersions(listed, listed)
 	return versions.Old + " " + versions.New + map[bool]string{true: " inferred"}[versions.Inferred]
 }

@@ -2,7 +2,7 @@ package manifest
 
 import "github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 
-// Versions are the two releases that a Change compares. A side that is absent,
+// Versions are the two releases that a Move compares. A side that is absent,
 // or has no version because it comes from no index, is empty.
 type Versions struct {
 	Old, New string
@@ -10,10 +10,10 @@ type Versions struct {
 	Inferred bool
 }
 
-// Settle works out the versions to compare. Each list holds the unyanked
+// ResolveVersions works out the versions to compare. Each list holds the unyanked
 // versions on that side's index, and matters only if that side IsRange. Both
 // versions may come out the same. A range that allows no release gives none.
-func (c Change) Settle(oldListed, newListed []string) Versions {
+func (c Move) ResolveVersions(oldListed, newListed []string) Versions {
 	oldFloor, oldTop := c.Old.span(oldListed)
 	newFloor, newTop := c.New.span(newListed)
 	versions := Versions{Old: oldTop, New: newTop, Inferred: c.Old.IsRange() || c.New.IsRange()}

@@ -7,8 +7,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// Change is one package's move, however many files repeat it.
-type Change struct {
+// Move is one package's move, however many files repeat it.
+type Move struct {
 	// Package is the normalised name.
 	Package string
 	// Old is nil for an added package, and New for a removed one.
@@ -16,28 +16,28 @@ type Change struct {
 	// DeclaredIn are the places in the head tree, or in the base tree for a
 	// removed package.
 	DeclaredIn []report.Location
-	// Retooled says that the two sides are in different formats. Tools list
+	// FormatChanged says that the two sides are in different formats. Tools list
 	// different shares of a release's files, so a further hash is then no news.
-	Retooled bool
+	FormatChanged bool
 
 	territory territory
 }
 
 // Governs reports whether the code at a path of the head tree runs with the
 // changed package.
-func (c Change) Governs(path string) bool { return c.territory.contains(path) }
+func (c Move) Governs(path string) bool { return c.territory.contains(path) }
 
 // absorb leaves c's locations unsorted.
-func (c *Change) absorb(other Change) {
+func (c *Move) absorb(other Move) {
 	c.Old, c.New = c.Old.withHashesOf(other.Old), c.New.withHashesOf(other.New)
 	c.DeclaredIn = append(c.DeclaredIn, other.DeclaredIn...)
-	c.Retooled = c.Retooled && other.Retooled
+	c.FormatChanged = c.FormatChanged && other.FormatChanged
 	maps.Copy(c.territory.roots, other.territory.roots)
 }
 
 // mergeRepeats joins the changes of one package that say the same.
-func mergeRepeats(changes []Change) []Change {
-	var merged []Change
+func mergeRepeats(changes []Move) []Move {
+	var merged []Move
 	alike := map[[2]string][]int{}
 	for _, change := range changes {
 		key := [2]string{change.Old.key(), change.New.key()}
@@ -56,7 +56,7 @@ func mergeRepeats(changes []Change) []Change {
 // agreesOnHashes keeps one file's right hash from covering for another's wrong
 // one. Tools list different shares of a release's files, so one list may hold
 // the other, unless the hashes are all that changed.
-func (c Change) agreesOnHashes(other Change) bool {
+func (c Move) agreesOnHashes(other Move) bool {
 	agree := func(a, b *Requirement) bool {
 		if a == nil {
 			return true
