@@ -1,17 +1,27 @@
 // Package analyzer is the flow from two trees, or two releases, to a Report.
 // It reads releases and programs as text, and runs neither.
+//
+// The work is in the packages below, and each stage can be called alone:
+//
+//	upgrade   two trees → the dependencies that move → their release files
+//	release   two releases → typed changes, and facts about what they ship
+//	rules     changes and facts → findings
+//	impact    findings and the repository's program → uses
+//	report    all of that, with its verdicts
+//
+// [Analyzer.Check] runs them all for a pull request. The Diff methods start from
+// two releases that the user names. On the way, each upgrade is a draft.
 package analyzer
 
 import (
 	"cmp"
-	"context"
-	"os"
 	"path/filepath"
 
-	"golang.org/x/sync/semaphore"
-
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
@@ -38,48 +48,24 @@ type Options struct {
 // Analyzer checks upgrades. It is safe for concurrent use, and callers that
 // want the same upgrade share one download and one comparison.
 type Analyzer struct {
-	indexes    *index.Set
-	cache      *cache.Cache
-	downloader *index.Downloader
-	comparing  cache.Turns
-
-	memory       *semaphore.Weighted
-	memoryBudget int64
+	indexes  upgrade.Indexes
+	comparer *release.Comparer
+	memory   *budget.Budget
 }
 
 // New returns an Analyzer. It touches neither the disk nor the network.
 func New(options Options) (*Analyzer, error) {
-	indexes, err := index.NewSet(options.IndexURL, options.PrivateIndexes)
+	configured, err := index.NewSet(options.IndexURL, options.PrivateIndexes)
 	if err != nil {
 		return nil, err
 	}
 	store := cache.New(filepath.Join(options.DataDir, "cache"), cmp.Or(options.CacheSize, DefaultCacheSize))
-	budget := cmp.Or(options.MemoryBudget, DefaultMemoryBudget)
+	memory := budget.New(cmp.Or(options.MemoryBudget, DefaultMemoryBudget))
 	return &Analyzer{
-		indexes: indexes, cache: store, downloader: &index.Downloader{Cache: store, Progress: options.Progress},
-		memory: semaphore.NewWeighted(budget), memoryBudget: budget,
+		indexes:  upgrade.Indexes{Configured: configured, Downloader: &index.Downloader{Cache: store, Progress: options.Progress}},
+		comparer: &release.Comparer{Cache: store, Memory: memory},
+		memory:   memory,
 	}, nil
-}
-
-// What reading releases takes, going by the benchmark pairs.
-const (
-	memoryPerJob         = 16 << 20
-	memoryPerArchiveByte = 8
-)
-
-// admit waits until there is memory to read the release files at paths.
-func (a *Analyzer) admit(ctx context.Context, paths ...string) (leave func(), err error) {
-	need := int64(memoryPerJob)
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			need += info.Size() * memoryPerArchiveByte
-		}
-	}
-	need = min(need, a.memoryBudget)
-	if err := a.memory.Acquire(ctx, need); err != nil {
-		return nil, err
-	}
-	return func() { a.memory.Release(need) }, nil
 }
 
 // Guard turns a panic in work into an error, as the analyzer does for its own

@@ -2,15 +2,13 @@ package analyzer
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
@@ -18,14 +16,11 @@ import (
 // upgradesAtOnce lets some upgrades download while another is compared.
 const upgradesAtOnce = 4
 
-// misspeltSettings is not read, which its author would otherwise never learn.
-const misspeltSettings = ".github/wheelwatch.yaml"
-
-// Repository decides which private indexes may serve a change.
+// Repository decides which private indexes may serve a proposal.
 type Repository = index.Repository
 
-// Change is a pull request, or a work tree set against a branch.
-type Change struct {
+// Proposal is a pull request, or a work tree set against a branch.
+type Proposal struct {
 	Repository Repository
 	// Base is the merge base.
 	Base, Head tree.Tree
@@ -37,7 +32,10 @@ type Change struct {
 	Fresh bool
 }
 
-// Result is a settled report, and the settings that say what to do with it.
+// Change is a Proposal.
+type Change = Proposal
+
+// Result is a finished report, and the settings that say what to do with it.
 type Result struct {
 	Report   report.Report
 	Settings settings.Settings
@@ -45,109 +43,76 @@ type Result struct {
 
 // MayMatter reports whether Check needs to read the trees at all.
 func MayMatter(changed []string) bool {
-	return manifest.MayMatter(changed) || slices.Contains(changed, settings.Path) || slices.Contains(changed, misspeltSettings)
+	return manifest.MayMatter(changed) || settings.AreAmong(changed)
 }
 
-// Check finds and judges every upgrade in a change. It fails only if a tree
+// Check finds and judges every upgrade in a proposal. It fails only if a tree
 // cannot be reached or ctx ends; any other fault is a Problem in the report.
-func (a *Analyzer) Check(ctx context.Context, change Change) (Result, error) {
-	result := Result{Settings: settings.Default()}
-	if MayMatter(change.Changed) {
-		if err := a.check(ctx, change, &result); err != nil {
-			return Result{}, err
-		}
-	}
-	result.Report.Settle()
-	return result, nil
-}
-
-func (a *Analyzer) check(ctx context.Context, change Change, result *Result) error {
-	if change.Policy == nil {
-		change.Policy = change.Base
-	}
-	var mistakes []report.Problem
-	var err error
-	if result.Settings, mistakes, err = readSettings(ctx, change.Policy); err != nil {
-		return err
-	}
-	if result.Report.Notices, err = reviewSettings(ctx, change); err != nil {
-		return err
+func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error) {
+	if !MayMatter(proposal.Changed) {
+		return Result{Report: finish(report.Report{}, nil), Settings: settings.Default()}, nil
 	}
 
-	found, err := manifest.Compare(ctx, change.Base, change.Head, change.Changed, result.Settings.Watches)
+	// 1. Read the settings. The proposal's own do not apply to it.
+	if proposal.Policy == nil {
+		proposal.Policy = proposal.Base
+	}
+	chosen, mistakes, err := settings.Read(ctx, proposal.Policy)
 	if err != nil {
-		return err
+		return Result{}, err
 	}
-	ignored := result.Settings.IgnoresPath
-	result.Report.Problems = slices.DeleteFunc(found.Problems, func(problem report.Problem) bool { return ignored(problem.Path) })
-	moves := slices.DeleteFunc(found.Moves, func(move manifest.Move) bool {
-		return len(move.DeclaredIn) > 0 &&
-			!slices.ContainsFunc(move.DeclaredIn, func(place report.Location) bool { return !ignored(place.Path) })
-	})
+	notices, err := settings.NewMistakes(ctx, proposal.Head, proposal.Changed)
+	if err != nil {
+		return Result{}, err
+	}
 
-	listings := newListings(change.Repository, change.Fresh)
-	examinations := make([]*examination, len(moves))
+	// 2. Find the dependencies that move.
+	moves, problems, err := findMoves(ctx, proposal, chosen)
+	if err != nil {
+		return Result{}, err
+	}
+
+	// 3. Fetch and compare the two releases of each.
+	resolver := &upgrade.Resolver{Indexes: a.indexes, Repository: proposal.Repository, Fresh: proposal.Fresh}
+	drafts := make([]*draft, len(moves))
 	for i, move := range moves {
-		examinations[i] = a.newExamination(move, listings)
-		examinations[i].governs = func(path string) bool { return move.Governs(path) && !ignored(path) }
-		defer examinations[i].release()
-	}
-	err = parallel.Each(ctx, len(moves), upgradesAtOnce, func(_, i int) error { return examinations[i].run(ctx) })
-	if err != nil {
-		return err
-	}
-
-	var subjects []*subject
-	for _, examined := range examinations {
-		if examined.isNews() {
-			subjects = append(subjects, &examined.subject)
+		drafts[i] = &draft{
+			Upgrade: report.Upgrade{Package: move.Package, DeclaredIn: move.DeclaredIn},
+			governs: func(path string) bool { return move.Governs(path) && !chosen.IgnoresPath(path) },
 		}
+		defer drafts[i].close()
 	}
-	subjects = mergeRepeats(subjects)
-	for _, subject := range subjects {
-		subject.leaveOutIgnored(result.Settings)
-		subject.addProblems(mistakes)
+	err = parallel.Each(ctx, len(moves), upgradesAtOnce, func(_, i int) error {
+		a.compare(ctx, drafts[i], resolver.Resolve(ctx, moves[i]))
+		return ctx.Err()
+	})
+	if err != nil {
+		return Result{}, err
 	}
-	if err := a.findUses(ctx, change.Base, change.Head, subjects); err != nil {
-		return err
+	drafts = mergeRepeats(slices.DeleteFunc(drafts, (*draft).installsNothingNew))
+	for _, d := range drafts {
+		d.leaveOutIgnored(chosen)
+		d.addProblems(mistakes...)
 	}
-	for _, subject := range subjects {
-		result.Report.Upgrades = append(result.Report.Upgrades, subject.finish())
+
+	// 4. Find what the findings touch in the repository.
+	if err := a.findUses(ctx, proposal.Base, proposal.Head, drafts); err != nil {
+		return Result{}, err
 	}
-	return nil
+	return Result{Report: finish(report.Report{Problems: problems, Notices: notices}, drafts), Settings: chosen}, nil
 }
 
-// reviewSettings finds mistakes in the change's own settings. They do not apply
-// yet, but this is when to mend them.
-func reviewSettings(ctx context.Context, change Change) ([]report.Problem, error) {
-	if slices.Contains(change.Changed, settings.Path) {
-		_, mistakes, err := readSettings(ctx, change.Head)
-		return mistakes, err
+// findMoves compares the two trees' dependency files, but for those that the
+// settings ignore.
+func findMoves(ctx context.Context, proposal Proposal, chosen settings.Settings) ([]manifest.Move, []report.Problem, error) {
+	found, err := manifest.Compare(ctx, proposal.Base, proposal.Head, proposal.Changed, chosen.Watches)
+	if err != nil {
+		return nil, nil, err
 	}
-	if !slices.Contains(change.Changed, misspeltSettings) {
-		return nil, nil
-	}
-	files, err := change.Head.Read(ctx, []string{misspeltSettings})
-	if err != nil || errors.Is(files[0].Err, fs.ErrNotExist) {
-		return nil, err
-	}
-	return []report.Problem{{Path: misspeltSettings, Message: "this file is not read; name it " + settings.Path}}, nil
-}
-
-func readSettings(ctx context.Context, from tree.Tree) (settings.Settings, []report.Problem, error) {
-	files, err := from.Read(ctx, []string{settings.Path})
-	switch {
-	case err != nil:
-		return settings.Default(), nil, err
-	case errors.Is(files[0].Err, fs.ErrNotExist):
-		return settings.Default(), nil, nil
-	case files[0].Err != nil:
-		return settings.Default(), []report.Problem{{Path: settings.Path, Message: files[0].Err.Error()}}, nil //nolint:nilerr // it is the Problem
-	}
-	var known []report.RuleID
-	for _, rule := range rules.All() {
-		known = append(known, rule.ID)
-	}
-	parsed, mistakes := settings.Parse(files[0].Data, known)
-	return parsed, mistakes, nil
+	isHeeded := func(place report.Location) bool { return !chosen.IgnoresPath(place.Path) }
+	moves := slices.DeleteFunc(found.Moves, func(move manifest.Move) bool {
+		return len(move.DeclaredIn) > 0 && !slices.ContainsFunc(move.DeclaredIn, isHeeded)
+	})
+	problems := slices.DeleteFunc(found.Problems, func(problem report.Problem) bool { return chosen.IgnoresPath(problem.Path) })
+	return moves, problems, nil
 }

@@ -91,7 +91,7 @@ func (w *world) analyzer() *analyzer.Analyzer {
 	return checker
 }
 
-func change(base, head tree.Map) analyzer.Change {
+func proposal(base, head tree.Map) analyzer.Proposal {
 	var changed []string
 	for _, side := range []tree.Map{base, head} {
 		for path := range side {
@@ -100,12 +100,12 @@ func change(base, head tree.Map) analyzer.Change {
 			}
 		}
 	}
-	return analyzer.Change{Repository: analyzer.Repository{FullName: "acme/infra", Private: true}, Base: base, Head: head, Changed: changed}
+	return analyzer.Proposal{Repository: analyzer.Repository{FullName: "acme/infra", Private: true}, Base: base, Head: head, Changed: changed}
 }
 
 func (w *world) check(base, head tree.Map) report.Report {
 	w.t.Helper()
-	result, err := w.analyzer().Check(w.t.Context(), change(base, head))
+	result, err := w.analyzer().Check(w.t.Context(), proposal(base, head))
 	if err != nil {
 		w.t.Fatal(err)
 	}
@@ -440,7 +440,7 @@ func TestOneUpgradeIsDownloadedAndComparedOnce(t *testing.T) {
 	for i := range results {
 		callers.Go(func() {
 			var err error
-			if results[i], err = checker.Check(t.Context(), change(base, head)); err != nil {
+			if results[i], err = checker.Check(t.Context(), proposal(base, head)); err != nil {
 				t.Error(err)
 			}
 		})

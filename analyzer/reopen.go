@@ -3,98 +3,69 @@ package analyzer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
 // Diff is an upgrade that was reported before, open again for reading. It must be closed.
 type Diff struct {
 	// Upgrade holds what follows from the two files, and nothing of any repository.
 	Upgrade report.Upgrade
-	*Releases
-	leave func()
+	*release.Pair
+	giveBack func()
 }
 
 // Close releases the archives and the memory that was set aside for them.
 func (d *Diff) Close() error {
-	defer d.leave()
-	return d.Releases.Close()
+	defer d.giveBack()
+	return d.Pair.Close()
 }
 
 // Reopen opens the files that a report named, fetching and comparing them again
-// if the cache has lost them. old may be nil. The caller vouches that whoever
+// if the cache has lost them. oldFile may be nil. The caller vouches that whoever
 // asks may see them.
-func (a *Analyzer) Reopen(ctx context.Context, name string, old, next *report.Artifact) (*Diff, error) {
-	if next == nil {
+func (a *Analyzer) Reopen(ctx context.Context, name string, oldFile, newFile *report.Artifact) (*Diff, error) {
+	if newFile == nil {
 		return nil, errors.New("no release was compared")
 	}
-	before, err := a.refetch(ctx, name, old)
+	oldDownload, err := a.indexes.FetchAgain(ctx, name, oldFile)
 	if err != nil {
 		return nil, err
 	}
-	defer before.Release()
-	after, err := a.refetch(ctx, name, next)
+	defer oldDownload.Release()
+	newDownload, err := a.indexes.FetchAgain(ctx, name, newFile)
 	if err != nil {
 		return nil, err
 	}
-	defer after.Release()
-	compared, err := a.compareCached(ctx, before, after)
+	defer newDownload.Release()
+	compared, err := a.comparer.Compare(ctx,
+		release.File{Path: oldDownload.Path, SHA256: oldDownload.SHA256},
+		release.File{Path: newDownload.Path, SHA256: newDownload.SHA256})
 	if err != nil {
 		return nil, err
 	}
-	s := &subject{upgrade: report.Upgrade{Kind: report.Upgraded, OldFile: old, NewFile: next}}
-	if old == nil {
-		s.upgrade.Kind = report.Added
+	d := &draft{Upgrade: report.Upgrade{Kind: report.Upgraded, OldFile: oldFile, NewFile: newFile}}
+	if oldFile == nil {
+		d.Kind = report.Added
 	}
-	s.adoptWhole(compared)
-	result, err := a.reportOn(ctx, s, nil)
-	if err != nil {
-		return nil, err
-	}
+	d.nameAfter(compared)
+	d.addComparison(compared)
 
-	diff := &Diff{Upgrade: result.Upgrades[0], leave: func() {}}
+	diff := &Diff{Upgrade: finish(report.Report{}, []*draft{d}).Upgrades[0], giveBack: func() {}}
 	// A wheel is read from disk a file at a time, so a page need not wait for a
 	// large comparison to end. An sdist is held in memory.
-	sdists := slices.DeleteFunc([]string{before.Path, after.Path}, func(path string) bool { return !strings.HasSuffix(path, ".gz") })
+	sdists := slices.DeleteFunc([]string{oldDownload.Path, newDownload.Path}, func(path string) bool { return !strings.HasSuffix(path, ".gz") })
 	if len(sdists) > 0 {
-		if diff.leave, err = a.admit(ctx, sdists...); err != nil {
+		if diff.giveBack, err = a.memory.Take(ctx, release.MemoryToRead(sdists...)); err != nil {
 			return nil, err
 		}
 	}
-	if diff.Releases, err = OpenReleases(ctx, before.Path, after.Path); err != nil {
-		diff.leave()
+	if diff.Pair, err = release.OpenPair(ctx, oldDownload.Path, newDownload.Path); err != nil {
+		diff.giveBack()
 		return nil, err
 	}
 	return diff, nil
-}
-
-func (a *Analyzer) refetch(ctx context.Context, name string, artifact *report.Artifact) (index.Download, error) {
-	if artifact == nil {
-		return index.Download{}, nil
-	}
-	source, err := a.indexes.Named(artifact.Index)
-	if err != nil {
-		return index.Download{}, err
-	}
-	if download, ok := a.downloader.Cached(artifact.Filename, artifact.SHA256); ok {
-		return download, nil
-	}
-	project, err := source.Project(ctx, name, false)
-	if err != nil {
-		return index.Download{}, err
-	}
-	file, err := project.File(artifact.Filename)
-	if err != nil {
-		return index.Download{}, err
-	}
-	download, err := a.downloader.Fetch(ctx, file)
-	if err == nil && download.SHA256 != artifact.SHA256 {
-		download.Release()
-		return index.Download{}, fmt.Errorf("%s has changed on the index since it was compared", artifact.Filename)
-	}
-	return download, err
 }

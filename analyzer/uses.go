@@ -6,65 +6,66 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // findUses searches head, in one pass, for what the upgrades' findings touch. base may be nil.
-func (a *Analyzer) findUses(ctx context.Context, base, head tree.Tree, subjects []*subject) error {
-	subjects = slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return s.newPath == "" })
-	if len(subjects) == 0 {
+func (a *Analyzer) findUses(ctx context.Context, base, head tree.Tree, drafts []*draft) error {
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.newPath == "" })
+	if len(drafts) == 0 {
 		return nil
 	}
 	var paths []string
-	for _, s := range subjects {
-		if s.hasTargets() {
-			paths = append(paths, s.oldPath, s.newPath)
+	for _, d := range drafts {
+		if d.hasTargets() {
+			paths = append(paths, d.oldPath, d.newPath)
 		}
 	}
-	leave, err := a.admit(ctx, paths...)
+	giveBack, err := a.memory.Take(ctx, release.MemoryToRead(paths...))
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer giveBack()
 
-	upgrades := make([]impact.Upgrade, len(subjects))
-	for i, s := range subjects {
-		upgrades[i] = impact.Upgrade{Findings: s.upgrade.Findings, Governs: s.governs}
-		if !s.hasTargets() {
+	upgrades := make([]impact.Upgrade, len(drafts))
+	for i, d := range drafts {
+		upgrades[i] = impact.Upgrade{Findings: d.Findings, Governs: d.governs}
+		if !d.hasTargets() {
 			continue
 		}
-		releases, err := OpenReleases(ctx, s.oldPath, s.newPath)
+		pair, err := release.OpenPair(ctx, d.oldPath, d.newPath)
 		if err != nil {
 			return err
 		}
-		defer releases.Close()
-		upgrades[i].Old, upgrades[i].New = sdk.Open(releases.old), sdk.Open(releases.next)
+		defer pair.Close()
+		upgrades[i].Old, upgrades[i].New = sdk.Open(pair.Old), sdk.Open(pair.New)
 	}
 	results, err := impact.Find(ctx, base, head, upgrades)
 	if err != nil {
 		return err
 	}
-	for i, s := range subjects {
-		s.adoptUses(results[i])
-		if s.hasTargets() {
+	for i, d := range drafts {
+		d.addUses(results[i])
+		if d.hasTargets() {
 			if err := cmp.Or(upgrades[i].Old.Err(), upgrades[i].New.Err()); err != nil {
-				s.fail(err)
+				d.addError(err)
 			}
 		}
 	}
 	return nil
 }
 
-func (s *subject) hasTargets() bool {
-	return slices.ContainsFunc(s.upgrade.Findings, func(finding report.Finding) bool { return len(finding.Targets) > 0 })
+func (d *draft) hasTargets() bool {
+	return slices.ContainsFunc(d.Findings, func(finding report.Finding) bool { return len(finding.Targets) > 0 })
 }
 
-func (s *subject) adoptUses(found impact.Result) {
+func (d *draft) addUses(found impact.Result) {
 	for i, uses := range found.Uses {
-		s.upgrade.Findings[i].Uses = uses
+		d.Findings[i].Uses = uses
 	}
-	s.upgrade.Problems = append(s.upgrade.Problems, found.Problems...)
-	s.upgrade.Projects, s.upgrade.CodeSearched = found.Projects, true
+	d.Problems = append(d.Problems, found.Problems...)
+	d.Projects, d.CodeSearched = found.Projects, true
 }

@@ -36,7 +36,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := checker.Check(ctx, analyzer.Change{
+	result, err := checker.Check(ctx, analyzer.Proposal{
 		Base: checkout.Base, Head: checkout.Work, Policy: checkout.Tip, Changed: checkout.Changed,
 	})
 	if err != nil {

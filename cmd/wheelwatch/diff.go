@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
@@ -49,7 +50,7 @@ func (c *diffCommand) Run(ctx context.Context) error {
 				return fmt.Errorf("%s is not a file; %w", path, errDiffUsage)
 			}
 		}
-		out.open = func(*report.Upgrade) (releases, error) { return analyzer.OpenReleases(ctx, given[0], given[1]) }
+		out.open = func(*report.Upgrade) (releases, error) { return release.OpenPair(ctx, given[0], given[1]) }
 		result, err = checker.DiffFiles(ctx, given[0], given[1], code)
 	case 3:
 		out.open = reopener(ctx, checker)

@@ -1,0 +1,77 @@
+package analyzer
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
+)
+
+// compare fills a draft with the findings of a resolved move: those of its
+// versions, locks and sources, and those of each pair of files. Whatever goes
+// wrong becomes a Problem. The draft now holds the files, until it is closed.
+func (a *Analyzer) compare(ctx context.Context, d *draft, resolved *upgrade.Resolved) {
+	d.resolved = resolved
+	d.Kind, d.Old, d.New = resolved.Kind, resolved.Old, resolved.New
+	d.Inferred, d.SkipReason = resolved.Inferred, resolved.SkipReason
+	d.addProblems(resolved.Problems...)
+	d.addFindings(rules.Run(resolved.Facts)...)
+
+	for i, pair := range resolved.Pairs {
+		var compared release.Result
+		err := parallel.Guard(func() (err error) {
+			compared, err = a.comparer.Compare(ctx,
+				release.File{Path: pair.Old.Path, SHA256: pair.Old.SHA256},
+				release.File{Path: pair.New.Path, SHA256: pair.New.SHA256})
+			return err
+		})
+		switch {
+		case err != nil:
+			d.addError(err)
+			return
+		case i == 0:
+			d.addPreferredFile(pair, compared)
+		default:
+			d.addOtherFile(pair.New.Filename, compared)
+		}
+	}
+}
+
+// addPreferredFile takes in the file that most installers choose, which is the
+// one that the report describes.
+func (d *draft) addPreferredFile(pair upgrade.FilePair, compared release.Result) {
+	hasOld := pair.Old.Path != ""
+	if !hasOld && d.Kind != report.Added {
+		// The old release could not be had, so every file would read as new.
+		d.addFindings(compared.Findings...)
+		d.addProblems(compared.Problems...)
+		return
+	}
+	d.addComparison(compared)
+	d.NewFile = &pair.New.Artifact
+	if hasOld {
+		d.OldFile = &pair.Old.Artifact
+		d.oldPath, d.newPath = pair.Old.Path, pair.New.Path
+	}
+}
+
+// addOtherFile adds what another file of the release, such as a wheel for one
+// platform, holds and the preferred one does not.
+func (d *draft) addOtherFile(filename string, compared release.Result) {
+	breaksMore := false
+	for _, finding := range d.notYetFound(compared.Findings) {
+		breaksMore = breaksMore || finding.Level == report.Breaking
+		finding.Message += " (in " + filename + ")"
+		// The page and the search for uses know only the preferred file.
+		finding.Origin, finding.Targets = report.Origin{}, nil
+		d.addFindings(finding)
+	}
+	d.addProblems(compared.Problems...)
+	if breaksMore {
+		d.addError(fmt.Errorf("%s has breaking changes of its own, whose uses were not searched for", filename))
+	}
+}

@@ -1,0 +1,164 @@
+package upgrade
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
+)
+
+// Resolve works out a move's versions, and downloads its files. Whatever goes
+// wrong, the end of ctx too, is among the result's Problems.
+func (r *Resolver) Resolve(ctx context.Context, move manifest.Move) *Resolved {
+	return (&resolution{resolver: r, move: move}).run(ctx)
+}
+
+// ResolveVersions downloads two versions of a package from its default index,
+// even if they are the same version. It fails if either is no version.
+func (r *Resolver) ResolveVersions(ctx context.Context, name, oldVersion, newVersion string) (*Resolved, error) {
+	for _, version := range []string{oldVersion, newVersion} {
+		if _, err := specifier.Version(version); err != nil {
+			return nil, fmt.Errorf("%q is not a version, such as 5.4.0", version)
+		}
+	}
+	fromIndex := manifest.Source{Kind: manifest.FromIndex}
+	move := manifest.Move{
+		Package: manifest.Normalize(name),
+		Old:     &manifest.Requirement{Version: oldVersion, Source: fromIndex},
+		New:     &manifest.Requirement{Version: newVersion, Source: fromIndex},
+	}
+	return (&resolution{resolver: r, move: move, comparesSameVersion: true}).run(ctx), nil
+}
+
+// resolution is the work on one move. It fills in its Resolved step by step.
+type resolution struct {
+	Resolved
+	resolver *Resolver
+	move     manifest.Move
+	// comparesSameVersion says that one version on both sides is still an upgrade to
+	// fetch and compare, and not a relock.
+	comparesSameVersion bool
+}
+
+func (r *resolution) run(ctx context.Context) *Resolved {
+	r.Resolved = Resolved{
+		Kind: report.Upgraded, Old: versionOrRange(r.move.Old), New: versionOrRange(r.move.New),
+		Facts:     rules.Facts{Package: r.move.Package, Listing: rules.Listing{Now: time.Now()}},
+		downloads: map[fileID]index.Download{},
+	}
+	if err := parallel.Guard(func() error { return r.resolve(ctx) }); err != nil {
+		r.addProblem(err)
+	}
+	return &r.Resolved
+}
+
+func versionOrRange(requirement *manifest.Requirement) string {
+	if requirement == nil {
+		return ""
+	}
+	return cmp.Or(requirement.Version, requirement.Range)
+}
+
+// resolve settles what the dependency files alone can tell, and leaves the rest
+// to the index.
+func (r *resolution) resolve(ctx context.Context) error {
+	base, head := r.move.Old, r.move.New
+	switch {
+	case head == nil:
+		r.Kind = report.Removed
+		return nil
+	case base == nil:
+		r.Kind = report.Added
+	default:
+		r.compareSources(base.Source, head.Source)
+		r.markIfRelocked(base.Version, head.Version)
+	}
+	if head.Source.Kind != manifest.FromIndex {
+		return r.skip(head.Source)
+	}
+	if r.installsSameFiles() {
+		return nil
+	}
+	return r.resolveOnIndex(ctx)
+}
+
+func (r *resolution) resolveOnIndex(ctx context.Context) error {
+	newProject, err := r.resolver.list(ctx, r.move.Package, r.move.New.Source)
+	if err != nil {
+		return err
+	}
+	if newProject.Quarantined {
+		r.Facts.Listing.Quarantined = true
+		return errors.New("the index offers no files of a quarantined project")
+	}
+	var oldProject *index.Project
+	var oldErr error
+	if r.move.Old != nil {
+		oldProject, oldErr = r.resolver.list(ctx, r.move.Package, r.move.Old.Source)
+	}
+
+	versions := r.move.ResolveVersions(oldProject.Versions(), newProject.Versions())
+	r.Inferred = versions.Inferred
+	// Two ranges can prove to mean one version: ">=6" and ">=6,<7" while 7 is not out.
+	r.markIfRelocked(versions.Old, versions.New)
+	if r.installsSameFiles() {
+		return nil
+	}
+
+	var oldFiles []index.File
+	if oldProject != nil {
+		oldFiles, oldErr = filesOf(oldProject, r.move.Old, versions.Old)
+	}
+	newFiles, newErr := filesOf(newProject, r.move.New, versions.New)
+	// With the index's spelling, "==5.4" and "==5.4.0" are one upgrade.
+	if len(oldFiles) > 0 {
+		r.Old = oldFiles[0].Version()
+	}
+	if len(newFiles) > 0 {
+		r.New = newFiles[0].Version()
+	}
+	r.Facts.Versions = rules.Versions{Old: r.Old, New: r.New}
+	if newErr != nil {
+		return notListedYet{newErr}
+	}
+	if oldErr != nil {
+		// The new release still gets the checks that need only one.
+		r.addProblem(fmt.Errorf("the old release could not be compared: %w", oldErr))
+	}
+	return r.fetchPairs(ctx, oldFiles, newFiles)
+}
+
+// filesOf returns the files of the version that a requirement has resolved to.
+func filesOf(project *index.Project, requirement *manifest.Requirement, version string) ([]index.File, error) {
+	if version == "" {
+		return nil, fmt.Errorf("the index lists no release that %s%s allows", project.Name, requirement.Range)
+	}
+	return project.Release(version)
+}
+
+func (r *resolution) markIfRelocked(oldVersion, newVersion string) {
+	if isSameVersion(oldVersion, newVersion) && !r.comparesSameVersion {
+		r.Kind = report.Relocked
+	}
+}
+
+// installsSameFiles reports whether both sides ask the same indexes for the same
+// files, so that there is no need to ask which those are.
+func (r *resolution) installsSameFiles() bool {
+	base, head := r.move.Old, r.move.New
+	if r.Kind != report.Relocked || base.Source.Kind != manifest.FromIndex {
+		return false
+	}
+	sameIndexes := slices.Equal(r.searchedIndexes(base.Source), r.searchedIndexes(head.Source))
+	sameHashes := slices.EqualFunc(base.Hashes, head.Hashes, func(a, b manifest.Hash) bool { return a.Digest == b.Digest })
+	return sameIndexes && sameHashes
+}

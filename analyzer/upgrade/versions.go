@@ -1,0 +1,35 @@
+package upgrade
+
+import (
+	"strconv"
+	"strings"
+
+	pep440 "github.com/aquasecurity/go-pep440-version"
+)
+
+// RisesWithinMajor reports whether a move between two versions promises to break
+// nothing, as 5.3.0 → 5.4.0 does.
+func RisesWithinMajor(oldVersion, newVersion string) bool {
+	from, oldErr := pep440.Parse(oldVersion)
+	to, newErr := pep440.Parse(newVersion)
+	if oldErr != nil || newErr != nil {
+		return false
+	}
+	// The first pre-releases of a major, such as 7.0.0a1, are where its breaks belong.
+	previewsMajor := from.IsPreRelease() && from.BaseVersion() == strconv.Itoa(major(from))+".0.0"
+	return to.GreaterThan(from) && major(from) == major(to) && !previewsMajor
+}
+
+func major(version pep440.Version) int {
+	first, _, _ := strings.Cut(version.BaseVersion(), ".")
+	withoutEpoch := first[strings.IndexByte(first, '!')+1:]
+	number, _ := strconv.Atoi(withoutEpoch) // Parse has checked it
+	return number
+}
+
+// isSameVersion is false if either side is no version.
+func isSameVersion(oldVersion, newVersion string) bool {
+	from, oldErr := pep440.Parse(oldVersion)
+	to, newErr := pep440.Parse(newVersion)
+	return oldErr == nil && newErr == nil && from.Equal(to)
+}
