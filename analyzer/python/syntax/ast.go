@@ -8,6 +8,7 @@ package syntax
 import (
 	"iter"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -46,6 +47,10 @@ type Module struct {
 	Statements int
 
 	nodes *arena
+	// stored is the file as it was given, and shifts map Source onto it.
+	stored     string
+	shifts     []shift
+	shiftsOnce sync.Once
 }
 
 // Names yields every Name in the tree, many times faster than a walk would.

@@ -34,7 +34,7 @@ func ParseExpr(src string) (Expr, error) { return new(Parser).ParseExpr(src) }
 // Parse is like the function Parse, but the tree is valid only until p's next
 // call. Whoever keeps one of its strings clones it.
 func (p *Parser) Parse(path string, src []byte) (*Module, error) {
-	module := &Module{nodes: &p.nodes}
+	module := &Module{nodes: &p.nodes, stored: view(src)}
 	err := catch(func() {
 		module.Source, module.Encoding = decodeSource(view(src))
 		p.reset(module.Source)
