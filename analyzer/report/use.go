@@ -107,3 +107,21 @@ const (
 	SuppressedInBase   Suppression = "in-base"
 	SuppressedInChange Suppression = "in-change"
 )
+
+// Rejection is the reason why a release does not accept a use, whatever any
+// other release does.
+type Rejection string
+
+// The reasons for a rejection.
+const (
+	// NoSuchName is a module, class, function or enum member that does not exist.
+	NoSuchName Rejection = "no-such-name"
+	// NoSuchInput is a keyword, or a key of an input's dict, that does not exist.
+	NoSuchInput  Rejection = "no-such-input"
+	MissingInput Rejection = "missing-input"
+	NoSuchOutput Rejection = "no-such-output"
+	// WrongShape is a list where one value belongs, or the other way round.
+	WrongShape Rejection = "wrong-shape"
+	// NoSuchSetting is a key in a stack's file that the provider does not have.
+	NoSuchSetting Rejection = "no-such-setting"
+)

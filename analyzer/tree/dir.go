@@ -21,25 +21,45 @@ func Dir(path string) Tree { return dir(path) }
 type dir string
 
 func (d dir) Paths(ctx context.Context) ([]string, error) {
-	root, err := os.OpenRoot(string(d))
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
 	var paths []string
-	err = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fmt.Errorf("list %s: %w", d, err)
-		case entry.IsDir() && path != "." && (entry.Name() == ".git" || isVirtualEnv(root, path)):
-			return fs.SkipDir
-		case isFile(root, path, entry.Type()):
+	err := d.walk(ctx, func(root *os.Root, path string, mode fs.FileMode) {
+		if isFile(root, path, mode) {
 			paths = append(paths, path)
 		}
-		return ctx.Err()
 	})
 	slices.Sort(paths)
 	return paths, err
+}
+
+func (d dir) Links(ctx context.Context) ([]Link, error) {
+	links := linkTable{}
+	err := d.walk(ctx, func(root *os.Root, path string, mode fs.FileMode) {
+		if mode&fs.ModeSymlink != 0 {
+			target, err := root.Readlink(path)
+			links[path] = writtenLink{target, err}
+		}
+	})
+	return links.resolved(), err
+}
+
+// walk visits all that is not a folder.
+func (d dir) walk(ctx context.Context, visit func(root *os.Root, path string, mode fs.FileMode)) error {
+	root, err := os.OpenRoot(string(d))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("list %s: %w", d, err)
+		case !entry.IsDir():
+			visit(root, path, entry.Type())
+		case path != "." && (entry.Name() == ".git" || isVirtualEnv(root, path)):
+			return fs.SkipDir
+		}
+		return ctx.Err()
+	})
 }
 
 func isVirtualEnv(root *os.Root, folder string) bool {

@@ -164,6 +164,16 @@ func (w work) Paths(context.Context) ([]string, error) {
 	return paths, nil
 }
 
+func (w work) Links(context.Context) ([]Link, error) {
+	links := linkTable{}
+	for _, path := range w.listed {
+		if target, err := os.Readlink(filepath.Join(string(w.dir), path)); err == nil {
+			links[path] = writtenLink{target: target}
+		}
+	}
+	return links.resolved(), nil
+}
+
 func (w work) Read(ctx context.Context, paths []string) ([]File, error) {
 	files, err := w.dir.Read(ctx, paths)
 	for i, file := range files {

@@ -5,37 +5,30 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 )
 
 // Store is a commit as git keeps it, on this machine or elsewhere.
 type Store interface {
-	// Blobs lists the commit's files and symbolic links, by path. It is called
-	// often, so it should remember its answer.
+	// Blobs lists the commit's files, symbolic links and submodules, by path. It
+	// is called often, so it should remember its answer.
 	Blobs(ctx context.Context) (map[string]Blob, error)
-	// Contents returns the content of every one of the blobs, by ID.
+	// Contents returns the content of the blobs, by ID. It leaves out only what a
+	// partial clone has not fetched.
 	Contents(ctx context.Context, ids []string) (map[string][]byte, error)
 }
 
-// Blob is a file, or a symbolic link whose content is its target.
+// Blob is a file, a symbolic link whose content is its target, or a submodule
+// whose ID is that of a commit in another repository.
 type Blob struct {
-	ID   string
-	Size int64
-	Link bool
+	ID        string
+	Size      int64
+	Link      bool
+	Submodule bool
 }
 
-// Links are followed as far as Linux would.
-const (
-	maxLinks      = 40
-	maxLinkLength = 4096
-)
-
-var (
-	errLinkEscapes = errors.New("a symbolic link leads out of the repository")
-	errLinkLoops   = errors.New("too many levels of symbolic links")
-)
+// ErrNotFetched is the Err of a file that a partial clone lacks.
+var ErrNotFetched = errors.New("this partial clone has not fetched it")
 
 // Stored returns a commit as a Tree. It follows links to files and through
 // folders. A link to a folder is listed, and reads as fs.ErrNotExist.
@@ -45,87 +38,120 @@ type stored struct{ Store }
 
 func (s stored) Paths(ctx context.Context) ([]string, error) {
 	blobs, err := s.Blobs(ctx)
-	return slices.Sorted(maps.Keys(blobs)), err
+	paths := make([]string, 0, len(blobs))
+	for path, blob := range blobs {
+		if !blob.Submodule {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths, err
+}
+
+func (s stored) Links(ctx context.Context) ([]Link, error) {
+	links := linkTable{}
+	err := s.untilFetched(ctx, func(at *fetcher) {
+		for path, blob := range at.blobs {
+			if blob.Link || blob.Submodule {
+				target, err := at.readLink(path)
+				links[path] = writtenLink{target, err}
+			}
+		}
+	})
+	return links.resolved(), err
 }
 
 func (s stored) Read(ctx context.Context, paths []string) ([]File, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	blobs, err := s.Blobs(ctx)
+	files := make([]File, len(paths))
+	err := s.untilFetched(ctx, func(at *fetcher) {
+		for i, path := range paths {
+			data, err := at.read(path)
+			files[i] = File{Path: path, Data: data, Err: err}
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	known := resolver{blobs: blobs, contents: map[string][]byte{}}
-	files := make([]File, len(paths))
-	// Each round fetches one more step of every chain of links.
+	return files, nil
+}
+
+// untilFetched repeats some reading until it wants no more blobs. Each round
+// fetches one batch, which takes every chain of links one step further.
+func (s stored) untilFetched(ctx context.Context, read func(*fetcher)) error {
+	blobs, err := s.Blobs(ctx)
+	if err != nil {
+		return err
+	}
+	at := &fetcher{blobs: blobs, fetched: map[string]File{}}
 	for {
-		known.missing = map[string]bool{}
-		for i, name := range paths {
-			data, err := known.read(name)
-			files[i] = File{Path: name, Data: data, Err: err}
+		at.wanted = map[string]bool{}
+		if read(at); len(at.wanted) == 0 {
+			return nil
 		}
-		if len(known.missing) == 0 {
-			return files, nil
+		contents, err := s.Contents(ctx, slices.Sorted(maps.Keys(at.wanted)))
+		if err != nil {
+			return err
 		}
-		fetched, err := s.Contents(ctx, slices.Sorted(maps.Keys(known.missing)))
+		for id := range at.wanted {
+			if data, found := contents[id]; found {
+				at.fetched[id] = File{Data: data}
+			} else {
+				at.fetched[id] = File{Err: ErrNotFetched}
+			}
+		}
+	}
+}
+
+// fetcher reads paths from the blobs fetched so far, and notes which others it wants.
+type fetcher struct {
+	blobs   map[string]Blob
+	fetched map[string]File
+	wanted  map[string]bool
+}
+
+func (f *fetcher) read(path string) ([]byte, error) {
+	blob, listed := f.blobs[path]
+	if !listed || blob.Link {
+		target, err := linkReader(f.readLink).follow(path)
 		if err != nil {
 			return nil, err
 		}
-		for id := range known.missing {
-			known.contents[id] = fetched[id]
+		blob, listed = f.blobs[target]
+	}
+	if !listed || blob.Submodule {
+		return nil, fs.ErrNotExist
+	}
+	return f.content(blob)
+}
+
+func (f *fetcher) readLink(path string) (string, error) {
+	switch blob := f.blobs[path]; {
+	case blob.Submodule:
+		return "", ErrSubmodule
+	case !blob.Link:
+		return "", nil
+	case blob.Size > maxLinkLength:
+		return "", fs.ErrNotExist
+	default:
+		target, err := f.content(blob)
+		if err == nil && len(target) == 0 {
+			err = fs.ErrNotExist
 		}
+		return string(target), err
 	}
 }
 
-// resolver reads paths from the contents at hand, and notes which it lacks.
-type resolver struct {
-	blobs    map[string]Blob
-	contents map[string][]byte
-	missing  map[string]bool
-}
-
-func (r resolver) read(name string) ([]byte, error) {
-	if blob, ok := r.blobs[name]; ok && !blob.Link {
-		return r.content(blob)
-	}
-	folder, rest := ".", strings.Split(name, "/")
-	for links := 0; len(rest) > 0; {
-		at := path.Join(folder, rest[0])
-		rest = rest[1:]
-		blob, ok := r.blobs[at]
-		switch {
-		case at == "..":
-			return nil, errLinkEscapes
-		case !ok:
-			folder = at
-		case !blob.Link && len(rest) == 0:
-			return r.content(blob)
-		case !blob.Link, blob.Size > maxLinkLength:
-			return nil, fs.ErrNotExist
-		case links == maxLinks:
-			return nil, errLinkLoops
-		default:
-			target, err := r.content(blob)
-			if err != nil || r.missing[blob.ID] {
-				return nil, err
-			}
-			if path.IsAbs(string(target)) {
-				return nil, errLinkEscapes
-			}
-			links, rest = links+1, append(strings.Split(string(target), "/"), rest...)
-		}
-	}
-	return nil, fs.ErrNotExist
-}
-
-func (r resolver) content(blob Blob) ([]byte, error) {
+func (f *fetcher) content(blob Blob) ([]byte, error) {
 	if blob.Size > MaxFileSize {
 		return nil, ErrTooLarge
 	}
-	data, ok := r.contents[blob.ID]
-	if !ok {
-		r.missing[blob.ID] = true
+	file, found := f.fetched[blob.ID]
+	if !found {
+		f.wanted[blob.ID] = true
+		return nil, ErrNotFetched // until the next round
 	}
-	return data, nil
+	return file.Data, file.Err
 }

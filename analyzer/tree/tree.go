@@ -1,4 +1,12 @@
 // Package tree is the analyzer's view of a repository: one commit, or a folder.
+//
+// The same repository gives the same Tree however it is held: as a folder (Dir),
+// as a git work tree (OpenCheckout), or as a commit here or on GitHub (Stored).
+// With a link web/common → ../common, each of them lists common/net.py once,
+// reads web/common/net.py as that file, and has the link among its Links.
+//
+// A file that cannot be had is never taken for one that does not exist. Its File
+// has another Err, so that the analysis can say what it did not read.
 package tree
 
 import (
@@ -24,6 +32,9 @@ type Tree interface {
 	// file of the tree reads as that file. An error means that the tree itself
 	// could not be reached.
 	Read(ctx context.Context, paths []string) ([]File, error)
+	// Links lists the symbolic links, and the submodules whose files are not at
+	// hand, sorted by path.
+	Links(ctx context.Context) ([]Link, error)
 }
 
 // File is a file's content, or the reason why there is none, such as
@@ -41,6 +52,9 @@ type Map map[string]string
 func (m Map) Paths(context.Context) ([]string, error) {
 	return slices.Sorted(maps.Keys(m)), nil
 }
+
+// Links implements Tree.
+func (Map) Links(context.Context) ([]Link, error) { return nil, nil }
 
 // Read implements Tree.
 func (m Map) Read(_ context.Context, paths []string) ([]File, error) {
