@@ -67,7 +67,7 @@ func (d *draft) addOtherFile(filename string, compared release.Result) {
 		breaksMore = breaksMore || finding.Level == report.Breaking
 		finding.Message += " (in " + filename + ")"
 		// The page and the search for uses know only the preferred file.
-		finding.Origin, finding.Targets = report.Origin{}, nil
+		finding.Origin, finding.Change = report.Origin{}, nil
 		d.addFindings(finding)
 	}
 	d.addProblems(compared.Problems...)

@@ -59,7 +59,7 @@ func (a *Analyzer) findUses(ctx context.Context, base, head tree.Tree, drafts []
 }
 
 func (d *draft) hasTargets() bool {
-	return slices.ContainsFunc(d.Findings, func(finding report.Finding) bool { return len(finding.Targets) > 0 })
+	return slices.ContainsFunc(d.Findings, report.Finding.HasPlaces)
 }
 
 func (d *draft) addUses(found impact.Result) {

@@ -58,10 +58,10 @@ func (s *search) searchStack(file *program.File, config, next *sdk.Config, cause
 		// A key may keep its name in the stack's file and change it in Python.
 		isKept := next != nil && next.Keys.Keyed(field.Wire) != nil
 		for _, cause := range causes.Of(sdk.Ref{Module: config.Module}) {
-			if cause.Change == report.Gone && isKept {
+			if cause.Kind == report.Gone && isKept {
 				continue
 			}
-			if effect, outcome := configEffect(cause.Change); cause.Member == field.Name && effect != "" {
+			if effect, outcome := configEffect(cause.Kind); cause.Member == field.Name && effect != "" {
 				s.found = append(s.found, &located{file: file, cause: cause, Use: report.Use{
 					Path: file.Path, Line: key.Line, Column: key.Column,
 					Effect: cause.Limit(effect), What: key.Value, Outcome: outcome,
@@ -92,7 +92,7 @@ func mappingKeys(node *yaml.Node, seen map[*yaml.Node]bool) []*yaml.Node {
 	return keys
 }
 
-func configEffect(change report.Change) (effect report.Effect, outcome string) {
+func configEffect(change report.ChangeKind) (effect report.Effect, outcome string) {
 	switch change {
 	case report.Gone:
 		return report.Silent, "is a setting that the provider no longer knows"

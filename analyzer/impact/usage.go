@@ -77,7 +77,7 @@ func Find(ctx context.Context, base, head tree.Tree, upgrades []Upgrade) ([]Resu
 
 func (u Upgrade) hasTargets() bool {
 	return u.Old != nil && u.New != nil &&
-		slices.ContainsFunc(u.Findings, func(finding report.Finding) bool { return len(finding.Targets) > 0 })
+		slices.ContainsFunc(u.Findings, report.Finding.HasPlaces)
 }
 
 func (u Upgrade) governs(file *program.File) bool { return u.Governs == nil || u.Governs(file.Path) }

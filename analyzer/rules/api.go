@@ -21,8 +21,7 @@ var apiRules = []Rule{
 }
 
 // CheckAPI compares two releases' APIs, given the installed paths of the files
-// that differ. For a newly added provider, old is nil. apidiff.Change says
-// which Targets each finding has.
+// that differ. For a newly added provider, old is nil.
 func CheckAPI(old, next *sdk.API, changedPaths []string) ([]report.Finding, []report.Addition, error) {
 	changes, err := apidiff.Compare(old, next, changedPaths)
 	if err != nil {
@@ -31,13 +30,11 @@ func CheckAPI(old, next *sdk.API, changedPaths []string) ([]report.Finding, []re
 	var findings []report.Finding
 	var additions []report.Addition
 	for _, change := range changes {
-		if change.Kind == apidiff.Added {
+		if change.Kind == report.Introduced {
 			additions = append(additions, report.Addition{Kind: additionKind(change.Subject), Symbol: change.Symbol})
 			continue
 		}
-		finding := describe(change)
-		finding.Group, finding.Origin, finding.Targets = change.Group, change.Origin, change.Targets
-		findings = append(findings, finding)
+		findings = append(findings, describe(change))
 	}
 	slices.SortFunc(additions, func(a, b report.Addition) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Symbol, b.Symbol))
@@ -45,38 +42,44 @@ func CheckAPI(old, next *sdk.API, changedPaths []string) ([]report.Finding, []re
 	return findings, additions, nil
 }
 
-func describe(change *apidiff.Change) report.Finding {
+func (r Rule) changeFinding(change *report.Change, message string) report.Finding {
+	finding := report.NewChangeFinding(r.ID, r.Level, change)
+	finding.Message = message
+	return finding
+}
+
+func describe(change *report.Change) report.Finding {
 	switch change.Kind {
-	case apidiff.Unparsable, apidiff.Unresolved:
+	case report.Unparsable, report.Unresolved:
 		return describeBreakage(change)
-	case apidiff.Removed:
+	case report.Gone:
 		return describeRemoval(change)
-	case apidiff.Respelled:
+	case report.WireNameChanged:
 		return describeRespelling(change)
-	case apidiff.NowRequired, apidiff.EchoNowRequired, apidiff.Restricted, apidiff.Shifted:
+	case report.NowRequired, report.EchoNowRequired, report.NowKeywordOnly, report.NowPositionalOnly, report.Shifted:
 		return describeSignature(change)
-	case apidiff.Retyped, apidiff.Reshaped, apidiff.NowOptional:
+	case report.Retyped, report.NowMethod, report.NowAttribute, report.NowOptional:
 		return describeType(change)
-	case apidiff.Retokened, apidiff.AliasDropped, apidiff.ReplacementAdded, apidiff.SecretDropped:
+	case report.Retokened, report.AliasDropped, report.ReplacementAdded, report.SecretDropped:
 		return describeState(change)
 	default:
 		return describeValue(change)
 	}
 }
 
-func additionKind(subject apidiff.Subject) report.AdditionKind {
+func additionKind(subject report.Subject) report.AdditionKind {
 	switch subject {
-	case apidiff.Resource:
+	case report.Resource:
 		return report.AddedResource
-	case apidiff.Function:
+	case report.Function:
 		return report.AddedFunction
-	case apidiff.Class:
+	case report.Class:
 		return report.AddedType
-	case apidiff.Method:
+	case report.Method:
 		return report.AddedMethod
-	case apidiff.EnumMember:
+	case report.EnumMember:
 		return report.AddedEnumMember
-	case apidiff.ConfigKey:
+	case report.ConfigKey:
 		return report.AddedConfigKey
 	default:
 		return report.AddedProperty

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -20,14 +19,14 @@ var (
 	}
 )
 
-func describeBreakage(change *apidiff.Change) report.Finding {
-	detail := quoteRelease(change.New[0])
-	if change.Kind == apidiff.Unparsable {
-		return syntaxBroken.finding(change.Symbol, fmt.Sprintf("does not parse, at line %d: %s", change.Origin.NewLine, detail))
+func describeBreakage(change *report.Change) report.Finding {
+	detail := quoteRelease(change.NewValue)
+	if change.Kind == report.Unparsable {
+		return syntaxBroken.changeFinding(change, fmt.Sprintf("does not parse, at line %d: %s", change.Origin.NewLine, detail))
 	}
 	message := fmt.Sprintf("needs %s, which the release does not provide", detail)
 	if len(change.Also) > 0 {
 		message += "; also needed by " + firstFew(change.Also)
 	}
-	return importBroken.finding(change.Symbol, message)
+	return importBroken.changeFinding(change, message)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -72,28 +71,28 @@ var (
 	}
 )
 
-func describeRespelling(change *apidiff.Change) report.Finding {
+func describeRespelling(change *report.Change) report.Finding {
 	where := "as a camelCase dict key"
-	if change.Subject == apidiff.ConfigKey {
+	if change.Subject == report.ConfigKey {
 		where = "in stack files"
 	}
-	old, next := quoteRelease(change.Old[0]), quoteRelease(change.New[0])
-	return keyRespelled.finding(change.Symbol, fmt.Sprintf("is now spelled %s, not %s, %s", next, old, where))
+	old, next := quoteRelease(change.OldValue), quoteRelease(change.NewValue)
+	return keyRespelled.changeFinding(change, fmt.Sprintf("is now spelled %s, not %s, %s", next, old, where))
 }
 
-func describeRemoval(change *apidiff.Change) report.Finding {
+func describeRemoval(change *report.Change) report.Finding {
 	rule, message := removalRule(change)
-	finding := rule.finding(change.Symbol, message+lostWith(change))
-	finding.Also, finding.Fix = change.Also, removalFix(change)
+	finding := rule.changeFinding(change, message+lostWith(change))
+	finding.Fix = removalFix(change)
 	return finding
 }
 
 // lostWith ends a message with what the change took away besides.
-func lostWith(change *apidiff.Change) string {
+func lostWith(change *report.Change) string {
 	switch {
 	case len(change.Also) == 0:
 		return ""
-	case change.Subject == apidiff.Module:
+	case change.Subject == report.Module:
 		return ", with " + firstFew(lastNames(change.Also))
 	case len(change.Also) == 1:
 		return "; one type went with it"
@@ -111,27 +110,27 @@ func lastNames(symbols []string) []string {
 }
 
 // removedWhole holds the rules for subjects that have no sides.
-var removedWhole = map[apidiff.Subject]Rule{
-	apidiff.Module: moduleRemoved, apidiff.Resource: resourceRemoved, apidiff.Function: functionRemoved,
-	apidiff.Method: methodRemoved, apidiff.Class: classRemoved, apidiff.Variable: variableRemoved,
-	apidiff.EnumMember: enumMemberRemoved,
+var removedWhole = map[report.Subject]Rule{
+	report.Module: moduleRemoved, report.Resource: resourceRemoved, report.Function: functionRemoved,
+	report.Method: methodRemoved, report.Class: classRemoved, report.Variable: variableRemoved,
+	report.EnumMember: enumMemberRemoved,
 }
 
-func removalRule(change *apidiff.Change) (Rule, string) {
+func removalRule(change *report.Change) (Rule, string) {
 	if change.NameReused {
 		return classRemoved, "now names another class"
 	}
 	if rule, isWhole := removedWhole[change.Subject]; isWhole {
 		return rule, "was removed"
 	}
-	if change.Subject == apidiff.ConfigKey {
+	if change.Subject == report.ConfigKey {
 		return configKeyRemoved, "is no longer a config key"
 	}
 	message := "is no longer " + strings.Join(roles(change), " or ")
 	switch {
-	case change.Subject != apidiff.PlainMember:
+	case change.Subject != report.PlainMember:
 		return propertyRemoved, message
-	case change.Sides&apidiff.Input != 0:
+	case change.Sides&report.Input != 0:
 		return parameterRemoved, message
 	default:
 		return attributeRemoved, message
@@ -139,29 +138,29 @@ func removalRule(change *apidiff.Change) (Rule, string) {
 }
 
 // roles names the sides on which a member changed, as in "an input".
-func roles(change *apidiff.Change) []string {
+func roles(change *report.Change) []string {
 	input, output := "an input", "an output"
 	switch change.Subject {
-	case apidiff.FunctionProperty:
+	case report.FunctionProperty:
 		input, output = "a parameter", "a field of the result"
-	case apidiff.PlainMember:
+	case report.PlainMember:
 		input, output = "a parameter", "an attribute"
 	}
-	switch change.Sides &^ apidiff.State {
-	case apidiff.Input:
+	switch change.Sides &^ report.State {
+	case report.Input:
 		return []string{input}
-	case apidiff.Output:
+	case report.Output:
 		return []string{output}
-	case apidiff.Input | apidiff.Output:
+	case report.Input | report.Output:
 		return []string{input, output}
 	default:
 		return []string{"a keyword of get"}
 	}
 }
 
-func removalFix(change *apidiff.Change) string {
+func removalFix(change *report.Change) string {
 	var parts []string
-	if change.Successor != "" {
+	if change.Successor != nil {
 		parts = append(parts, successorFix(change))
 	}
 	if change.Deprecation != "" && change.Deprecation != sdk.UnexplainedDeprecation {
@@ -170,24 +169,24 @@ func removalFix(change *apidiff.Change) string {
 	return strings.Join(parts, "; ")
 }
 
-func successorFix(change *apidiff.Change) string {
-	name := change.Successor
-	switch change.Evidence {
-	case apidiff.Alias:
-		if change.Subject == apidiff.Module {
+func successorFix(change *report.Change) string {
+	name := change.Successor.Symbol
+	switch change.Successor.Evidence {
+	case report.Alias:
+		if change.Subject == report.Module {
 			return fmt.Sprintf("use %s, which has aliases for most of its resources", name)
 		}
 		return fmt.Sprintf("use %s, which has an alias for it", name)
-	case apidiff.SamePlace:
+	case report.SamePlace:
 		return fmt.Sprintf("use %s, which took its place", name)
-	case apidiff.Moved:
-		if change.Subject == apidiff.Module {
+	case report.Moved:
+		if change.Subject == report.Module {
 			return "import its names from " + name
 		}
-	case apidiff.RelatedName:
+	case report.RelatedName:
 		return fmt.Sprintf("perhaps replaced by %s, which is new and has the same type", name)
-	case apidiff.SimilarName:
-		if flip := listFlip(change.OldType, change.NewType); flip != "" {
+	case report.SimilarName:
+		if flip := listFlip(change.OldType, change.Successor.Type); flip != "" {
 			return fmt.Sprintf("use %s, which is %s", name, flip)
 		}
 		return "likely renamed to " + name

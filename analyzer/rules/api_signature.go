@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -28,19 +27,21 @@ var (
 	}
 )
 
-func describeSignature(change *apidiff.Change) report.Finding {
+func describeSignature(change *report.Change) report.Finding {
 	switch change.Kind {
-	case apidiff.Restricted:
-		return parameterRestricted.finding(change.Symbol, "can now be given only by "+change.New[0])
-	case apidiff.Shifted:
-		return parametersShifted.finding(change.Symbol, "now takes "+firstFew(change.Old)+" at another position")
+	case report.NowKeywordOnly:
+		return parameterRestricted.changeFinding(change, "can now be given only by keyword")
+	case report.NowPositionalOnly:
+		return parameterRestricted.changeFinding(change, "can now be given only by position")
+	case report.Shifted:
+		return parametersShifted.changeFinding(change, "now takes "+firstFew(change.Names)+" at another position")
 	}
 	message := "is new and required"
-	if len(change.Old) > 0 {
+	if !change.IsNewMember {
 		message = "is now required"
 	}
-	if change.Kind == apidiff.EchoNowRequired {
-		return echoFieldNowRequired.finding(change.Symbol, message+", on a type that echoes a lookup's result")
+	if change.Kind == report.EchoNowRequired {
+		return echoFieldNowRequired.changeFinding(change, message+", on a type that echoes a lookup's result")
 	}
-	return inputNowRequired.finding(change.Symbol, message)
+	return inputNowRequired.changeFinding(change, message)
 }

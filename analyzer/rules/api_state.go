@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -32,22 +31,22 @@ var (
 	}
 )
 
-func describeState(change *apidiff.Change) report.Finding {
+func describeState(change *report.Change) report.Finding {
 	switch change.Kind {
-	case apidiff.Retokened:
-		old, next := quoteRelease(change.Old[0]), quoteRelease(change.New[0])
-		finding := tokenChanged.finding(change.Symbol, fmt.Sprintf("changed its type token from %s to %s, with no alias", old, next))
+	case report.Retokened:
+		old, next := quoteRelease(change.OldValue), quoteRelease(change.NewValue)
+		finding := tokenChanged.changeFinding(change, fmt.Sprintf("changed its type token from %s to %s, with no alias", old, next))
 		finding.Fix = fmt.Sprintf("add aliases=[pulumi.Alias(type_=%q)] to its ResourceOptions", old)
 		return finding
-	case apidiff.AliasDropped:
-		return aliasDropped.finding(change.Symbol, "no longer has an alias for "+firstFew(change.Old))
-	case apidiff.ReplacementAdded:
+	case report.AliasDropped:
+		return aliasDropped.changeFinding(change, "no longer has an alias for "+firstFew(change.Names))
+	case report.ReplacementAdded:
 		changed := "it"
-		if len(change.New) > 0 {
-			changed = quoteRelease(change.New[0])
+		if change.NewValue != "" {
+			changed = quoteRelease(change.NewValue)
 		}
-		return replaceOnChangesAdded.finding(change.Symbol, "now has the resource replaced when "+changed+" changes")
+		return replaceOnChangesAdded.changeFinding(change, "now has the resource replaced when "+changed+" changes")
 	default:
-		return secretDropped.finding(change.Symbol, "is no longer secret as "+strings.Join(roles(change), " or "))
+		return secretDropped.changeFinding(change, "is no longer secret as "+strings.Join(roles(change), " or "))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -22,26 +21,28 @@ var (
 	}
 )
 
-func describeType(change *apidiff.Change) report.Finding {
+func describeType(change *report.Change) report.Finding {
 	switch change.Kind {
-	case apidiff.NowOptional:
-		return outputNowOptional.finding(change.Symbol, "may now be None")
-	case apidiff.Reshaped:
-		return typeChanged.finding(change.Symbol, "is now "+change.New[0])
+	case report.NowOptional:
+		return outputNowOptional.changeFinding(change, "may now be None")
+	case report.NowMethod:
+		return typeChanged.changeFinding(change, "is now a method")
+	case report.NowAttribute:
+		return typeChanged.changeFinding(change, "is now an attribute")
 	}
 	old, next := quoteRelease(change.OldType.String()), quoteRelease(change.NewType.String())
 	if change.OldType.Output != change.NewType.Output {
 		old, next = withOutput(change.OldType, old), withOutput(change.NewType, next)
 	}
-	if change.Subject == apidiff.Function {
-		return typeChanged.finding(change.Symbol, fmt.Sprintf("now returns %s, not %s", next, old))
+	if change.Subject == report.Function {
+		return typeChanged.changeFinding(change, fmt.Sprintf("now returns %s, not %s", next, old))
 	}
 	message := fmt.Sprintf("changed type from %s to %s", old, next)
-	if sides := change.Sides &^ apidiff.State; sides == apidiff.Input || sides == apidiff.Output {
+	if sides := change.Sides &^ report.State; sides == report.Input || sides == report.Output {
 		message += " as " + strings.Join(roles(change), "")
 	}
-	finding := typeChanged.finding(change.Symbol, message+lostWith(change))
-	finding.Also, finding.Fix = change.Also, flipFix(change)
+	finding := typeChanged.changeFinding(change, message+lostWith(change))
+	finding.Fix = flipFix(change)
 	return finding
 }
 
@@ -71,7 +72,7 @@ func listFlip(old, next *sdk.Type) string {
 	}
 }
 
-func flipFix(change *apidiff.Change) string {
+func flipFix(change *report.Change) string {
 	var give, read string
 	old, next := change.OldType, change.NewType
 	switch flip := listFlip(old, next); {
@@ -82,10 +83,10 @@ func flipFix(change *apidiff.Change) string {
 	default:
 		return ""
 	}
-	switch change.Sides &^ apidiff.State {
-	case apidiff.Input:
+	switch change.Sides &^ report.State {
+	case report.Input:
 		return give
-	case apidiff.Output:
+	case report.Output:
 		return read
 	default:
 		return give + ", and " + read

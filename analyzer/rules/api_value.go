@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -31,28 +30,28 @@ var (
 	}
 )
 
-func describeValue(change *apidiff.Change) report.Finding {
-	if change.Kind == apidiff.Deprecated {
+func describeValue(change *report.Change) report.Finding {
+	if change.Kind == report.NowDeprecated {
 		message := "is now deprecated"
 		if change.Deprecation != sdk.UnexplainedDeprecation {
 			message += ": " + quoteRelease(change.Deprecation)
 		}
-		return nowDeprecated.finding(change.Symbol, message)
+		return nowDeprecated.changeFinding(change, message)
 	}
-	old, next := quoteRelease(change.Old[0]), quoteRelease(change.New[0])
+	old, next := quoteRelease(change.OldValue), quoteRelease(change.NewValue)
 	rule, noun := defaultChanged, "default"
 	switch change.Kind {
-	case apidiff.ConstantChanged:
+	case report.ConstantChanged:
 		rule, noun = constantChanged, "fixed value"
-	case apidiff.EnumValueChanged:
+	case report.ValueChanged:
 		rule, noun = enumValueChanged, "value"
 	}
 	switch {
 	case old == "":
-		return rule.finding(change.Symbol, fmt.Sprintf("now has the %s %s", noun, next))
+		return rule.changeFinding(change, fmt.Sprintf("now has the %s %s", noun, next))
 	case next == "":
-		return rule.finding(change.Symbol, fmt.Sprintf("no longer has the %s %s", noun, old))
+		return rule.changeFinding(change, fmt.Sprintf("no longer has the %s %s", noun, old))
 	default:
-		return rule.finding(change.Symbol, fmt.Sprintf("changed its %s from %s to %s", noun, old, next))
+		return rule.changeFinding(change, fmt.Sprintf("changed its %s from %s to %s", noun, old, next))
 	}
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// Cause is one target of one finding.
+// Cause is one place of one finding.
 type Cause struct {
-	report.Target
+	report.Place
+	// Change is the whole change, of which this is one place.
+	Change *report.Change
 	// Finding is an index into the upgrade's findings.
 	Finding int
 	Level   report.Level
-	// Folded says that the target is not the finding's own symbol, and only went away with it.
+	// Folded says that the place is not the finding's own symbol, and only went away with it.
 	Folded bool
 }
 
@@ -23,8 +25,8 @@ type Cause struct {
 // shifted arguments and newly required fields can hit, and the last only by
 // raising when the finding is a note.
 func (c *Cause) Limit(effect report.Effect) report.Effect {
-	canHit := c.Level == report.Breaking || c.Change == report.Shifted ||
-		c.Change == report.NowRequired && effect == report.Fails
+	canHit := c.Level == report.Breaking || c.Kind == report.Shifted ||
+		c.Kind == report.NowRequired && effect == report.Fails
 	if effect.Breaks() && !canHit {
 		return report.Possible
 	}
@@ -45,24 +47,27 @@ type place struct {
 	member string
 }
 
-// NewIndex indexes the targets of an upgrade's findings.
+// NewIndex indexes the places of an upgrade's findings.
 func NewIndex(findings []report.Finding) *Index {
 	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}, map[string]bool{}}
 	for i, finding := range findings {
+		if finding.Change == nil {
+			continue
+		}
 		folded := map[string]bool{}
 		for _, symbol := range finding.Also {
 			folded[symbol[strings.LastIndexByte(symbol, '.')+1:]] = true
 		}
-		for _, target := range finding.Targets {
-			cause := &Cause{target, i, finding.Level, folded[strings.TrimSuffix(target.Name, "Dict")]}
-			at := place{sdk.Ref{Module: target.Module, Name: strings.TrimSuffix(target.Name, ".__init__")}, target.Member}
+		for _, target := range finding.Change.Places {
+			cause := &Cause{Place: target, Change: finding.Change, Finding: i, Level: finding.Level, Folded: folded[strings.TrimSuffix(target.Owner.Name, "Dict")]}
+			at := place{sdk.Ref{Module: target.Owner.Module, Name: strings.TrimSuffix(target.Owner.Name, ".__init__")}, target.Member}
 			index.byMember[at] = append(index.byMember[at], cause)
 			index.byOwner[at.owner] = append(index.byOwner[at.owner], cause)
 			index.members[target.Member] = true
-			if target.Access == report.Named && target.Change == report.Gone && target.Name != "" {
-				index.removed[target.Module] = append(index.removed[target.Module], cause)
-				if dot := strings.LastIndexByte(target.Module, '.'); dot > 0 {
-					index.removed[target.Module[:dot]] = append(index.removed[target.Module[:dot]], cause)
+			if target.Access == report.Named && target.Kind == report.Gone && target.Owner.Name != "" {
+				index.removed[target.Owner.Module] = append(index.removed[target.Owner.Module], cause)
+				if dot := strings.LastIndexByte(target.Owner.Module, '.'); dot > 0 {
+					index.removed[target.Owner.Module[:dot]] = append(index.removed[target.Owner.Module[:dot]], cause)
 				}
 			}
 		}
@@ -72,9 +77,9 @@ func NewIndex(findings []report.Finding) *Index {
 
 // Find returns the cause of one change to a member of an owner, or nil. An
 // empty member stands for the owner itself.
-func (x *Index) Find(owner sdk.Ref, member string, access report.Access, change report.Change) *Cause {
+func (x *Index) Find(owner sdk.Ref, member string, access report.Access, kind report.ChangeKind) *Cause {
 	causes := x.byMember[place{owner, member}]
-	if i := slices.IndexFunc(causes, func(c *Cause) bool { return c.Access == access && c.Change == change }); i >= 0 {
+	if i := slices.IndexFunc(causes, func(c *Cause) bool { return c.Access == access && c.Kind == kind }); i >= 0 {
 		return causes[i]
 	}
 	return nil

@@ -96,7 +96,7 @@ func (in *interpreter) recipientOf(before, after *sdk.Class) *recipient {
 	}
 }
 
-func (to *recipient) cause(in *interpreter, member string, change report.Change) *blame.Cause {
+func (to *recipient) cause(in *interpreter, member string, change report.ChangeKind) *blame.Cause {
 	cause := in.Causes.Find(to.owner, member, to.access, change)
 	if cause == nil && to.inheritedFrom != to.owner {
 		return in.Causes.Find(to.inheritedFrom, member, to.access, change)
@@ -190,11 +190,11 @@ func (in *interpreter) judgeOmissions(to *recipient, given *dict, at site, byPos
 		isGiven := in.isGiven(to, given, cmp.Or(after, before), byPosition)
 		switch {
 		case isGiven == yes:
-		case cause.Change == report.NowRequired && after != nil && after.Required && (before == nil || !before.Required):
+		case cause.Kind == report.NowRequired && after != nil && after.Required && (before == nil || !before.Required):
 			in.judgeMissing(to, cause, isGiven, at)
-		case cause.Change == report.DefaultChanged && after != nil && !to.isDict:
+		case cause.Kind == report.DefaultChanged && after != nil && !to.isDict:
 			in.record(cause, at, to.name+"(…) without "+cause.Member, possibly("gets another default"))
-		case given.open && (cause.Change == report.Gone && after == nil || cause.Change == report.Retyped):
+		case given.open && (cause.Kind == report.Gone && after == nil || cause.Kind == report.Retyped):
 			in.recordUnseen(cause, at, to.name+"(**…)", "breaks if the unseen keys include "+cause.Member)
 		}
 	}

@@ -198,7 +198,7 @@ func (in *interpreter) judgeMentions(lost []typePair) {
 	causes := map[mention][]*blame.Cause{}
 	add := func(owner sdk.Ref, access report.Access) {
 		for _, cause := range in.Causes.Of(owner) {
-			if cause.Access == access && (cause.Change == report.Gone || cause.Change == report.Retyped) {
+			if cause.Access == access && (cause.Kind == report.Gone || cause.Kind == report.Retyped) {
 				key := mention{name: cause.Member, access: access}
 				causes[key] = append(causes[key], cause)
 			}
@@ -214,7 +214,7 @@ func (in *interpreter) judgeMentions(lost []typePair) {
 	}
 	for _, m := range in.blind.mentions.items {
 		for _, cause := range causes[mention{name: m.name, access: m.access}] {
-			in.record(cause, m.at, cause.Name+"."+m.name, possibly("may break here; the value is past a limit of the search"))
+			in.record(cause, m.at, cause.Owner.Name+"."+m.name, possibly("may break here; the value is past a limit of the search"))
 		}
 	}
 }

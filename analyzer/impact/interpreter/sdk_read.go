@@ -195,7 +195,7 @@ func (in *interpreter) readField(t *typed, field *sdk.Field, owner *sdk.Class, a
 	if after == nil {
 		return in.read(field.Type, nil, nil, "", at)
 	}
-	cause := func(change report.Change) *blame.Cause {
+	cause := func(change report.ChangeKind) *blame.Cause {
 		found := in.Causes.Find(before.Ref, field.Name, report.Read, change)
 		if found == nil && owner != before {
 			found = in.Causes.Find(owner.Ref, field.Name, report.Read, change)

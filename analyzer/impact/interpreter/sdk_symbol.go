@@ -118,7 +118,7 @@ func ownerOf(ref sdk.Ref) (owner sdk.Ref, name string) {
 
 // causeOf finds what a mention of a symbol should report.
 func (in *interpreter) causeOf(s *symbol, spelled sdk.Ref) *blame.Cause {
-	find := func(change report.Change) *blame.Cause {
+	find := func(change report.ChangeKind) *blame.Cause {
 		owner, name := ownerOf(s.old.Ref)
 		spelledOwner, _ := ownerOf(spelled)
 		cause := cmp.Or(in.Causes.Find(s.old.Ref, "", report.Named, change), in.Causes.Find(spelled, "", report.Named, change))
@@ -204,7 +204,7 @@ func (in *interpreter) judgeName(s *symbol, at site, ifGone consequence) {
 			ifGone.outcome = "was removed along with it, and " + ifGone.outcome
 		}
 		in.record(s.cause, at, what, ifGone.doubtedIf(s.doubted))
-	case s.inNew && s.cause.Change == report.NowDeprecated:
+	case s.inNew && s.cause.Kind == report.NowDeprecated:
 		in.record(s.cause, at, what, isDeprecated)
 	case s.inNew:
 		in.record(s.cause, at, what, possibly("has another value"))
@@ -266,7 +266,7 @@ func (in *interpreter) readAnything(v value, at site) {
 		}
 		for _, cause := range causes {
 			isRead := cause.Access == report.Read || s.old.Module != nil
-			if isRead && cause.Change == report.Gone && in.member(s, cmp.Or(cause.Member, cause.Name)).isGone() {
+			if isRead && cause.Kind == report.Gone && in.member(s, cmp.Or(cause.Member, cause.Owner.Name)).isGone() {
 				in.recordUnseen(cause, at, "getattr("+s.name+", …)", "raises AttributeError if it asks for this name")
 			}
 		}

@@ -155,7 +155,7 @@ func (in *interpreter) judgeUnseen(given input, v value, before, after *sdk.Type
 		return
 	}
 	for _, cause := range in.Causes.Of(to.owner) {
-		if cause.Access == report.Passed && cause.Change == report.Gone && to.new.Named(cause.Member) == nil {
+		if cause.Access == report.Passed && cause.Kind == report.Gone && to.new.Named(cause.Member) == nil {
 			in.recordUnseen(cause, given.at, given.what(), "breaks if the unseen value has "+cause.Member)
 		}
 	}

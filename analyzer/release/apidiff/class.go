@@ -159,13 +159,13 @@ func (d *differ) compareAttributes(o *owner, before, after *view) {
 		case isHidden(old):
 		case f.after != nil && isEnum:
 			if defaultsDiffer(old, f.after) {
-				d.recordField(f, EnumValueChanged, valueChange(old, f.after))
+				d.recordField(f, report.ValueChanged, valueChange(old, f.after))
 			}
 		case f.after != nil:
 			d.compareOutput(f)
 		case after.byName[old.Name].Function != nil:
 			if old.Type.Kind != sdk.Any && old.Type.Kind != sdk.Named { // or it may have held a function
-				d.recordField(f, Reshaped, Change{New: []string{"a method"}})
+				d.recordField(f, report.NowMethod, report.Change{})
 			}
 		case after.byName[old.Name].Class == nil && !after.mayInherit(old.Name, before):
 			d.removeField(f, newcomers)
@@ -173,7 +173,7 @@ func (d *differ) compareAttributes(o *owner, before, after *view) {
 	}
 	for _, attribute := range added {
 		if definer := after.definers[attribute.Name]; !isHidden(attribute) && (definer == nil || definer == o.next.Class) {
-			d.recordField(field{o, nil, attribute, report.Read}, Added, Change{})
+			d.recordField(field{o, nil, attribute, report.Read}, report.Introduced, report.Change{})
 		}
 	}
 }
@@ -192,7 +192,7 @@ func (d *differ) compareDefinitions(o *owner, before, after *view) {
 			d.compareOwners(d.member(definer, old, next))
 		case attribute != nil:
 			if old.Function != nil && attribute.Type.Kind != sdk.Any && attribute.Type.Kind != sdk.Named {
-				d.recordField(field{definer, standIn(old), attribute, report.Read}, Reshaped, Change{New: []string{"an attribute"}})
+				d.recordField(field{definer, standIn(old), attribute, report.Read}, report.NowAttribute, report.Change{})
 			}
 		case !after.mayInherit(name, before):
 			d.removeDefinition(d.member(definer, old, sdk.Symbol{}))
@@ -201,7 +201,7 @@ func (d *differ) compareDefinitions(o *owner, before, after *view) {
 	for _, next := range after.definitions {
 		name := lastName(next.Ref.Name)
 		if _, known := before.byName[name]; !known && next.Function != nil && next.Ref == childRef(o.next.Ref, name) {
-			d.recordField(field{o, nil, standIn(next), report.Read}, Added, Change{Subject: Method})
+			d.recordField(field{o, nil, standIn(next), report.Read}, report.Introduced, report.Change{Subject: report.Method})
 		}
 	}
 }
@@ -213,25 +213,23 @@ func standIn(method sdk.Symbol) *sdk.Field {
 
 // removeDefinition records the loss of a method or a nested class.
 func (d *differ) removeDefinition(o *owner) {
-	change := Change{
-		Subject:     Method,
+	change := draft{rank: o.naming.rank, about: o.naming.about, dropped: typesIn(o.old)}
+	change.Change = report.Change{
+		Subject:     report.Method,
 		Symbol:      o.naming.symbol,
 		Deprecation: deprecationOf(o.old),
 		Origin:      d.origin(o.old.Ref.Module, lineOf(o.old), "", 0),
-		Targets:     o.targets("", report.Named, report.Gone),
-		rank:        o.naming.rank,
-		about:       o.naming.about,
-		dropped:     typesIn(o.old),
+		Places:      o.places("", report.Named, report.Gone),
 	}
 	if o.old.Class != nil {
-		change.Subject = Class
+		change.Subject = report.Class
 		change.rank++
 	}
 	// A generated method and its result class have one cause.
 	family := o.old.Ref
 	family.Name = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(family.Name, "_", "")), "result")
-	if o.naming.members == PlainMember && !isResource(o.naming.about) {
+	if o.naming.members == report.PlainMember && !isResource(o.naming.about) {
 		family = o.old.Ref
 	}
-	d.record(key{family: family, member: "()", kind: Removed}, change)
+	d.record(key{family: family, member: "()", kind: report.Gone}, change)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -20,7 +21,7 @@ const (
 // Compare lists the changes between two APIs, given the installed paths of the
 // files that differ. Other files are read only where a change calls for them.
 // With no old API, it only looks for faults in the new one.
-func Compare(oldAPI, newAPI *sdk.API, changedPaths []string) ([]*Change, error) {
+func Compare(oldAPI, newAPI *sdk.API, changedPaths []string) ([]*report.Change, error) {
 	old, next := newSide(oldAPI), newSide(newAPI)
 	changed := moduleNames(changedPaths)
 	changes := checkIntegrity(old, next, changed)
@@ -30,7 +31,8 @@ func Compare(oldAPI, newAPI *sdk.API, changedPaths []string) ([]*Change, error) 
 
 	d := &differ{
 		old: old, next: next,
-		byKey:    map[key]*Change{},
+		types:    compat.Releases{Old: oldAPI, New: newAPI},
+		byKey:    map[key]*draft{},
 		compared: map[[2]sdk.Ref]bool{},
 		kept:     map[sdk.Ref]bool{},
 		budget:   baseBudget + (old.Size()+next.Size())/bytesPerMember,
@@ -66,11 +68,12 @@ func moduleNames(paths []string) []string {
 // differ is one comparison.
 type differ struct {
 	old, next *side
+	types     compat.Releases
 	// budget is the number of names and members that may still be compared.
 	budget int64
 
-	changes []*Change
-	byKey   map[key]*Change
+	changes []*draft
+	byKey   map[key]*draft
 	// compared holds the pairs of old and new definitions already seen.
 	compared map[[2]sdk.Ref]bool
 	// kept holds the new definitions that an old name leads to.
@@ -99,11 +102,11 @@ func (d *differ) spend(members int) bool {
 type key struct {
 	family sdk.Ref
 	member string
-	kind   Kind
+	kind   report.ChangeKind
 }
 
 // record merges a change into that of its twins, and returns the result.
-func (d *differ) record(cause key, change Change) *Change {
+func (d *differ) record(cause key, change draft) *draft {
 	change.Kind = cause.kind
 	merged := d.byKey[cause]
 	if merged == nil {
@@ -115,39 +118,41 @@ func (d *differ) record(cause key, change Change) *Change {
 		*merged, change = change, *merged
 	}
 	merged.Sides |= change.Sides
-	merged.Targets = append(merged.Targets, change.Targets...)
+	merged.Places = append(merged.Places, change.Places...)
 	merged.dropped = append(merged.dropped, change.dropped...)
 	merged.Deprecation = cmp.Or(merged.Deprecation, change.Deprecation)
-	if merged.Successor == "" && change.Successor != "" {
-		merged.Successor, merged.Evidence = change.Successor, change.Evidence
-		merged.OldType, merged.NewType = change.OldType, change.NewType
+	if merged.Successor == nil && change.Successor != nil {
+		merged.Successor, merged.OldType = change.Successor, change.OldType
 	}
 	return merged
 }
 
-func (d *differ) finish() []*Change {
+func (d *differ) finish() []*report.Change {
 	groups := newGrouping(d.old)
-	for _, change := range d.changes {
-		if change.Kind != Added {
+	changes := make([]*report.Change, len(d.changes))
+	for i, change := range d.changes {
+		if change.Kind != report.Introduced {
 			change.Group = groups.of(change.about)
 		}
-		slices.SortFunc(change.Targets, compareTargets)
-		change.Targets = slices.Compact(change.Targets)
+		slices.SortFunc(change.Places, comparePlaces)
+		change.Places = slices.Compact(change.Places)
+		// A copy, so that the result does not keep the old release's API in memory.
+		changes[i] = new(change.Change)
 	}
-	return d.changes
+	return changes
 }
 
-func compareTargets(a, b report.Target) int {
-	return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Member, b.Member),
-		cmp.Compare(a.Access, b.Access), cmp.Compare(a.Change, b.Change))
+func comparePlaces(a, b report.Place) int {
+	return cmp.Or(cmp.Compare(a.Owner.Module, b.Owner.Module), cmp.Compare(a.Owner.Name, b.Owner.Name), cmp.Compare(a.Member, b.Member),
+		cmp.Compare(a.Access, b.Access), cmp.Compare(a.Kind, b.Kind))
 }
 
-func namedTarget(ref sdk.Ref, change report.Change) report.Target {
-	return report.Target{Module: ref.Module, Name: ref.Name, Access: report.Named, Change: change}
+func namedPlace(ref sdk.Ref, kind report.ChangeKind) report.Place {
+	return report.Place{Owner: ref, Access: report.Named, Kind: kind}
 }
 
-func configTarget(key sdk.Ref, change report.Change) report.Target {
-	return report.Target{Module: key.Module, Member: key.Name, Access: report.Read, Change: change}
+func configPlace(key sdk.Ref, kind report.ChangeKind) report.Place {
+	return report.Place{Owner: sdk.Ref{Module: key.Module}, Member: key.Name, Access: report.Read, Kind: kind}
 }
 
 // origin points at the file that holds the new side of a change, and also at

@@ -3,6 +3,7 @@ package apidiff
 import (
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -31,17 +32,16 @@ func match(old, next sdk.Fields) (counterparts, added []*sdk.Field) {
 }
 
 func (d *differ) removeField(f field, candidates newcomers) {
-	change := Change{Deprecation: f.before.Deprecation, dropped: []*sdk.Type{f.before.Type}}
+	change := report.Change{Deprecation: f.before.Deprecation, OldType: f.before.Type}
 	successor, evidence := candidates.successorOf(f.before)
 	// Inputs are judged first, and a new output that is merely related replaces none of them.
-	if successor != nil && (evidence != RelatedName || !d.isRecorded(f, Removed)) {
-		change.Successor, change.Evidence = successor.Name, evidence
-		change.OldType, change.NewType = f.before.Type, successor.Type
+	if successor != nil && (evidence != report.RelatedName || !d.isRecorded(f, report.Gone)) {
+		change.Successor = &report.Successor{Symbol: successor.Name, Definition: f.next.Ref, Type: successor.Type, Evidence: evidence}
 	}
 	if f.old.Class != nil && f.old.Class.Kind == sdk.InputType {
-		change.Targets = f.targets(f.before.Name, report.Read, report.Gone)
+		change.Places = f.places(f.before.Name, report.Read, report.Gone)
 	}
-	d.recordField(f, Removed, change)
+	d.recordField(f, report.Gone, change)
 }
 
 func (d *differ) compareInput(f field) {
@@ -49,30 +49,30 @@ func (d *differ) compareInput(f field) {
 	if next.Required && !old.Required {
 		d.requireField(f)
 	}
-	if old.Name != "opts" && !sameType(old.Type, next.Type) {
-		d.compareTypes(f, d.servesAsInput(old.Type, next.Type))
+	if old.Name != "opts" && !compat.Same(old.Type, next.Type) {
+		d.compareTypes(f, d.types.TakesAsInput(old.Type, next.Type))
 	}
 	// Only a dict can be keyed by wire name, and a key that is also the Python name is translated.
-	if isRespelled(old, next) && old.Wire != old.Name && d.name(f.owner).members == TypeField {
-		d.recordField(f, Respelled, wireChange(old, next))
+	if isRespelled(old, next) && old.Wire != old.Name && d.name(f.owner).members == report.TypeField {
+		d.recordField(f, report.WireNameChanged, wireChange(old, next))
 	}
 	switch {
 	case !defaultsDiffer(old, next):
 	case old.Constant || next.Constant:
-		d.recordField(f, ConstantChanged, valueChange(old, next))
+		d.recordField(f, report.ConstantChanged, valueChange(old, next))
 	case !old.Required && !next.Required:
-		d.recordField(f, DefaultChanged, valueChange(old, next))
+		d.recordField(f, report.DefaultChanged, valueChange(old, next))
 	}
 	d.compareMarks(f, true)
 }
 
 func (d *differ) compareOutput(f field) {
 	old, next := f.before, f.after
-	if !sameType(old.Type, next.Type) {
-		d.compareTypes(f, d.servesAsOutput(old.Type, next.Type))
+	if !compat.Same(old.Type, next.Type) {
+		d.compareTypes(f, d.types.GivesAsOutput(old.Type, next.Type))
 	}
 	if next.Type.Optional && !old.Type.Optional && !old.Type.Unstated {
-		d.recordField(f, NowOptional, Change{})
+		d.recordField(f, report.NowOptional, report.Change{})
 	}
 	d.compareMarks(f, !d.outputDeprecationsAreNew)
 }
@@ -81,7 +81,7 @@ func (d *differ) compareTypes(f field, compatible bool) {
 	old, next := f.before.Type, f.after.Type
 	d.findSwaps(f.owner, f.before.Name, old, next, f.access)
 	if !compatible && !f.isVague(old, next) {
-		d.recordField(f, Retyped, Change{OldType: old, NewType: next, dropped: []*sdk.Type{old}})
+		d.recordField(f, report.Retyped, report.Change{OldType: old, NewType: next})
 	}
 }
 
@@ -96,26 +96,22 @@ func (o *owner) isVague(old, next *sdk.Type) bool {
 func (d *differ) compareMarks(f field, oldShowsDeprecation bool) {
 	old, next := f.before, f.after
 	if old.Secret && !next.Secret {
-		d.recordField(f, SecretDropped, Change{})
+		d.recordField(f, report.SecretDropped, report.Change{})
 	}
 	if old.Deprecation != "" || next.Deprecation == "" {
 		return
 	}
-	if oldShowsDeprecation && f.access != report.PassedAsState || d.isRecorded(f, Deprecated) {
-		d.recordField(f, Deprecated, Change{Deprecation: next.Deprecation})
+	if oldShowsDeprecation && f.access != report.PassedAsState || d.isRecorded(f, report.NowDeprecated) {
+		d.recordField(f, report.NowDeprecated, report.Change{Deprecation: next.Deprecation})
 	}
 }
 
 func (d *differ) requireField(f field) {
-	kind := NowRequired
+	kind := report.NowRequired
 	if d.isEcho(f.old) {
-		kind = EchoNowRequired
+		kind = report.EchoNowRequired
 	}
-	change := Change{}
-	if f.before != nil {
-		change.Old = []string{f.before.Name}
-	}
-	d.recordField(f, kind, change)
+	d.recordField(f, kind, report.Change{IsNewMember: f.before == nil})
 }
 
 // isEcho reports whether an input type only repeats part of a lookup's result.
@@ -124,7 +120,7 @@ func (d *differ) requireField(f field) {
 func (d *differ) isEcho(symbol sdk.Symbol) bool {
 	head := d.old.primary(symbol)
 	stem := strings.TrimSuffix(head.Ref.Name, "Args")
-	return isDataType(head.Class) && strings.HasPrefix(stem, "Get") && !strings.HasSuffix(stem, "Filter") &&
+	return compat.IsDataType(head.Class) && strings.HasPrefix(stem, "Get") && !strings.HasSuffix(stem, "Filter") &&
 		d.old.definition(sdk.Parent(head.Ref.Module)+".outputs", stem+"Result").Class != nil
 }
 
@@ -136,10 +132,10 @@ func isRespelled(old, next *sdk.Field) bool {
 	return old.Wire != next.Wire && old.Wire != "" && next.Wire != ""
 }
 
-func wireChange(old, next *sdk.Field) Change {
-	return Change{Old: []string{old.Wire}, New: []string{next.Wire}}
+func wireChange(old, next *sdk.Field) report.Change {
+	return report.Change{OldValue: old.Wire, NewValue: next.Wire}
 }
 
-func valueChange(old, next *sdk.Field) Change {
-	return Change{Old: []string{old.Default}, New: []string{next.Default}}
+func valueChange(old, next *sdk.Field) report.Change {
+	return report.Change{OldValue: old.Default, NewValue: next.Default}
 }

@@ -176,7 +176,7 @@ func wantSound(t *testing.T, old, next files) {
 		t.Fatalf("error %v; a second run differs:\n%s", err, diff)
 	}
 	for _, finding := range findings {
-		if finding.Symbol == "" || finding.Origin.Path == "" || finding.Level == report.Breaking && len(finding.Targets) == 0 {
+		if finding.Symbol == "" || finding.Origin.Path == "" || finding.Level == report.Breaking && !finding.HasPlaces() {
 			t.Errorf("incomplete finding %+v\nfrom %q\nto %q", finding, old, next)
 		}
 	}

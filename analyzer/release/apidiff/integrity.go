@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -14,9 +15,9 @@ import (
 const smallRelease = 8 << 20
 
 // checkIntegrity finds what the new release has broken in itself.
-func checkIntegrity(old, next *side, changed []string) []*Change {
-	var changes []*Change
-	byMissing := map[string]*Change{}
+func checkIntegrity(old, next *side, changed []string) []*report.Change {
+	var changes []*report.Change
+	byMissing := map[string]*report.Change{}
 	for _, name := range modulesAtRisk(old, next, changed) {
 		module := next.Module(name)
 		if module == nil {
@@ -33,8 +34,8 @@ func checkIntegrity(old, next *side, changed []string) []*Change {
 				}
 				continue
 			}
-			byMissing[missing] = &Change{
-				Kind: Unresolved, Symbol: module.Path, New: []string{missing},
+			byMissing[missing] = &report.Change{
+				Kind: report.Unresolved, Symbol: module.Path, NewValue: missing,
 				Origin: report.Origin{Path: module.Path, NewLine: broken.Line},
 			}
 			changes = append(changes, byMissing[missing])
@@ -44,13 +45,13 @@ func checkIntegrity(old, next *side, changed []string) []*Change {
 }
 
 // syntaxFault leaves out files that only we cannot read: those are not checked.
-func syntaxFault(old *side, module *sdk.Module) *Change {
+func syntaxFault(old *side, module *sdk.Module) *report.Change {
 	fault := syntaxError(module)
 	if fault == nil || old != nil && syntaxError(old.Module(module.Name)) != nil {
 		return nil
 	}
-	return &Change{
-		Kind: Unparsable, Symbol: module.Path, New: []string{fault.Message},
+	return &report.Change{
+		Kind: report.Unparsable, Symbol: module.Path, NewValue: fault.Message,
 		Origin: report.Origin{Path: module.Path, NewLine: fault.Line},
 	}
 }
@@ -215,7 +216,7 @@ func evaluatedAnnotations(api *side, module *sdk.Module) (needs []sdk.Import) {
 		return nil // a stale file, which its package no longer offers
 	}
 	for symbol := range module.Defined() {
-		if symbol.Class == nil || symbol.Class.Kind != sdk.Resource && !isDataType(symbol.Class) {
+		if symbol.Class == nil || symbol.Class.Kind != sdk.Resource && !compat.IsDataType(symbol.Class) {
 			continue
 		}
 		for _, attribute := range symbol.Class.Attributes {

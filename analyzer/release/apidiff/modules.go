@@ -3,6 +3,7 @@ package apidiff
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -90,7 +91,7 @@ func (d *differ) compareName(place sdk.Ref) {
 		d.remove(removal{old: old, symbol: withoutRoot(home), places: []sdk.Ref{home, place}})
 		return
 	}
-	if d.old.isArgsOfResource(old) && isDataType(atHome.Class) && !d.next.isArgsOfResource(atHome) {
+	if d.old.isArgsOfResource(old) && compat.IsDataType(atHome.Class) && !d.next.isArgsOfResource(atHome) {
 		d.displaceArgs(place, old, atHome)
 		return
 	}
@@ -101,7 +102,7 @@ func (d *differ) compareName(place sdk.Ref) {
 	case isNestedType(old) && d.next.isArgsOfResource(atHome):
 		d.remove(removed) // a new resource's Args class took the name
 	case isPublicModule(place.Module):
-		removed.movedTo = withoutRoot(home)
+		removed.movedTo = &report.Successor{Symbol: withoutRoot(home), Definition: atHome.Ref, Evidence: report.Moved}
 		d.remove(removed)
 	}
 }
@@ -126,13 +127,13 @@ func (d *differ) removeFromPackage(pkg string, module *sdk.Module) {
 	change := d.recordModuleRemoval(pkg, module)
 	for _, name := range d.old.publicNames(module) {
 		symbol := d.old.definition(module.Name, name)
-		if subjectOf(symbol) == ConfigKey {
-			change.Targets = append(change.Targets, configTarget(symbol.Ref, report.Gone))
+		if subjectOf(symbol) == report.ConfigKey {
+			change.Places = append(change.Places, configPlace(symbol.Ref, report.Gone))
 		}
 		if symbol.Class == nil && symbol.Function == nil {
 			continue
 		}
-		change.Targets = append(change.Targets, namedTarget(symbol.Ref, report.Gone))
+		change.Places = append(change.Places, namedPlace(symbol.Ref, report.Gone))
 		if isResource(symbol) {
 			change.tokens = append(change.tokens, symbol.Class.Resource.Token)
 		}
@@ -142,14 +143,14 @@ func (d *differ) removeFromPackage(pkg string, module *sdk.Module) {
 	}
 }
 
-func (d *differ) recordModuleRemoval(name string, module *sdk.Module) *Change {
+func (d *differ) recordModuleRemoval(name string, module *sdk.Module) *draft {
 	ref := sdk.Ref{Module: name}
-	return d.record(key{family: ref, kind: Removed}, Change{
-		Subject: Module,
+	return d.record(key{family: ref, kind: report.Gone}, draft{Change: report.Change{
+		Subject: report.Module,
 		Symbol:  withoutRoot(ref),
 		Origin:  report.Origin{Path: module.Path},
-		Targets: []report.Target{namedTarget(ref, report.Gone), namedTarget(sdk.Ref{Module: module.Name}, report.Gone)},
-	})
+		Places:  []report.Place{namedPlace(ref, report.Gone), namedPlace(sdk.Ref{Module: module.Name}, report.Gone)},
+	}})
 }
 
 // removeFile reports a file by the names that programs knew it for, as they
@@ -179,10 +180,11 @@ func (d *differ) removeFile(module *sdk.Module) {
 		change := d.recordModuleRemoval(module.Name, module)
 		for _, symbol := range nameless {
 			change.Also = append(change.Also, d.old.spell(symbol.Ref))
-			change.Targets = append(change.Targets, namedTarget(symbol.Ref, report.Gone))
+			change.Places = append(change.Places, namedPlace(symbol.Ref, report.Gone))
 		}
 		if moved {
-			change.Successor, change.Evidence = sdk.Parent(module.Name), Moved
+			pkg := sdk.Parent(module.Name)
+			change.Successor = &report.Successor{Symbol: pkg, Definition: sdk.Ref{Module: pkg}, Evidence: report.Moved}
 		}
 	} else if len(removals) > 0 {
 		removals[0].places = append(removals[0].places, sdk.Ref{Module: module.Name})
@@ -210,11 +212,11 @@ func (d *differ) findAdditions(modules []string) {
 func (d *differ) addName(place sdk.Ref) {
 	symbol, _ := d.next.Lookup(place.Module, place.Name)
 	subject := subjectOf(symbol)
-	if d.kept[symbol.Ref] || subject == Module || subject == Variable ||
+	if d.kept[symbol.Ref] || subject == report.Module || subject == report.Variable ||
 		d.next.primary(symbol).Ref != symbol.Ref || d.old.definition(symbol.Ref.Module, symbol.Ref.Name).Ref.Name != "" {
 		return
 	}
 	d.kept[symbol.Ref] = true
 	d.added = append(d.added, symbol)
-	d.changes = append(d.changes, &Change{Kind: Added, Subject: subject, Symbol: d.next.spell(place)})
+	d.changes = append(d.changes, &draft{Change: report.Change{Kind: report.Introduced, Subject: subject, Symbol: d.next.spell(place)}})
 }

@@ -90,21 +90,21 @@ func eachOraclePair(t *testing.T, rows [][]string, check func(*testing.T, upgrad
 }
 
 func claimsOf(findings []report.Finding) []claim {
-	changes := map[report.Change]string{report.Gone: "gone", report.NowRequired: "required"}
+	changes := map[report.ChangeKind]string{report.Gone: "gone", report.NowRequired: "required"}
 	accesses := map[report.Access]string{
 		report.Named: "named", report.Passed: "passed", report.PassedAsState: "passed", report.Read: "read",
 	}
 	claims := []claim{}
 	for _, finding := range findings {
-		if finding.Rule == "key-respelled" {
+		if finding.Change == nil || finding.Change.Kind == report.WireNameChanged {
 			continue // the oracle knows only Python names
 		}
-		for _, target := range finding.Targets {
-			if target.Access == report.PassedAsState {
-				target.Name += ".get"
+		for _, place := range finding.Change.Places {
+			if place.Access == report.PassedAsState {
+				place.Owner.Name += ".get"
 			}
-			if change := changes[target.Change]; change != "" {
-				claims = append(claims, claim{change, accesses[target.Access], target.Module, target.Name, target.Member})
+			if change := changes[place.Kind]; change != "" {
+				claims = append(claims, claim{change, accesses[place.Access], place.Owner.Module, place.Owner.Name, place.Member})
 			}
 		}
 	}

@@ -17,7 +17,7 @@ type owner struct {
 	// heir is the subclass through which an inherited member is seen.
 	heir *owner
 	// partOf is the change that accounts for every difference between the two.
-	partOf *Change
+	partOf *draft
 	// naming is worked out at the first change, because most owners have none.
 	naming *naming
 }
@@ -27,7 +27,7 @@ type naming struct {
 	family  sdk.Ref
 	symbol  string
 	rank    int
-	members Subject
+	members report.Subject
 	about   sdk.Symbol
 }
 
@@ -51,18 +51,18 @@ func (d *differ) name(o *owner) *naming {
 	return o.naming
 }
 
-func memberSubject(head sdk.Symbol) Subject {
+func memberSubject(head sdk.Symbol) report.Subject {
 	switch {
 	case isInvoke(head):
-		return FunctionProperty
+		return report.FunctionProperty
 	case head.Class == nil || head.Class.Kind == sdk.Plain && !isResource(head):
-		return PlainMember
+		return report.PlainMember
 	case isResource(head):
-		return ResourceProperty
+		return report.ResourceProperty
 	case head.Class.Kind == sdk.Enum:
-		return EnumMember
+		return report.EnumMember
 	default:
-		return TypeField
+		return report.TypeField
 	}
 }
 
@@ -95,20 +95,20 @@ func childRef(parent sdk.Ref, name string) sdk.Ref {
 	return sdk.Ref{Module: parent.Module, Name: parent.Name + "." + name}
 }
 
-func (o *owner) targets(member string, access report.Access, change report.Change) []report.Target {
-	targets := []report.Target{{Module: o.old.Ref.Module, Name: o.old.Ref.Name, Member: member, Access: access, Change: change}}
+func (o *owner) places(member string, access report.Access, kind report.ChangeKind) []report.Place {
+	places := []report.Place{{Owner: o.old.Ref, Member: member, Access: access, Kind: kind}}
 	if o.heir != nil {
-		targets = append(targets, o.heir.targets(member, access, change)...)
+		places = append(places, o.heir.places(member, access, kind)...)
 	}
-	return targets
+	return places
 }
 
 // recordOwn records a change to the owner itself.
-func (d *differ) recordOwn(o *owner, kind Kind, change Change) {
+func (d *differ) recordOwn(o *owner, kind report.ChangeKind, change report.Change) {
 	names := d.name(o)
-	change.Subject, change.Symbol, change.rank, change.about = subjectOf(o.old), names.symbol, names.rank, names.about
+	change.Subject, change.Symbol = subjectOf(o.old), names.symbol
 	change.Origin = d.origin(o.old.Ref.Module, lineOf(o.old), o.next.Ref.Module, lineOf(o.next))
-	d.record(key{family: names.family, kind: kind}, change)
+	d.record(key{family: names.family, kind: kind}, draft{Change: change, rank: names.rank, about: names.about})
 }
 
 // field is one member in both releases. Either side may be nil.
@@ -125,44 +125,41 @@ func (f field) memberName() string {
 	return f.after.Name
 }
 
-// targetChanges says how each kind of change touches a program. The rest do not.
-var targetChanges = map[Kind]report.Change{
-	Removed: report.Gone, Respelled: report.Gone,
-	NowRequired: report.NowRequired, EchoNowRequired: report.NowRequired,
-	Retyped: report.Retyped, Reshaped: report.Retyped, Restricted: report.Shifted,
-	DefaultChanged: report.DefaultChanged, ConstantChanged: report.ValueChanged, EnumValueChanged: report.ValueChanged,
-	NowOptional: report.NowOptional, Deprecated: report.NowDeprecated,
-}
-
-var accessSides = [...]Sides{report.Passed: Input, report.PassedAsState: State, report.Read: Output}
+var accessSides = [...]report.Sides{report.Passed: report.Input, report.PassedAsState: report.State, report.Read: report.Output}
 
 // recordField records a change to a member.
-func (d *differ) recordField(f field, kind Kind, change Change) {
+func (d *differ) recordField(f field, kind report.ChangeKind, change report.Change) {
 	names, member := d.name(f.owner), f.memberName()
-	if f.access == report.PassedAsState && kind != Removed && !d.isRecorded(f, kind) {
+	if f.access == report.PassedAsState && kind != report.Gone && !d.isRecorded(f, kind) {
 		return // state only mirrors inputs and outputs, which were judged first
 	}
-	if how, touches := targetChanges[kind]; touches {
-		change.Targets = append(change.Targets, f.targets(member, f.access, how)...)
+	if how, touches := kind.AtPlace(); touches {
+		change.Places = append(change.Places, f.places(member, f.access, how)...)
 	}
 	if f.partOf != nil {
-		f.partOf.Targets = append(f.partOf.Targets, change.Targets...)
+		f.partOf.Places = append(f.partOf.Places, change.Places...)
 		return
 	}
-	if change.Subject == Module {
+	if change.Subject == report.Module {
 		change.Subject = names.members
 	}
-	change.Symbol, change.Sides = names.symbol+"."+member, accessSides[f.access]
-	change.rank, change.about = names.rank, names.about
-	if f.access == report.PassedAsState {
-		change.rank += rankInherited
-	}
+	change.Symbol, change.Member, change.Sides = names.symbol+"."+member, member, accessSides[f.access]
 	change.Origin = d.origin(f.old.Ref.Module, fieldLine(f.before), f.next.Ref.Module, fieldLine(f.after))
-	d.record(key{names.family, member, kind}, change)
+	if kind == report.Introduced {
+		change.NewType = f.after.Type
+	}
+	drafted := draft{Change: change, rank: names.rank, about: names.about}
+	if f.access == report.PassedAsState {
+		drafted.rank += rankInherited
+	}
+	if change.OldType != nil {
+		drafted.dropped = []*sdk.Type{change.OldType}
+	}
+	d.record(key{names.family, member, kind}, drafted)
 }
 
 // isRecorded reports whether one of a member's twins has had the same change.
-func (d *differ) isRecorded(f field, kind Kind) bool {
+func (d *differ) isRecorded(f field, kind report.ChangeKind) bool {
 	return d.byKey[key{d.name(f.owner).family, f.memberName(), kind}] != nil
 }
 

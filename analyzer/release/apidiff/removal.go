@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -14,41 +15,39 @@ type removal struct {
 	old    sdk.Symbol
 	symbol string
 	// places are where the old release offered it.
-	places  []sdk.Ref
-	movedTo string
+	places []sdk.Ref
+	// movedTo is the package that still offers it, if only a re-export went.
+	movedTo *report.Successor
 }
 
 // isNestedType reports whether a class exists only to be some property's type.
 func isNestedType(symbol sdk.Symbol) bool {
-	return isDataType(symbol.Class) || symbol.Class != nil && symbol.Class.Kind == sdk.Enum
+	return compat.IsDataType(symbol.Class) || symbol.Class != nil && symbol.Class.Kind == sdk.Enum
 }
 
 func (d *differ) remove(removed removal) {
-	if family := d.old.primary(removed.old); isNestedType(family) && removed.movedTo == "" {
+	if family := d.old.primary(removed.old); isNestedType(family) && removed.movedTo == nil {
 		d.lost[family.Ref] = append(d.lost[family.Ref], removed)
 	} else {
 		d.recordRemoval(removed)
 	}
 }
 
-func (d *differ) recordRemoval(removed removal) *Change {
+func (d *differ) recordRemoval(removed removal) *draft {
 	old, family := removed.old, d.old.primary(removed.old)
-	change := Change{
+	change := draft{rank: rankOf(old, family), about: old, dropped: typesIn(old)}
+	change.Change = report.Change{
 		Subject:     subjectOf(old),
 		Symbol:      removed.symbol,
 		Deprecation: deprecationOf(old),
 		Successor:   removed.movedTo,
-		Evidence:    Moved,
-		Targets:     d.removalTargets(removed),
+		Places:      d.removalPlaces(removed),
 		Origin:      d.removalOrigin(removed),
-		rank:        rankOf(old, family),
-		about:       old,
-		dropped:     typesIn(old),
 	}
 	if successor, found := d.renamed[old.Ref]; found {
-		change.Successor, change.Evidence = d.next.spell(successor), SamePlace
+		change.Successor = d.successorAt(successor, report.SamePlace)
 	}
-	cause := key{family: family.Ref, kind: Removed}
+	cause := key{family: family.Ref, kind: report.Gone}
 	if family.Ref.Name != removed.places[0].Name && old.Ref.Name != removed.places[0].Name {
 		cause.family = removed.places[0] // a second name for something that may live on
 	}
@@ -59,21 +58,21 @@ func (d *differ) recordRemoval(removed removal) *Change {
 // class. That is one cause, however the two classes' fields differ.
 func (d *differ) displaceArgs(place sdk.Ref, old, usurper sdk.Symbol) {
 	change := d.recordRemoval(removal{old: old, symbol: d.old.spell(place), places: []sdk.Ref{place}})
-	change.NameReused = change.Subject == Class
+	change.NameReused = change.Subject == report.Class
 	d.compareClasses(&owner{old: old, next: usurper, place: place, partOf: change})
 }
 
-func (d *differ) removalTargets(removed removal) []report.Target {
-	var targets []report.Target
+func (d *differ) removalPlaces(removed removal) []report.Place {
+	var places []report.Place
 	for _, place := range append(removed.places, removed.old.Ref) {
 		if _, found := d.next.Resolve(place); !found {
-			targets = append(targets, namedTarget(place, report.Gone))
+			places = append(places, namedPlace(place, report.Gone))
 		}
 	}
-	if subjectOf(removed.old) == ConfigKey {
-		targets = append(targets, configTarget(removed.old.Ref, report.Gone))
+	if subjectOf(removed.old) == report.ConfigKey {
+		places = append(places, configPlace(removed.old.Ref, report.Gone))
 	}
-	return targets
+	return places
 }
 
 // removalOrigin points at the definition, or at the re-export if only that went.
@@ -93,7 +92,7 @@ func (d *differ) foldLostTypes() {
 		return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(len(a.Name), len(b.Name)), cmp.Compare(a.Name, b.Name))
 	})
 	causes := slices.Clone(d.changes)
-	slices.SortStableFunc(causes, func(a, b *Change) int { return cmp.Compare(a.Subject, b.Subject) })
+	slices.SortStableFunc(causes, func(a, b *draft) int { return cmp.Compare(a.Subject, b.Subject) })
 
 	for _, family := range families {
 		if slices.ContainsFunc(d.lost[family], func(r removal) bool { return d.renamed[r.old.Ref].Name != "" }) {
@@ -111,7 +110,7 @@ func (d *differ) foldLostTypes() {
 	}
 }
 
-func (d *differ) recordLostFamily(family sdk.Ref) (change *Change) {
+func (d *differ) recordLostFamily(family sdk.Ref) (change *draft) {
 	for _, removed := range d.lost[family] {
 		change = d.recordRemoval(removed)
 	}
@@ -119,17 +118,17 @@ func (d *differ) recordLostFamily(family sdk.Ref) (change *Change) {
 	return change
 }
 
-func (d *differ) claimLostTypes(cause *Change) {
+func (d *differ) claimLostTypes(cause *draft) {
 	if len(d.lost) == 0 {
 		return
 	}
 	d.old.walkClasses(cause.dropped, func(class sdk.Symbol) (nested []*sdk.Type) {
-		if cause.Kind == Retyped && class.Class.Kind == sdk.Enum {
+		if cause.Kind == report.Retyped && class.Class.Kind == sdk.Enum {
 			return nil // the property lives on, so nothing else says that the enum is gone
 		}
 		family := d.old.primary(class).Ref
 		for _, removed := range d.lost[family] {
-			cause.Targets = append(cause.Targets, d.removalTargets(removed)...)
+			cause.Places = append(cause.Places, d.removalPlaces(removed)...)
 			if removed.old.Class.Kind != sdk.InputDict {
 				cause.Also = append(cause.Also, removed.symbol)
 			}

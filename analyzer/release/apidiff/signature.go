@@ -33,7 +33,7 @@ func (d *differ) compareSignatures(o *owner, old, next *sdk.Function, access rep
 			d.requireField(f)
 		}
 		if !isHidden(param) {
-			d.recordField(f, Added, Change{})
+			d.recordField(f, report.Introduced, report.Change{})
 		}
 	}
 	d.compareCatchAlls(o, old, next)
@@ -70,9 +70,9 @@ func (o *owner) isHandWritten() bool {
 }
 
 func (d *differ) renameParameter(f field, successor *sdk.Field) {
-	d.recordField(f, Removed, Change{
-		Successor: successor.Name, Evidence: SameIdentity,
-		Targets: f.targets(successor.Name, f.access, report.NowRequired),
+	d.recordField(f, report.Gone, report.Change{
+		Successor: &report.Successor{Symbol: successor.Name, Definition: f.next.Ref, Type: successor.Type, Evidence: report.SameIdentity},
+		Places:    f.places(successor.Name, f.access, report.NowRequired),
 	})
 }
 
@@ -80,9 +80,9 @@ func (d *differ) comparePassing(f field, next *sdk.Function) {
 	switch {
 	case f.before.Passing == f.after.Passing || f.after.Passing == sdk.ByPositionOrKeyword:
 	case f.after.Passing == sdk.ByPosition:
-		d.recordField(f, Restricted, Change{New: []string{"position"}})
+		d.recordField(f, report.NowPositionalOnly, report.Change{})
 	case !next.MoreArgs:
-		d.recordField(f, Restricted, Change{New: []string{"keyword"}})
+		d.recordField(f, report.NowKeywordOnly, report.Change{})
 	}
 }
 
@@ -93,7 +93,7 @@ func (d *differ) compareCatchAlls(o *owner, old, next *sdk.Function) {
 		return
 	}
 	remove := func(name string) {
-		d.recordField(field{o, &sdk.Field{Name: name, Line: int32(old.Line)}, nil, report.Passed}, Removed, Change{})
+		d.recordField(field{o, &sdk.Field{Name: name, Line: int32(old.Line)}, nil, report.Passed}, report.Gone, report.Change{})
 	}
 	if old.MoreArgs && !next.MoreArgs {
 		remove("*args")
@@ -110,17 +110,17 @@ func (d *differ) comparePositions(o *owner, old, next *sdk.Function) {
 	if o.old.Class != nil && o.old.Class.Kind == sdk.Resource {
 		return
 	}
-	var change Change
+	var change report.Change
 	after := sdk.Finder{Fields: next.Positional()}
 	for i, param := range old.Positional() {
 		j := after.Index(param.Name)
 		if j < 0 || j == i || isHidden(&param) || param.Passing == sdk.ByPosition || param.Name == "opts" && isInvoke(o.old) {
 			continue
 		}
-		change.Old = append(change.Old, param.Name)
-		change.Targets = append(change.Targets, o.targets(param.Name, report.Passed, report.Shifted)...)
+		change.Names = append(change.Names, param.Name)
+		change.Places = append(change.Places, o.places(param.Name, report.Passed, report.Shifted)...)
 	}
-	if len(change.Old) > 0 {
-		d.recordOwn(o, Shifted, change)
+	if len(change.Names) > 0 {
+		d.recordOwn(o, report.Shifted, change)
 	}
 }

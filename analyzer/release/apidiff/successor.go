@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // likeness reduces a name to what survives a change of number, case or underscores.
@@ -25,7 +26,7 @@ type newcomers struct {
 }
 
 type clue struct {
-	evidence Evidence
+	evidence report.Evidence
 	text     string
 }
 
@@ -34,7 +35,7 @@ func cluesOf(field *sdk.Field, isEnum bool) []clue {
 	if isEnum && !field.Computed {
 		identity = field.Default
 	}
-	return []clue{{SameIdentity, identity}, {SimilarName, likeness(field.Name)}}
+	return []clue{{report.SameIdentity, identity}, {report.SimilarName, likeness(field.Name)}}
 }
 
 func indexNewcomers(added []*sdk.Field, isEnum bool) newcomers {
@@ -49,13 +50,13 @@ func indexNewcomers(added []*sdk.Field, isEnum bool) newcomers {
 	return newcomers{added, index, isEnum}
 }
 
-func (n newcomers) successorOf(old *sdk.Field) (*sdk.Field, Evidence) {
+func (n newcomers) successorOf(old *sdk.Field) (*sdk.Field, report.Evidence) {
 	for _, found := range cluesOf(old, n.isEnum) {
 		if successor := n.byClue[found]; successor != nil {
 			return successor, found.evidence
 		}
 	}
-	return n.onlyRelative(old), RelatedName
+	return n.onlyRelative(old), report.RelatedName
 }
 
 // onlyRelative looks among a few newcomers only. Among many, some name would
@@ -95,9 +96,9 @@ func addsWords(short, long string) bool {
 
 // findSuccessors looks for what replaces each removed resource, function and class.
 func (d *differ) findSuccessors(modules []string) {
-	var orphans []*Change
+	var orphans []*draft
 	for _, change := range d.changes {
-		if change.Kind == Removed && change.Successor == "" && (isDefinition(change) || len(change.tokens) > 0) {
+		if change.Kind == report.Gone && change.Successor == nil && (isDefinition(change) || len(change.tokens) > 0) {
 			orphans = append(orphans, change)
 		}
 	}
@@ -118,13 +119,13 @@ func (d *differ) findSuccessors(modules []string) {
 		}
 	}
 	for _, resource := range d.resourcesNear(modules, orphans) {
-		offer(clue{SameIdentity, resource.Resource.Token}, resource.Ref)
+		offer(clue{report.SameIdentity, resource.Resource.Token}, resource.Ref)
 		for _, alias := range resource.Resource.Aliases {
-			offer(clue{Alias, alias}, resource.Ref)
+			offer(clue{report.Alias, alias}, resource.Ref)
 		}
 	}
 	for _, orphan := range orphans {
-		if orphan.Subject == Module {
+		if orphan.Subject == report.Module {
 			d.adoptPackage(orphan, index)
 		} else {
 			d.adopt(orphan, index)
@@ -132,36 +133,40 @@ func (d *differ) findSuccessors(modules []string) {
 	}
 }
 
-func isDefinition(change *Change) bool {
-	isTopLevel := change.Subject == Resource || change.Subject == Function || change.Subject == Class || change.Subject == ConfigKey
+func (d *differ) successorAt(definition sdk.Ref, evidence report.Evidence) *report.Successor {
+	return &report.Successor{Symbol: d.next.spell(definition), Definition: definition, Evidence: evidence}
+}
+
+func isDefinition(change *draft) bool {
+	isTopLevel := change.Subject == report.Resource || change.Subject == report.Function || change.Subject == report.Class || change.Subject == report.ConfigKey
 	return isTopLevel && subjectOf(change.about) == change.Subject
 }
 
-func (d *differ) adopt(orphan *Change, index map[clue]sdk.Ref) {
+func (d *differ) adopt(orphan *draft, index map[clue]sdk.Ref) {
 	clues := d.old.nameClues(orphan.about)
 	if isResource(orphan.about) {
 		token := orphan.about.Class.Resource.Token
-		clues = append([]clue{{SameIdentity, token}, {Alias, token}}, clues...)
+		clues = append([]clue{{report.SameIdentity, token}, {report.Alias, token}}, clues...)
 	}
 	for _, found := range clues {
 		if successor, known := index[found]; known && found.text != "" {
-			orphan.Successor, orphan.Evidence = d.next.spell(successor), found.evidence
+			orphan.Successor = d.successorAt(successor, found.evidence)
 			return
 		}
 	}
 }
 
 // adoptPackage names the package that has aliases for most of a removed one's resources.
-func (d *differ) adoptPackage(orphan *Change, index map[clue]sdk.Ref) {
-	votes := map[string]int{}
+func (d *differ) adoptPackage(orphan *draft, index map[clue]sdk.Ref) {
+	votes := map[sdk.Ref]int{}
 	for _, token := range orphan.tokens {
-		successor, known := index[clue{Alias, token}]
+		successor, known := index[clue{report.Alias, token}]
 		if !known {
 			continue
 		}
-		pkg := withoutRoot(sdk.Ref{Module: d.next.home(successor).Module})
+		pkg := sdk.Ref{Module: d.next.home(successor).Module}
 		if votes[pkg]++; 2*votes[pkg] > len(orphan.tokens) {
-			orphan.Successor, orphan.Evidence = pkg, Alias
+			orphan.Successor = &report.Successor{Symbol: withoutRoot(pkg), Definition: pkg, Evidence: report.Alias}
 			return
 		}
 	}
@@ -172,20 +177,20 @@ func (d *differ) adoptPackage(orphan *Change, index map[clue]sdk.Ref) {
 // such as Account from service to service, so there that would mean nothing.
 func (s *side) nameClues(symbol sdk.Symbol) []clue {
 	form := fmt.Sprint(subjectOf(symbol), " ")
-	clues := []clue{{SimilarName, form + s.home(symbol.Ref).Module + " " + likeness(symbol.Ref.Name)}}
+	clues := []clue{{report.SimilarName, form + s.home(symbol.Ref).Module + " " + likeness(symbol.Ref.Name)}}
 	if isInvoke(symbol) {
 		// get_zones is another lookup than get_zone, not its new name.
 		clues[0].text += symbol.Ref.Name[len(strings.TrimRight(symbol.Ref.Name, "s")):]
-		return append(clues, clue{SameIdentity, symbol.Function.Token})
+		return append(clues, clue{report.SameIdentity, symbol.Function.Token})
 	}
 	if symbol.Function != nil || symbol.Class != nil && symbol.Class.Kind == sdk.Plain {
-		clues = append(clues, clue{Moved, form + symbol.Ref.Name})
+		clues = append(clues, clue{report.Moved, form + symbol.Ref.Name})
 	}
 	return clues
 }
 
 // resourcesNear lists the new resources in changed modules, and beside removed ones.
-func (d *differ) resourcesNear(modules []string, orphans []*Change) (resources []*sdk.Class) {
+func (d *differ) resourcesNear(modules []string, orphans []*draft) (resources []*sdk.Class) {
 	seen := map[string]bool{}
 	collect := func(name string) {
 		if module := d.next.Module(name); module != nil && !seen[name] {
@@ -200,7 +205,7 @@ func (d *differ) resourcesNear(modules []string, orphans []*Change) (resources [
 	packages := map[string]bool{}
 	for _, orphan := range orphans {
 		name := sdk.Parent(orphan.about.Ref.Module)
-		if orphan.Subject != Resource || packages[name] || !d.next.HasModule(name) {
+		if orphan.Subject != report.Resource || packages[name] || !d.next.HasModule(name) {
 			continue
 		}
 		packages[name] = true

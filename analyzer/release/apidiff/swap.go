@@ -3,6 +3,7 @@ package apidiff
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -36,16 +37,16 @@ func (d *differ) findSwaps(o *owner, property string, old, next *sdk.Type, acces
 		d.renamed[from.Ref] = to.Ref
 	}
 	// Whoever passes a hand-written class names it, so its removal says it all.
-	if isDataType(from) || from.Kind == sdk.Plain && access == report.Read {
+	if compat.IsDataType(from) || from.Kind == sdk.Plain && access == report.Read {
 		d.queueSwap(o, pathStep(property, old), from, to)
 	}
 }
 
 func (d *differ) isSwap(old, next *sdk.Class) bool {
-	if isDataType(old) && isDataType(next) {
+	if compat.IsDataType(old) && compat.IsDataType(next) {
 		return true
 	}
-	return (old.Kind == sdk.Enum) == (next.Kind == sdk.Enum) && old.Kind != sdk.Resource && d.next.replaces(next, old)
+	return (old.Kind == sdk.Enum) == (next.Kind == sdk.Enum) && old.Kind != sdk.Resource && d.types.Replaces(old, next)
 }
 
 func (d *differ) queueSwap(o *owner, step string, from, to *sdk.Class) {

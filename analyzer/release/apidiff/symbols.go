@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -16,7 +17,7 @@ func (d *differ) compareSymbols(place sdk.Ref, old, next sdk.Symbol) {
 		return
 	}
 	d.compared[pair], d.kept[next.Ref] = true, true
-	if subjectOf(old) == ConfigKey && subjectOf(next) == ConfigKey {
+	if subjectOf(old) == report.ConfigKey && subjectOf(next) == report.ConfigKey {
 		d.compareConfigKeys(place, old, next)
 	} else {
 		d.compareOwners(&owner{old: old, next: next, place: place})
@@ -39,17 +40,17 @@ func (d *differ) compareOwners(o *owner) {
 		return // a variable could hold anything
 	}
 	if text := deprecationOf(next); text != "" && deprecationOf(old) == "" && o.depth == 0 {
-		d.recordOwn(o, Deprecated, Change{Deprecation: text, Targets: o.targets("", report.Named, report.NowDeprecated)})
+		d.recordOwn(o, report.NowDeprecated, report.Change{Deprecation: text, Places: o.places("", report.Named, report.NowDeprecated)})
 	}
 }
 
 func (d *differ) compareResults(o *owner, old, next *sdk.Type) {
-	if sameType(old, next) {
+	if compat.Same(old, next) {
 		return
 	}
-	if !d.servesAsOutput(old, next) && !o.isVague(old, next) {
-		d.recordOwn(o, Retyped, Change{
-			OldType: old, NewType: next, Sides: Output, Targets: o.targets("", report.Read, report.Retyped),
+	if !d.types.GivesAsOutput(old, next) && !o.isVague(old, next) {
+		d.recordOwn(o, report.Retyped, report.Change{
+			OldType: old, NewType: next, Sides: report.Output, Places: o.places("", report.Read, report.Retyped),
 		})
 	}
 	d.findSwaps(o, "", old, next, report.Read)
@@ -63,12 +64,12 @@ func (d *differ) compareResources(o *owner, old, next *sdk.ResourceFacts) {
 		d.renamed[old.Args] = next.Args
 	}
 	if old.Token != next.Token && old.Token != "" && next.Token != "" && !slices.Contains(next.Aliases, old.Token) {
-		d.recordOwn(o, Retokened, Change{
-			Old: []string{old.Token}, New: []string{next.Token}, Targets: o.targets("", report.Named, report.Retokened),
+		d.recordOwn(o, report.Retokened, report.Change{
+			OldValue: old.Token, NewValue: next.Token, Places: o.places("", report.Named, report.Retokened),
 		})
 	}
 	if dropped := missingFrom(old.Aliases, next.Aliases, next.Token); len(dropped) > 0 {
-		d.recordOwn(o, AliasDropped, Change{Old: dropped})
+		d.recordOwn(o, report.AliasDropped, report.Change{Names: dropped})
 	}
 	if !slices.Equal(old.ReplaceOnChanges, next.ReplaceOnChanges) {
 		d.compareReplacements(o, old.ReplaceOnChanges, next.ReplaceOnChanges)
@@ -94,13 +95,13 @@ func (d *differ) compareReplacements(o *owner, old, next []string) {
 		switch property := properties[wire]; {
 		case wasWhole[wire] || wasWhole["*"]:
 		case property == nil:
-			d.recordOwn(o, ReplacementAdded, Change{New: []string{path}})
+			d.recordOwn(o, report.ReplacementAdded, report.Change{NewValue: path})
 		default:
-			change := Change{}
+			change := report.Change{}
 			if strings.Contains(path, ".") {
-				change.New = []string{path}
+				change.NewValue = path
 			}
-			d.recordField(field{o, known.Named(property.Name), property, report.Passed}, ReplacementAdded, change)
+			d.recordField(field{o, known.Named(property.Name), property, report.Passed}, report.ReplacementAdded, change)
 		}
 	}
 }
@@ -128,20 +129,21 @@ func missingFrom(items, others []string, extra string) []string {
 // input of the same name is its twin.
 func (d *differ) compareConfigKeys(place sdk.Ref, old, next sdk.Symbol) {
 	before, after := old.Variable, next.Variable
-	record := func(kind Kind, change Change) {
+	record := func(kind report.ChangeKind, change report.Change) {
 		provider := sdk.Ref{Module: sdk.Parent(sdk.Parent(old.Ref.Module)) + ".provider", Name: "Provider"}
-		change.Subject, change.Symbol, change.rank = ConfigKey, d.old.spell(place), rankInherited
+		change.Subject, change.Symbol, change.Member = report.ConfigKey, d.old.spell(place), before.Name
+		atPlace, _ := kind.AtPlace()
 		change.Origin = d.origin(old.Ref.Module, lineOf(old), next.Ref.Module, lineOf(next))
-		change.Targets = []report.Target{configTarget(old.Ref, targetChanges[kind])}
-		d.record(key{provider, before.Name, kind}, change)
+		change.Places = []report.Place{configPlace(old.Ref, atPlace)}
+		d.record(key{provider, before.Name, kind}, draft{Change: change, rank: rankInherited})
 	}
-	if !sameType(before.Type, after.Type) && !d.servesAsOutput(before.Type, after.Type) {
-		record(Retyped, Change{OldType: before.Type, NewType: after.Type})
+	if !compat.Same(before.Type, after.Type) && !d.types.GivesAsOutput(before.Type, after.Type) {
+		record(report.Retyped, report.Change{OldType: before.Type, NewType: after.Type})
 	}
 	if isRespelled(before, after) {
-		record(Respelled, wireChange(before, after))
+		record(report.WireNameChanged, wireChange(before, after))
 	}
 	if defaultsDiffer(before, after) {
-		record(DefaultChanged, valueChange(before, after))
+		record(report.DefaultChanged, valueChange(before, after))
 	}
 }

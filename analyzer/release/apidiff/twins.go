@@ -3,7 +3,9 @@ package apidiff
 import (
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // primary returns the head of a symbol's family of twins: the resource for its
@@ -30,7 +32,7 @@ func (s *side) primary(symbol sdk.Symbol) sdk.Symbol {
 // Kubernetes has one for each kind, such as DeploymentArgs for the items of a
 // DeploymentList, and it names a resource's file as it does the resource.
 func (s *side) resourceDescribedBy(head sdk.Symbol) sdk.Symbol {
-	if isDataType(head.Class) {
+	if compat.IsDataType(head.Class) {
 		name := strings.TrimSuffix(head.Ref.Name, "Args")
 		if resource := s.definition(sdk.Parent(head.Ref.Module)+"."+name, name); isResource(resource) {
 			return resource
@@ -101,18 +103,12 @@ func (s *side) twinsOf(module string) map[sdk.Ref]sdk.Symbol {
 }
 
 func (s *side) isArgsOfResource(symbol sdk.Symbol) bool {
-	return isDataType(symbol.Class) && isResource(s.primary(symbol))
+	return compat.IsDataType(symbol.Class) && isResource(s.primary(symbol))
 }
 
 func isInvoke(symbol sdk.Symbol) bool { return symbol.Function != nil && symbol.Function.Token != "" }
 
 func isResource(symbol sdk.Symbol) bool { return symbol.Class != nil && symbol.Class.Resource != nil }
-
-// isDataType reports whether a class is known by its fields alone, so that
-// another with the same fields would serve as well.
-func isDataType(class *sdk.Class) bool {
-	return class != nil && class.Kind != sdk.Plain && class.Kind != sdk.Resource && class.Kind != sdk.Enum
-}
 
 // Ranks decide which twin gives a change its symbol. The lowest does.
 const (
@@ -136,20 +132,20 @@ func rankOf(symbol, primary sdk.Symbol) int {
 	}
 }
 
-func subjectOf(symbol sdk.Symbol) Subject {
+func subjectOf(symbol sdk.Symbol) report.Subject {
 	switch {
 	case isResource(symbol):
-		return Resource
+		return report.Resource
 	case symbol.Class != nil:
-		return Class
+		return report.Class
 	case symbol.Function != nil:
-		return Function
+		return report.Function
 	case symbol.Module != nil:
-		return Module
+		return report.Module
 	case symbol.Variable != nil && symbol.Variable.Wire != "":
-		return ConfigKey
+		return report.ConfigKey
 	default:
-		return Variable
+		return report.Variable
 	}
 }
 

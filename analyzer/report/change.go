@@ -1,0 +1,182 @@
+package report
+
+import "github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+
+// Change is one difference between the APIs of two releases, however many
+// twins in the SDK repeat it. It holds facts and no wording: package apidiff
+// finds it, package rules words it, and package impact looks for its Places.
+//
+// When aws 7 drops the input vpc of ec2.Eip, that is one Change:
+//
+//	Kind     Gone
+//	Subject  ResourceProperty
+//	Symbol   "ec2.Eip.vpc"
+//	Sides    Input | Output | State
+//	Places   Eip(vpc=), EipArgs(vpc=), Eip.get(vpc=), eip.vpc, …
+//
+// A Change is shared by all who read a comparison, and must not be modified.
+type Change struct {
+	Kind    ChangeKind
+	Subject Subject
+	// Symbol is spelled as a Python user writes it, without the root package.
+	// For Unparsable and Unresolved it is the path of the file.
+	Symbol string
+	// Member is the last part of Symbol when the subject is a property,
+	// parameter, attribute or enum member: "vpc".
+	Member string
+	// Group is the resource or function that the symbol is reached through: "ec2.Eip".
+	Group string
+	// Sides says in which of its roles a member changed.
+	Sides Sides
+
+	// OldType and NewType are set for Retyped. A member that is Gone has only
+	// an OldType, and one that is Introduced only a NewType.
+	OldType, NewType *sdk.Type
+	// OldValue and NewValue are the values that differ. Each kind says what they hold.
+	OldValue, NewValue string
+	// Names are the parameters that Shifted, or the tokens of AliasDropped.
+	Names []string
+	// Deprecation is the old release's notice for Gone, and the new one's for NowDeprecated.
+	Deprecation string
+
+	// Successor replaces something that is Gone. It is nil without evidence for one.
+	Successor *Successor
+	// NameReused says that the name of a class that is Gone now stands for another class.
+	NameReused bool
+	// IsNewMember says that a member that is NowRequired did not exist in the old release.
+	IsNewMember bool
+	// Also lists the symbols that went away with this one. For Unresolved it
+	// lists the further files that need the missing name.
+	Also []string
+
+	// Origin is where the releases' own code shows the change.
+	Origin Origin
+	// Places are where a program can meet the change.
+	Places []Place
+}
+
+// ChangeKind says what happened.
+type ChangeKind uint8
+
+// The kinds of change.
+const (
+	// Introduced is something that only the new release has.
+	Introduced ChangeKind = iota
+	// Gone is something that only the old release has.
+	Gone
+	NowRequired
+	// EchoNowRequired is NowRequired on a type that only echoes a lookup's result.
+	EchoNowRequired
+	// Retyped is any incompatible type, a list that became one value included.
+	Retyped
+	// NowMethod is an attribute that became a method, and NowAttribute the reverse.
+	NowMethod
+	NowAttribute
+	// Retokened is a resource whose type token went from OldValue to NewValue with no alias.
+	Retokened
+	// WireNameChanged is a key that keeps its Python name, while the provider's
+	// name for it went from OldValue to NewValue.
+	WireNameChanged
+	NowKeywordOnly
+	NowPositionalOnly
+	// Shifted is a function whose parameters in Names are at other positions.
+	Shifted
+	// DefaultChanged, ConstantChanged and ValueChanged have Python source as
+	// OldValue and NewValue, which is empty for None. A constant is sent
+	// whatever the program gives; ValueChanged is about an enum member.
+	DefaultChanged
+	ConstantChanged
+	ValueChanged
+	SecretDropped
+	// AliasDropped is a resource that no longer answers to the tokens in Names.
+	AliasDropped
+	// ReplacementAdded is a property that now replaces its resource. NewValue is
+	// the path, such as "rules[*].port", unless the symbol says it all.
+	ReplacementAdded
+	NowOptional
+	NowDeprecated
+	// Unparsable is a file with a syntax error. NewValue is the parser's complaint.
+	Unparsable
+	// Unresolved is a file that needs NewValue from its own release, which lacks it.
+	Unresolved
+)
+
+// kindNames go into the IDs of findings, which users store: never respell one.
+var kindNames = [...]string{
+	Introduced: "introduced", Gone: "gone", NowRequired: "now-required", EchoNowRequired: "echo-now-required",
+	Retyped: "retyped", NowMethod: "now-method", NowAttribute: "now-attribute", Retokened: "retokened",
+	WireNameChanged: "wire-name-changed", NowKeywordOnly: "now-keyword-only", NowPositionalOnly: "now-positional-only",
+	Shifted: "shifted", DefaultChanged: "default-changed", ConstantChanged: "constant-changed",
+	ValueChanged: "value-changed", SecretDropped: "secret-dropped", AliasDropped: "alias-dropped",
+	ReplacementAdded: "replacement-added", NowOptional: "now-optional", NowDeprecated: "now-deprecated",
+	Unparsable: "unparsable", Unresolved: "unresolved",
+}
+
+func (k ChangeKind) String() string { return kindNames[k] }
+
+// Subject says what kind of thing changed.
+type Subject uint8
+
+// The subjects of a change.
+const (
+	Module Subject = iota
+	Resource
+	Function
+	Class
+	Variable
+	Method
+	EnumMember
+	ConfigKey
+	// ResourceProperty is an input or output of a resource.
+	ResourceProperty
+	// FunctionProperty is a parameter or result field of a provider's function.
+	FunctionProperty
+	// TypeField is a field of an input or output type.
+	TypeField
+	// PlainMember is a parameter or attribute in hand-written code.
+	PlainMember
+)
+
+// Sides is a set of the roles that a member has.
+type Sides uint8
+
+// The sides of a member.
+const (
+	Input Sides = 1 << iota
+	Output
+	// State is a keyword of a resource's get.
+	State
+)
+
+// Successor is what a program should write in place of something that is Gone.
+type Successor struct {
+	// Symbol is spelled as a user writes it. For a member it is the bare name,
+	// as in "domain"; otherwise it is like Change.Symbol, as in "s3.BucketAcl".
+	Symbol string
+	// Definition is where the new release defines the successor or, for a
+	// member, its owner. It has no Name for a module.
+	Definition sdk.Ref
+	// Type is a member's type, and nil for anything else.
+	Type     *sdk.Type
+	Evidence Evidence
+}
+
+// Evidence says why something is taken for a successor.
+type Evidence uint8
+
+// The kinds of evidence.
+const (
+	// SimilarName is a new name that differs only in number, case or underscores.
+	SimilarName Evidence = iota
+	// RelatedName is the only new member of the same type whose name adds words
+	// to the old one's, or leaves some out.
+	RelatedName
+	// SameIdentity is the same token, wire name, value or position under a new name.
+	SameIdentity
+	// SamePlace is a class that took the old one's place in a property.
+	SamePlace
+	// Alias is a resource that lists the old one's token as an alias.
+	Alias
+	// Moved is the same name in another module.
+	Moved
+)
