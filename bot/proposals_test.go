@@ -131,7 +131,7 @@ func (p *proposalCase) runCheck(w *world) []byte {
 	markdown := string(check("markdown"))
 	p.assertComment(w, markdown)
 	if w.Failed() {
-		w.Logf("the Markdown starts:\n%.3000s", markdown)
+		w.Logf("the Markdown starts:\n%.1500s", markdown)
 	}
 	return check("json")
 }
