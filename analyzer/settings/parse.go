@@ -146,7 +146,7 @@ func oneOf[T ~string](what string, choices []T) func(string) (T, error) {
 		if slices.Contains(choices, T(normal)) {
 			return T(normal), nil
 		}
-		return "", fmt.Errorf("unknown %s %.80q; %s", what, text, advise(normal, choices))
+		return "", fmt.Errorf("unknown %s %.80q; %s", what, text, suggestChoice(normal, choices))
 	}
 }
 

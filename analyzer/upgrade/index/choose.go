@@ -59,8 +59,9 @@ func Installable(files []File) []File {
 // wheel for the same platform, or else that release's preferred file.
 func Counterpart(file File, release []File) File {
 	for _, other := range release {
-		if file.wheel == nil && other.wheel == nil ||
-			file.wheel != nil && other.wheel != nil && slices.Equal(file.wheel.Platforms, other.wheel.Platforms) {
+		bothSdists := file.wheel == nil && other.wheel == nil
+		samePlatforms := file.wheel != nil && other.wheel != nil && slices.Equal(file.wheel.Platforms, other.wheel.Platforms)
+		if bothSdists || samePlatforms {
 			return other
 		}
 	}

@@ -34,7 +34,7 @@ func newClient(origin *url.URL, credentials *url.Userinfo) *retryablehttp.Client
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout = silenceTimeout
 	return &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: originAuth{impatient{transport, silenceTimeout}, origin, credentials}, Timeout: requestTimeout},
+		HTTPClient:   &http.Client{Transport: originAuth{stallTimeout{transport, silenceTimeout}, origin, credentials}, Timeout: requestTimeout},
 		RetryMax:     retries,
 		RetryWaitMin: 200 * time.Millisecond,
 		RetryWaitMax: longestBackoff,

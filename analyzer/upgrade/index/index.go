@@ -94,13 +94,13 @@ func NewSet(mainURL string, private []Private) (*Set, error) {
 	}
 	set := &Set{}
 	for number, settings := range private {
-		next, err := settings.index(main)
+		x, err := settings.index(main)
 		if err != nil {
 			return nil, fmt.Errorf("private index %d: %w", number+1, err)
 		}
-		set.private = append(set.private, next)
-		if next.URL() == main.URL() {
-			set.main = append(set.main, next)
+		set.private = append(set.private, x)
+		if x.URL() == main.URL() {
+			set.main = append(set.main, x)
 		}
 	}
 	if len(set.main) == 0 {
@@ -163,8 +163,8 @@ func (s *Set) Select(name, named string, repository Repository) (*Index, error) 
 	identity, candidates := s.Identify(named), s.main
 	if identity != "" {
 		candidates = s.privateWhere(func(x *Index) bool { return x.URL() == identity })
-	} else if claiming := s.privateWhere(func(x *Index) bool { return matchesAny(x.packages, name) }); named == "" && len(claiming) > 0 {
-		candidates = claiming
+	} else if servingByName := s.privateWhere(func(x *Index) bool { return matchesAny(x.packages, name) }); named == "" && len(servingByName) > 0 {
+		candidates = servingByName
 	}
 	if at := slices.IndexFunc(candidates, func(x *Index) bool { return x.serves(repository) }); at >= 0 {
 		return candidates[at], nil

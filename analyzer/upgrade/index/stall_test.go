@@ -16,7 +16,7 @@ func TestStalledReplyEnds(t *testing.T) {
 	}))
 	defer server.Close()
 	request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, nil)
-	reply, err := impatient{server.Client().Transport, time.Millisecond}.RoundTrip(request)
+	reply, err := stallTimeout{server.Client().Transport, time.Millisecond}.RoundTrip(request)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,7 @@
 package manifest
 
 // budget counts the steps that grow faster than the files do, such as following
-// dense includes or weighing many declarations against each other. It runs out
+// dense includes or comparing many declarations with each other. It runs out
 // after a second or two.
 type budget struct{ spent int }
 
@@ -18,14 +18,3 @@ func (b *budget) spend(steps int) bool {
 }
 
 func (b *budget) isSpent() bool { return b.spent > maxSteps }
-
-// weighing is the price of looking for a claim's overruler.
-func weighing(claims []*claim, c *claim) int {
-	steps := len(claims)
-	for _, other := range claims {
-		if c != nil && other.strength > c.strength {
-			steps += costly
-		}
-	}
-	return steps
-}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// format is one kind of dependency file. Each is defined in a read_*.go file.
+// format is one kind of dependency file. Each is defined in a format_*.go file.
 type format struct {
 	// names are patterns for the file's name, in lower case.
 	names []string
@@ -26,7 +26,7 @@ var formats = []*format{
 }
 
 // Folders of installed packages, whose files declare nothing for the repository.
-var installedFolders = []string{
+var packageFolders = []string{
 	"site-packages", "dist-packages", "node_modules", "__pypackages__", ".venv", ".tox", ".nox", ".eggs", ".git",
 	"*.egg-info", "*.dist-info",
 }
@@ -45,7 +45,7 @@ func formatOf(filename string) *format {
 	} else if isPlainText(name) && matchesAny(asideFolders, path.Base(folder)) {
 		kind = &requirements
 	}
-	if kind == nil || inFolder(folder, installedFolders) {
+	if kind == nil || inFolder(folder, packageFolders) {
 		return nil
 	}
 	return kind
@@ -55,7 +55,7 @@ func formatOf(filename string) *format {
 // requirements under any name.
 func mayBeRequirements(filename string) bool {
 	folder, name := path.Split(strings.ToLower(filename))
-	return (isPlainText(name) || isOddlyNamed(path.Base(filename))) && !inFolder(folder, installedFolders) &&
+	return (isPlainText(name) || isOddlyNamed(path.Base(filename))) && !inFolder(folder, packageFolders) &&
 		!inFolder(folder, []string{"doc", "docs", "testdata", "fixtures", "static", "licenses", "changelog.d"})
 }
 
@@ -91,15 +91,4 @@ func inFolder(folder string, patterns []string) bool {
 		}
 	}
 	return false
-}
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		// Every path of a repository comes through here, and most fail on their ending.
-		if !strings.HasSuffix(name, pattern[strings.LastIndexAny(pattern, `*?]\`)+1:]) {
-			return false
-		}
-		matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
-		return matched
-	})
 }

@@ -1,36 +1,19 @@
-// Package manifest finds the upgrades between two trees by reading their
-// dependency files. It runs none of them.
 package manifest
 
 import (
 	"context"
 	"slices"
 
-	"deps.dev/util/pypi"
-
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
-// Result is what changed between two trees.
+// Result is what a proposal does to the watched packages.
 type Result struct {
 	Moves []Move
-	// Problems are unreadable files that could be hiding a change.
+	// Problems are what was not read and could be hiding a move.
 	Problems []report.Problem
 }
-
-// Normalize returns the spelling under which indexes list a package.
-func Normalize(name string) string { return pypi.CanonPackageName(name) }
-
-// IsProvider reports whether a package is named like a provider's SDK.
-func IsProvider(name string) bool {
-	name = Normalize(name)
-	return matchesAny([]string{"pulumi-*", "pulumiverse-*", "*-pulumi-*"}, name) && !matchesAny(lookalikes, name)
-}
-
-// lookalikes are libraries and API clients. New dependencies and network calls,
-// which are alarming in a generated SDK, are routine in them.
-var lookalikes = []string{"pulumi-policy", "pulumi-esc-sdk", "pulumi-cloud-sdk"}
 
 // MayMatter reports whether any of the paths could be a dependency file.
 func MayMatter(changed []string) bool {
@@ -42,26 +25,49 @@ func MayMatter(changed []string) bool {
 // Watched is given normalised names. An error means that a tree could not be
 // reached.
 func Compare(ctx context.Context, base, head tree.Tree, changed []string, watched func(name string) bool) (Result, error) {
-	files := newLoader(base, head, changed, watched)
-	if matters, err := files.load(ctx); err != nil || !matters {
+	files := newReader(base, head, changed, watched)
+	if matters, err := files.readAroundChanged(ctx); err != nil || !matters {
 		return Result{}, err
 	}
-	files.dropStrangers()
-	baseFiles, headFiles := blankUnreadable(files.base, files.head)
-	work := new(budget)
-	before, after := newSide(baseFiles, files.layout, work), newSide(headFiles, files.layout, work)
-	var changes []Move
-	for _, name := range sortedKeys(before.claims, after.claims) {
-		changes = append(changes, mergeRepeats(diffPackage(name, before, after))...)
-	}
 
-	audit := auditor{base: files.base, head: files.head, changed: files.changed}
-	if !work.isSpent() {
-		audit.audit(before, after)
-		return Result{Moves: changes, Problems: audit.problems}, nil
+	work := new(budget)
+	baseFiles, headFiles := blankUnreadable(files.base, files.head)
+	baseResolved, headResolved := resolve(baseFiles, files.layout, work), resolve(headFiles, files.layout, work)
+
+	moves := compare(baseResolved, headResolved, work)
+
+	problems := problemFinder{base: files.base, head: files.head, changed: files.changed}
+	if work.isSpent() {
+		problems.addTooMuchWork()
+		return Result{Problems: problems.found}, nil
 	}
-	if slices.ContainsFunc(sortedKeys(files.base, files.head), audit.namesWatched) {
-		audit.add(report.Problem{Message: "the dependency files include one another, or repeat a provider, too often to be compared"})
+	problems.check(baseResolved, headResolved)
+	return Result{Moves: moves, Problems: problems.found}, nil
+}
+
+// Environments lists the environments of one tree that hold a watched package,
+// by folder. The problems are the files that name one and cannot be read.
+func Environments(ctx context.Context, from tree.Tree, watched func(name string) bool) ([]*Environment, []report.Problem, error) {
+	files := newReader(from, from, nil, watched)
+	if err := files.readAll(ctx); err != nil {
+		return nil, nil, err
 	}
-	return Result{Problems: audit.problems}, nil
+	work := new(budget)
+	resolved := resolve(files.head, files.layout, work)
+
+	// With no base to compare with, every file is as good as new.
+	problems := problemFinder{head: files.head, changed: files.requested}
+	if work.isSpent() {
+		problems.addTooMuchWork()
+		return nil, problems.found, nil
+	}
+	problems.check(&resolution{}, resolved)
+
+	var environments []*Environment
+	for _, folder := range sortedKeys(resolved.environments) {
+		if environment := resolved.environments[folder]; len(environment.Packages) > 0 {
+			environments = append(environments, environment)
+		}
+	}
+	return environments, problems.found, nil
 }

@@ -1,13 +1,12 @@
 package manifest
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// Move is one package's move, however many files repeat it.
+// Move is one package's move, however many files and environments repeat it.
 type Move struct {
 	// Package is the normalised name.
 	Package string
@@ -16,35 +15,42 @@ type Move struct {
 	// DeclaredIn are the places in the head tree, or in the base tree for a
 	// removed package.
 	DeclaredIn []report.Location
-	// FormatChanged says that the two sides are in different formats. Tools list
-	// different shares of a release's files, so a further hash is then no news.
+	// FormatChanged says that the two sides are in different kinds of file, as
+	// after a switch from Poetry to uv. Tools list different shares of a release's
+	// files, so a further hash is then to be expected.
 	FormatChanged bool
+	// Environments are those in which the package moves in this way.
+	Environments []EnvironmentPair
+}
 
-	territory territory
+// EnvironmentPair is one environment in the two trees. Its folder may have moved.
+type EnvironmentPair struct {
+	// Base is nil for an environment that the proposal adds, and Head for one that it removes.
+	Base, Head *Environment
+
+	governed governedCode
 }
 
 // Governs reports whether the code at a path of the head tree runs with the
-// changed package.
-func (c Move) Governs(path string) bool { return c.territory.contains(path) }
+// package that moves in this environment.
+func (p EnvironmentPair) Governs(path string) bool { return p.governed.contains(path) }
 
-// absorb leaves c's locations unsorted.
-func (c *Move) absorb(other Move) {
-	c.Old, c.New = c.Old.withHashesOf(other.Old), c.New.withHashesOf(other.New)
-	c.DeclaredIn = append(c.DeclaredIn, other.DeclaredIn...)
-	c.FormatChanged = c.FormatChanged && other.FormatChanged
-	maps.Copy(c.territory.roots, other.territory.roots)
+// Governs reports whether the code at a path of the head tree runs with the
+// package that moves, in any of its environments.
+func (m Move) Governs(path string) bool {
+	return slices.ContainsFunc(m.Environments, func(pair EnvironmentPair) bool { return pair.Governs(path) })
 }
 
-// mergeRepeats joins the changes of one package that say the same.
-func mergeRepeats(changes []Move) []Move {
+// mergeRepeats joins the moves of one package that say the same.
+func mergeRepeats(moves []Move) []Move {
 	var merged []Move
-	alike := map[[2]string][]int{}
-	for _, change := range changes {
-		key := [2]string{change.Old.key(), change.New.key()}
-		if at := slices.IndexFunc(alike[key], func(i int) bool { return merged[i].agreesOnHashes(change) }); at >= 0 {
-			merged[alike[key][at]].absorb(change)
+	alike := map[[2]string][]int{} // places in merged, by the old and new requirement
+	for _, move := range moves {
+		key := [2]string{move.Old.key(), move.New.key()}
+		if at := slices.IndexFunc(alike[key], func(i int) bool { return merged[i].agreesOnHashes(move) }); at >= 0 {
+			merged[alike[key][at]].absorb(move)
 		} else {
-			alike[key], merged = append(alike[key], len(merged)), append(merged, change)
+			alike[key], merged = append(alike[key], len(merged)), append(merged, move)
 		}
 	}
 	for i := range merged {
@@ -53,83 +59,33 @@ func mergeRepeats(changes []Move) []Move {
 	return merged
 }
 
+// absorb adds the places and environments of an equal move. It leaves the places unsorted.
+func (m *Move) absorb(other Move) {
+	m.Old, m.New = m.Old.withHashesOf(other.Old), m.New.withHashesOf(other.New)
+	m.DeclaredIn = append(m.DeclaredIn, other.DeclaredIn...)
+	m.FormatChanged = m.FormatChanged && other.FormatChanged
+	for _, pair := range other.Environments {
+		// Moves are found one environment after another, so a repeat can only be of the last.
+		if last := &m.Environments[len(m.Environments)-1]; last.Base == pair.Base && last.Head == pair.Head {
+			last.governed.add(pair.governed)
+		} else {
+			m.Environments = append(m.Environments, pair)
+		}
+	}
+}
+
 // agreesOnHashes keeps one file's right hash from covering for another's wrong
 // one. Tools list different shares of a release's files, so one list may hold
 // the other, unless the hashes are all that changed.
-func (c Move) agreesOnHashes(other Move) bool {
+func (m Move) agreesOnHashes(other Move) bool {
 	agree := func(a, b *Requirement) bool {
 		if a == nil {
 			return true
 		}
-		if c.Old.key() == c.New.key() {
+		if m.Old.key() == m.New.key() {
 			return slices.EqualFunc(a.Hashes, b.Hashes, sameDigest)
 		}
 		return hasAllHashes(a.Hashes, b.Hashes) || hasAllHashes(b.Hashes, a.Hashes)
 	}
-	return agree(c.Old, other.Old) && agree(c.New, other.New)
-}
-
-// Requirement is what one side asks for. It holds no credentials.
-type Requirement struct {
-	// Version is set by a lock or a pin. It may be empty in a lock entry that
-	// comes from no index.
-	Version string
-	// Range applies when there is no Version: PEP 440 specifiers, with " || "
-	// between alternatives. An empty range allows every version.
-	Range  string
-	Source Source
-	// Hashes are those of the files that the installer may choose from, sorted.
-	Hashes []Hash
-
-	// locked tells a lock's version from a pin that somebody chose.
-	locked bool
-}
-
-// IsRange reports whether only the index can tell which version is meant.
-func (r *Requirement) IsRange() bool {
-	return r != nil && r.Version == "" && r.Source.Kind == FromIndex
-}
-
-func (r *Requirement) withHashesOf(other *Requirement) *Requirement {
-	if r == nil || other == nil {
-		return r
-	}
-	joined := *r
-	joined.Hashes = sortedHashes(slices.Concat(r.Hashes, other.Hashes))
-	return &joined
-}
-
-// Source says where a package is installed from.
-type Source struct {
-	Kind SourceKind
-	// Index is the address of the index that the file names, with no trailing
-	// slash. It is empty when none is named, which leaves the choice to the
-	// installer's own settings. The public index, when named, is an address like
-	// any other.
-	Index string
-	// ExtraIndexes may serve the package as well as Index, sorted. They come
-	// from --extra-index-url, --find-links and their like.
-	ExtraIndexes []string
-	// Location is the path or address of a source that is no index.
-	Location string
-}
-
-// SourceKind is the kind of place that a package comes from.
-type SourceKind string
-
-// The kinds of source.
-const (
-	FromIndex     SourceKind = "index"
-	FromPath      SourceKind = "path"
-	FromGit       SourceKind = "git" // or another version control system
-	FromURL       SourceKind = "url"
-	FromWorkspace SourceKind = "workspace"
-)
-
-// Hash is the digest of one file of a release.
-type Hash struct {
-	// Algorithm, such as "sha256", and the hexadecimal Digest are in lower case.
-	Algorithm, Digest string
-	// Filename is empty where the format does not keep it.
-	Filename string
+	return agree(m.Old, other.Old) && agree(m.New, other.New)
 }

@@ -1,191 +1,121 @@
 package manifest
 
 import (
-	"path"
+	"cmp"
+	"slices"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
-const notARequirement = `this is not a requirement such as "name==1.0"`
+// Requirement is what a dependency file asks of a package. It holds no credentials.
+type Requirement struct {
+	// Version is set by a lock or a pin. It may be empty in a lock entry that
+	// comes from no index.
+	Version string
+	// Range applies when there is no Version: PEP 440 specifiers, with " || "
+	// between alternatives. An empty range allows every version.
+	Range  string
+	Source Source
+	// Hashes are those of the files that the installer may choose from, sorted.
+	Hashes []Hash
 
-// addRequirement reads a PEP 508 requirement, or the bare path or address that
-// pip also takes, into an entry whose line and other context are already set.
-func (f *file) addRequirement(e entry, text string) {
-	text = strings.TrimSpace(text)
-	rest := strings.TrimLeftFunc(text, isNameRune)
-	name := text[:len(text)-len(rest)]
-	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, "[") {
-		if _, afterExtras, closed := strings.Cut(rest, "]"); closed {
-			rest = strings.TrimSpace(afterExtras)
-		}
-	}
-	switch {
-	case isName(name) && strings.HasPrefix(rest, "@"):
-		f.addDirect(e, name, rest[1:])
-	case isName(name) && !isArchive(name) && (rest == "" || strings.ContainsAny(rest[:1], "<>=!~(;")):
-		f.addVersioned(e, name, rest)
-	case isArchive(name) || isLocation(text):
-		f.addDirect(e, "", text)
-	case strings.HasPrefix(text, "${"): // only the installer's environment knows what it stands for
-	default:
-		f.fail(e.line, notARequirement)
-	}
+	// locked tells a lock's version from a pin that somebody chose.
+	locked bool
 }
 
-// addRequirements reads a list of requirement strings.
-func (f *file) addRequirements(e entry, list *document.Value) {
-	for _, item := range list.Items() {
-		switch e.line = item.Line; {
-		case item.Is(document.String):
-			f.addRequirement(e, strings.TrimPrefix(item.Text(), "-e "))
-		case item.Get("include-group") == nil: // every group is read anyway
-			f.fail(item.Line, notARequirement)
-		}
-	}
+// IsRange reports whether only the index can tell which version is meant.
+func (r *Requirement) IsRange() bool {
+	return r != nil && r.Version == "" && r.Source.Kind == FromIndex
 }
 
-func (f *file) addVersioned(e entry, name, rest string) {
-	name, wanted := f.wants(name)
-	if !wanted {
-		return
+// versionKey is the same for requirements that allow the same versions.
+func (r *Requirement) versionKey() string {
+	if r.Version != "" {
+		return "==" + specifier.Key(r.Version)
 	}
-	versions, marker, _ := strings.Cut(rest, ";")
-	if versions = strings.TrimSpace(versions); strings.HasPrefix(versions, "(") && strings.HasSuffix(versions, ")") {
-		versions = versions[1 : len(versions)-1]
-	}
-	e.name, e.condition = name, e.condition+condition(marker)
-	f.addRange(e, specifier.Parse, versions)
+	return r.Range
 }
 
-// addRange adds an entry with a pin or a range.
-func (f *file) addRange(e entry, parse func(string) (specifier.Set, error), text string) {
-	set, err := parse(text)
-	if err != nil {
-		f.fail(e.line, "the version of "+e.name+" is neither a version nor a range")
+// key is the same for requirements that allow the same versions from the same source.
+func (r *Requirement) key() string {
+	if r == nil {
+		return "absent"
 	}
-	e.setRange(set)
-	f.add(e)
+	return r.versionKey() + "\n" + r.Source.key()
 }
 
-func (r *Requirement) setRange(set specifier.Set) {
-	if version, pinned := set.Pin(); pinned {
-		r.Version, r.Range = version, ""
-	} else {
-		r.Range = string(set)
-	}
-}
-
-// addDirect adds a path or an address. Without a name, it takes one from the target.
-func (f *file) addDirect(e entry, name, text string) {
-	target, marker, _ := strings.Cut(strings.TrimSpace(text), ";")
-	if isAddress(text) && strings.Contains(marker, "@") { // the semicolon is in a password
-		target, marker, _ = strings.Cut(strings.TrimSpace(text), " ")
-	}
-	if target = strings.TrimSpace(target); target == "" {
-		f.fail(e.line, notARequirement)
-	}
-	if at := strings.LastIndex(target, "["); at > 0 && strings.HasSuffix(target, "]") {
-		target = target[:at] // extras
-	}
-	e.Source = f.directSource(target)
-	f.installs(e.Source)
-	if name == "" {
-		name = nameInTarget(target)
-	}
-	e.condition += condition(marker)
-	if name, wanted := f.wants(name); wanted {
-		e.name = name
-		f.add(e)
-	} else if e.Source.Kind == FromPath && !isWithin(f.folder(), e.Source.Location) {
-		f.unnamed = append(f.unnamed, e)
-	}
-}
-
-// nameInTarget guesses the package that a bare path or address installs.
-func nameInTarget(target string) string {
-	if _, egg, ok := strings.Cut(target, "egg="); ok {
-		return egg[:len(egg)-len(strings.TrimLeftFunc(egg, isNameRune))]
-	}
-	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(stripSecrets(target), `\`, "/")), "@")
-	if isArchive(name) {
-		for at := range len(name) - 1 {
-			if name[at] == '-' && '0' <= name[at+1] && name[at+1] <= '9' {
-				return name[:at]
-			}
-		}
-		return ""
-	}
-	return strings.TrimSuffix(name, ".git")
-}
-
-func isArchive(name string) bool {
-	return matchesAny([]string{"*.whl", "*.zip", "*.tgz", "*.tar", "*.tar.*"}, name)
-}
-
-func isLocation(text string) bool {
-	first, _, _ := strings.Cut(text, " ")
-	return strings.HasPrefix(first, ".") || strings.HasPrefix(first, "file:") ||
-		strings.ContainsAny(first, `/\`) && !strings.HasPrefix(first, "//")
-}
-
-// condition spells a marker so that quotes and spaces make no difference.
-func condition(marker string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" \t\"';", r) {
-			return -1
-		}
+func (r *Requirement) withHashesOf(other *Requirement) *Requirement {
+	if r == nil || other == nil {
 		return r
-	}, marker)
+	}
+	joined := *r
+	joined.Hashes = sortedHashes(slices.Concat(r.Hashes, other.Hashes))
+	return &joined
 }
 
-// addLocked adds one package of a lock.
-// The rest of the entry is worked out only for a watched package.
-func (f *file) addLocked(name string, line int, version string, describe func(e *entry)) {
-	f.lockedPackages++
-	name, wanted := f.wants(name)
-	if !wanted || f.mistake != nil {
-		return
-	}
-	e := entry{name: name, line: line}
-	e.Source.Kind, e.locked = FromIndex, true
-	describe(&e)
-	var err error
-	if e.Version, err = specifier.Version(version); err != nil && e.Source.Kind == FromIndex {
-		f.fail(line, name+" is locked to no valid version")
-	}
-	if e.Source.Location != f.folder() { // the locked project is not its own dependency
-		f.add(e)
-	}
+// Source says where a package is installed from.
+type Source struct {
+	Kind SourceKind
+	// Index is the address of the index that the file names, with no trailing
+	// slash. It is empty when none is named, which leaves the choice to the
+	// installer's own settings. The public index, when named, is an address like
+	// any other.
+	Index string
+	// ExtraIndexes may serve the package as well as Index, sorted. They come
+	// from --extra-index-url, --find-links and their like.
+	ExtraIndexes []string
+	// Location is the path or address of a source that is no index.
+	Location string
 }
 
-// addLockedTables reads the array of packages that all TOML locks have.
-func (f *file) addLockedTables(packages *document.Value, source func(*document.Value) Source, describe func(*document.Value, *entry)) {
-	for _, table := range packages.Items() {
-		name, version := table.Get("name"), table.Get("version")
-		if !name.Is(document.String) {
-			f.fail(table.Line, "a package has no name")
-			return
-		}
-		line := name.Line
-		if version != nil {
-			line = version.Line
-		}
-		origin := source(table)
-		f.installs(origin)
-		f.addLocked(name.Text(), line, version.Text(), func(e *entry) {
-			e.Source = origin
-			describe(table, e)
-		})
-	}
+// SourceKind is the kind of place that a package comes from.
+type SourceKind string
+
+// The kinds of source.
+const (
+	FromIndex     SourceKind = "index"
+	FromPath      SourceKind = "path"
+	FromGit       SourceKind = "git" // or another version control system
+	FromURL       SourceKind = "url"
+	FromWorkspace SourceKind = "workspace"
+)
+
+// isUnnamed reports whether the source is whatever index the installer uses.
+func (s Source) isUnnamed() bool {
+	return s.Kind == FromIndex && s.Index == "" && len(s.ExtraIndexes) == 0
 }
 
-// conditions joins the markers in a string or a list of strings.
-func conditions(markers *document.Value) string {
-	var joined strings.Builder
-	for _, marker := range markers.Items() {
-		joined.WriteString(condition(marker.Text()))
-	}
-	return joined.String()
+func (s Source) key() string {
+	return strings.Join(append([]string{string(s.Kind), s.Index, s.Location}, s.ExtraIndexes...), "\n")
+}
+
+// Hash is the digest of one file of a release.
+type Hash struct {
+	// Algorithm, such as "sha256", and the hexadecimal Digest are in lower case.
+	Algorithm, Digest string
+	// Filename is empty where the format does not keep it.
+	Filename string
+}
+
+// sortedHashes keeps one of each digest, with its file name if any has it.
+func sortedHashes(hashes []Hash) []Hash {
+	slices.SortFunc(hashes, func(a, b Hash) int {
+		return cmp.Or(compareDigests(a, b), cmp.Compare(b.Filename, a.Filename))
+	})
+	return slices.CompactFunc(hashes, sameDigest)
+}
+
+func compareDigests(a, b Hash) int {
+	return cmp.Or(cmp.Compare(a.Algorithm, b.Algorithm), cmp.Compare(a.Digest, b.Digest))
+}
+
+func sameDigest(a, b Hash) bool { return compareDigests(a, b) == 0 }
+
+// hasAllHashes reports whether the sorted hashes include every wanted one.
+func hasAllHashes(hashes, wanted []Hash) bool {
+	return !slices.ContainsFunc(wanted, func(hash Hash) bool {
+		_, found := slices.BinarySearchFunc(hashes, hash, compareDigests)
+		return !found
+	})
 }

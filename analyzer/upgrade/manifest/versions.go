@@ -13,14 +13,14 @@ type Versions struct {
 // ResolveVersions works out the versions to compare. Each list holds the unyanked
 // versions on that side's index, and matters only if that side IsRange. Both
 // versions may come out the same. A range that allows no release gives none.
-func (c Move) ResolveVersions(oldListed, newListed []string) Versions {
-	oldFloor, oldTop := c.Old.span(oldListed)
-	newFloor, newTop := c.New.span(newListed)
-	versions := Versions{Old: oldTop, New: newTop, Inferred: c.Old.IsRange() || c.New.IsRange()}
+func (m Move) ResolveVersions(oldListed, newListed []string) Versions {
+	oldFloor, oldTop := m.Old.span(oldListed)
+	newFloor, newTop := m.New.span(newListed)
+	versions := Versions{Old: oldTop, New: newTop, Inferred: m.Old.IsRange() || m.New.IsRange()}
 	// A raised floor moves only the installations that were still near the old
 	// one. A new lock raises no floor: it records what the range already gave.
 	sameTop := oldTop != "" && newTop != "" && specifier.Compare(oldTop, newTop) == 0
-	if sameTop && c.Old.IsRange() && !c.New.locked && oldFloor != "" && newFloor != "" && specifier.Compare(oldFloor, newFloor) != 0 {
+	if sameTop && m.Old.IsRange() && !m.New.locked && oldFloor != "" && newFloor != "" && specifier.Compare(oldFloor, newFloor) != 0 {
 		versions.Old, versions.New = oldFloor, newFloor
 	}
 	return versions

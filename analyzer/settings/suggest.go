@@ -8,8 +8,8 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
-// advise says what to write in place of a word that is none of the choices.
-func advise[T ~string](word string, choices []T) string {
+// suggestChoice says what to write in place of a word that is none of the choices.
+func suggestChoice[T ~string](word string, choices []T) string {
 	const maxListed = 8
 	word = word[:min(len(word), maxItemLength)]
 	differ := diffmatchpatch.New()

@@ -12,13 +12,14 @@ var pipfile = format{names: []string{"pipfile"}, read: readPipfile, anchored: tr
 
 func readPipfile(f *file, text []byte) {
 	root := f.parse(document.TOML, text)
+	f.requirePythonSeries(firstText(root.Get("requires"), "python_full_version", "python_version"))
 	for _, group := range root.Members() {
 		if slices.Contains([]string{"source", "requires", "scripts", "pipenv"}, group.Key) {
 			continue
 		}
 		for _, value := range group.Members() {
 			source := f.pipenvSource(value, root.Get("source"))
-			name, wanted := f.wants(value.Key)
+			name, wanted := f.watchedName(value.Key)
 			if !wanted {
 				continue
 			}
@@ -44,7 +45,7 @@ func parsePipfileVersion(text string) (specifier.Set, error) {
 // pipenvSource finds a package's source. One that names no index takes the first.
 func (f *file) pipenvSource(table, sources *document.Value) Source {
 	if source, direct := f.tableSource(table); direct {
-		f.installs(source)
+		f.noteInstalledFolder(source)
 		return source
 	}
 	if listed := sources.Items(); table.Get("index") == nil && len(listed) > 0 {

@@ -6,6 +6,7 @@ var poetryLock = format{names: []string{"poetry.lock"}, read: readPoetryLock, lo
 
 func readPoetryLock(f *file, text []byte) {
 	root := f.parse(document.TOML, text)
+	f.requirePython(root.Get("metadata", "python-versions").Text())
 	// Before Poetry 1.3, hashes were kept apart from their packages.
 	filesApart := map[string]*document.Value{}
 	for _, files := range root.Get("metadata", "files").Members() {

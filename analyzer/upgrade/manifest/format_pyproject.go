@@ -23,12 +23,14 @@ func readPyproject(f *file, text []byte) {
 		}
 	}
 	f.addRequirements(entry{condition: "dev"}, tool.Get("rye", "dev-dependencies"))
+	f.requirePython(project.Get("requires-python").Text())
+	f.requirePython(tool.Get("poetry", "dependencies", "python").Text())
 	f.readHatch(tool.Get("hatch"))
 	f.readSetuptools(tool.Get("setuptools", "dynamic"))
 	f.readUV(tool.Get("uv"))
 	f.readPDM(tool.Get("pdm"))
 	f.readPoetry(tool.Get("poetry"))
-	f.describes(cmp.Or(project.Get("name").Text(), tool.Get("poetry", "name").Text()))
+	f.setOwnName(cmp.Or(project.Get("name").Text(), tool.Get("poetry", "name").Text()))
 }
 
 func (f *file) readHatch(hatch *document.Value) {
@@ -44,7 +46,7 @@ func (f *file) readHatch(hatch *document.Value) {
 func (f *file) readSetuptools(dynamic *document.Value) {
 	for _, table := range slices.Concat(dynamic.Get("dependencies").Items(), dynamic.Get("optional-dependencies").Members()) {
 		for _, name := range table.Get("file").Items() {
-			f.includes = append(f.includes, include{path: f.resolve(name.Text()), line: name.Line})
+			f.includes = append(f.includes, include{path: f.pathTo(name.Text()), line: name.Line})
 		}
 	}
 }
@@ -54,10 +56,10 @@ func (f *file) readUV(uv *document.Value) {
 	f.addRequirements(entry{constraint: true}, uv.Get("constraint-dependencies"))
 	f.addRequirements(entry{constraint: true, condition: "override"}, uv.Get("override-dependencies"))
 	for _, member := range uv.Get("workspace", "members").Items() {
-		f.workspace.members = append(f.workspace.members, f.resolve(member.Text()))
+		f.workspace.members = append(f.workspace.members, f.pathTo(member.Text()))
 	}
 	for _, member := range uv.Get("workspace", "exclude").Items() {
-		f.workspace.excluded = append(f.workspace.excluded, f.resolve(member.Text()))
+		f.workspace.excluded = append(f.workspace.excluded, f.pathTo(member.Text()))
 	}
 	f.readUVIndexes(uv)
 	for _, sources := range uv.Get("sources").Members() {
@@ -68,8 +70,8 @@ func (f *file) readUV(uv *document.Value) {
 			} else if !direct {
 				source = namedIndex(uv.Get("index"), table.Get("index").Text())
 			}
-			f.installs(source)
-			if name, wanted := f.wants(sources.Key); wanted {
+			f.noteInstalledFolder(source)
+			if name, wanted := f.watchedName(sources.Key); wanted {
 				f.indexes.bindings = append(f.indexes.bindings, binding{name, source})
 			}
 		}
@@ -140,8 +142,8 @@ func (f *file) addPoetryGroup(group string, dependencies, sources *document.Valu
 	for _, dependency := range f.members(dependencies) {
 		for _, value := range dependency.Items() {
 			source, direct := f.tableSource(value)
-			f.installs(source)
-			name, wanted := f.wants(dependency.Key)
+			f.noteInstalledFolder(source)
+			name, wanted := f.watchedName(dependency.Key)
 			if !wanted {
 				continue
 			}

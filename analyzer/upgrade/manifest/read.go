@@ -21,15 +21,13 @@ const (
 	maxGuesses = 50
 )
 
-// snapshot holds one side's dependency files by path. A file that is the same
-// on both sides is one value in both snapshots.
-type snapshot map[string]*file
-
-func (s snapshot) paths() []string { return slices.Sorted(maps.Keys(s)) }
+// fileSet holds one side's dependency files by path. A file that is the same
+// on both sides is one value in both sets.
+type fileSet map[string]*file
 
 // entriesOf adds to a file's entries the folders that it installs and that hold
 // a watched package, as those of "pulumi package add" do.
-func (s snapshot) entriesOf(f *file) []entry {
+func (s fileSet) entriesOf(f *file) []entry {
 	entries := slices.Clip(f.entries)
 	for _, e := range f.unnamed {
 		for _, name := range []string{"pyproject.toml", "setup.cfg", "setup.py"} {
@@ -43,34 +41,36 @@ func (s snapshot) entriesOf(f *file) []entry {
 	return entries
 }
 
-// loader reads, in few batches, the files that bear on a set of changes.
-type loader struct {
+// reader takes step 1. It reads the files in few batches, since each may cost a request.
+type reader struct {
 	baseTree, headTree tree.Tree
 	watched            func(string) bool
 	changed            map[string]bool
 
-	base, head snapshot
+	base, head fileSet
 	layout     *layout
-	asked      map[string]bool
+	// requested holds the paths that have been asked for, whether or not they exist.
+	requested map[string]bool
 	// newContents are the digests of the changed files in the head tree.
 	newContents map[[sha256.Size]byte]bool
 }
 
-func newLoader(base, head tree.Tree, changed []string, watched func(string) bool) *loader {
-	l := &loader{
+func newReader(base, head tree.Tree, changed []string, watched func(string) bool) *reader {
+	r := &reader{
 		baseTree: base, headTree: head, watched: watched, changed: map[string]bool{},
-		base: snapshot{}, head: snapshot{}, asked: map[string]bool{}, newContents: map[[sha256.Size]byte]bool{},
+		base: fileSet{}, head: fileSet{}, requested: map[string]bool{}, newContents: map[[sha256.Size]byte]bool{},
 	}
 	for _, name := range changed {
-		l.changed[name] = true
+		r.changed[name] = true
 	}
-	return l
+	return r
 }
 
-// load reports whether the changes may bear on a watched package.
-func (l *loader) load(ctx context.Context) (matters bool, err error) {
+// readAroundChanged reads the changed dependency files and, if they may bear on
+// a watched package, the other files of their environments.
+func (r *reader) readAroundChanged(ctx context.Context) (matters bool, err error) {
 	var known, guesses []string
-	for name := range l.changed {
+	for name := range r.changed {
 		if formatOf(name) != nil {
 			known = append(known, name)
 		} else if mayBeRequirements(name) {
@@ -81,37 +81,46 @@ func (l *loader) load(ctx context.Context) (matters bool, err error) {
 		guesses = nil
 	}
 	first := slices.Concat(known, guesses)
-	if err := l.read(ctx, first); err != nil {
+	if err := r.read(ctx, first); err != nil {
 		return false, err
 	}
-	if !matters && !slices.ContainsFunc(first, func(name string) bool { return !l.base[name].isInert() || !l.head[name].isInert() }) {
+	if !matters && !slices.ContainsFunc(first, func(name string) bool { return !r.base[name].isIrrelevant() || !r.head[name].isIrrelevant() }) {
 		return false, nil
 	}
 
-	paths, err := l.headTree.Paths(ctx)
+	return true, r.readRest(ctx, false)
+}
+
+// readAll reads every dependency file of the head tree.
+func (r *reader) readAll(ctx context.Context) error { return r.readRest(ctx, true) }
+
+// readRest reads the files that have the name of a dependency file, and then what those refer to.
+func (r *reader) readRest(ctx context.Context, everyLock bool) error {
+	paths, err := r.headTree.Paths(ctx)
 	if err != nil {
-		return false, err
+		return err
 	}
-	l.layout = newLayout(paths, l.changed)
-	unread := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return l.asked[name] || formatOf(name) == nil })
+	r.layout = newLayout(paths, r.changed)
+	unread := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return r.requested[name] || formatOf(name) == nil })
 	for range maxIncludeDepth + 2 {
-		wanted := l.wanted(unread, paths)
+		wanted := slices.Concat(r.unreadAmong(unread, everyLock), r.unreadReferences(paths))
 		if len(wanted) == 0 {
 			break
 		}
-		if err := l.read(ctx, wanted); err != nil {
-			return false, err
+		if err := r.read(ctx, wanted); err != nil {
+			return err
 		}
 	}
-	return true, nil
+	r.dropOtherText()
+	return nil
 }
 
-// wanted lists what is left to read. Any small file may include a changed one,
+// unreadAmong lists the candidates left to read. Any small file may include a changed one,
 // but a lock, which is large, matters only above or below a change.
-func (l *loader) wanted(candidates, paths []string) []string {
+func (r *reader) unreadAmong(candidates []string, everyLock bool) []string {
 	touched, aboveTouched := map[string]bool{}, map[string]bool{}
-	for name := range l.affected() {
-		folder := l.layout.home(name)
+	for name := range r.affected() {
+		folder := r.layout.home(name)
 		touched[folder] = true
 		for ancestor := range ancestors(folder) {
 			aboveTouched[ancestor] = true
@@ -119,14 +128,21 @@ func (l *loader) wanted(candidates, paths []string) []string {
 	}
 	var wanted []string
 	for _, name := range candidates {
-		if l.asked[name] {
+		if r.requested[name] {
 			continue
 		}
-		if folder := l.layout.home(name); !formatOf(name).lock || aboveTouched[folder] || hasAncestor(folder, touched) {
+		if folder := r.layout.home(name); everyLock || !formatOf(name).lock || aboveTouched[folder] || hasAncestor(folder, touched) {
 			wanted = append(wanted, name)
 		}
 	}
-	for _, side := range []snapshot{l.base, l.head} {
+	return wanted
+}
+
+// unreadReferences lists the files, of any name, that those read so far include,
+// were compiled from or are compiled to.
+func (r *reader) unreadReferences(paths []string) []string {
+	var wanted []string
+	for _, side := range []fileSet{r.base, r.head} {
 		for name, f := range side {
 			referred := slices.Clone(f.compiledFrom)
 			for _, included := range f.includes {
@@ -136,7 +152,7 @@ func (l *loader) wanted(candidates, paths []string) []string {
 				referred = append(referred, stem+".txt")
 			}
 			for _, target := range referred {
-				if _, exists := slices.BinarySearch(paths, target); !l.asked[target] && (exists || l.changed[target]) {
+				if _, exists := slices.BinarySearch(paths, target); !r.requested[target] && (exists || r.changed[target]) {
 					wanted = append(wanted, target)
 				}
 			}
@@ -146,15 +162,15 @@ func (l *loader) wanted(candidates, paths []string) []string {
 }
 
 // affected returns the changed files and all that include them.
-func (l *loader) affected() map[string]bool {
+func (r *reader) affected() map[string]bool {
 	includers := map[string][]string{}
 	var pending []string
-	for _, side := range []snapshot{l.base, l.head} {
+	for _, side := range []fileSet{r.base, r.head} {
 		for name, f := range side {
 			for _, included := range f.includes {
 				includers[included.path] = append(includers[included.path], name)
 			}
-			if l.changed[name] {
+			if r.changed[name] {
 				pending = append(pending, name)
 			}
 		}
@@ -175,42 +191,42 @@ func reach(starts []string, edges map[string][]string) map[string]bool {
 }
 
 // read takes unchanged files from the head tree alone.
-func (l *loader) read(ctx context.Context, paths []string) error {
+func (r *reader) read(ctx context.Context, paths []string) error {
 	if paths = slices.Compact(slices.Sorted(slices.Values(paths))); len(paths) == 0 {
 		return nil
 	}
-	files, err := l.headTree.Read(ctx, paths)
+	files, err := r.headTree.Read(ctx, paths)
 	if err != nil {
 		return err
 	}
 	var differing []string
 	for _, raw := range files {
-		l.asked[raw.Path] = true
-		l.store(l.head, raw)
+		r.requested[raw.Path] = true
+		r.store(r.head, raw)
 		switch digest := sha256.Sum256(raw.Data); {
-		case l.changed[raw.Path]:
-			l.newContents[digest] = l.newContents[digest] || !l.head[raw.Path].isInert()
+		case r.changed[raw.Path]:
+			r.newContents[digest] = r.newContents[digest] || !r.head[raw.Path].isIrrelevant()
 			differing = append(differing, raw.Path)
-		case l.newContents[digest]:
+		case r.newContents[digest]:
 			// A link to a changed file is not listed as changed, but reads the same.
 			differing = append(differing, raw.Path)
-		case l.head[raw.Path] != nil:
-			l.base[raw.Path] = l.head[raw.Path]
+		case r.head[raw.Path] != nil:
+			r.base[raw.Path] = r.head[raw.Path]
 		}
 	}
 	if len(differing) == 0 {
 		return nil
 	}
-	if files, err = l.baseTree.Read(ctx, differing); err != nil {
+	if files, err = r.baseTree.Read(ctx, differing); err != nil {
 		return err
 	}
 	for _, raw := range files {
-		l.store(l.base, raw)
+		r.store(r.base, raw)
 	}
 	return nil
 }
 
-func (l *loader) store(side snapshot, raw tree.File) {
+func (r *reader) store(side fileSet, raw tree.File) {
 	if errors.Is(raw.Err, fs.ErrNotExist) {
 		return
 	}
@@ -218,28 +234,29 @@ func (l *loader) store(side snapshot, raw tree.File) {
 	if kind == nil {
 		kind = &requirements
 	}
-	side[raw.Path] = readFile(raw, kind, l.watched)
+	side[raw.Path] = readFile(raw, kind, r.watched)
 }
 
-// dropStrangers forgets the text files that turned out to be something else:
+// dropOtherText forgets the text files that turned out to be something else:
 // nothing includes them, and on neither side do they read as requirements with
 // a provider's version.
-func (l *loader) dropStrangers() {
+func (r *reader) dropOtherText() {
 	includes := map[string][]string{}
 	var certain []string
-	for _, side := range []snapshot{l.base, l.head} {
+	for _, side := range []fileSet{r.base, r.head} {
 		for name, f := range side {
 			for _, included := range f.includes {
 				includes[name] = append(includes[name], included.path)
 			}
-			if formatOf(name) != nil || len(f.includes) > 0 || path.Ext(name) == ".in" && len(f.entries) > 0 ||
-				slices.ContainsFunc(f.entries, func(e entry) bool { return e.Version+e.Range != "" }) {
+			isInput := path.Ext(name) == ".in" && len(f.entries) > 0
+			givesVersion := slices.ContainsFunc(f.entries, func(e entry) bool { return e.Version+e.Range != "" })
+			if formatOf(name) != nil || len(f.includes) > 0 || isInput || givesVersion {
 				certain = append(certain, name)
 			}
 		}
 	}
 	keep := reach(certain, includes)
-	for _, side := range []snapshot{l.base, l.head} {
+	for _, side := range []fileSet{r.base, r.head} {
 		maps.DeleteFunc(side, func(name string, _ *file) bool { return !keep[name] })
 	}
 }

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"net/url"
 	"path"
 	"slices"
@@ -9,59 +8,6 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
 )
-
-// indexes are the places that a file tells its installer to search.
-type indexes struct {
-	// main replaces the installer's default index.
-	main string
-	// mainLine places main among a requirements file's includes.
-	mainLine int
-	extra    []string
-	// off leaves only the extra places.
-	off      bool
-	bindings []binding
-}
-
-// binding ties the packages that match a pattern to one source.
-type binding struct {
-	pattern string
-	source  Source
-}
-
-func (x indexes) isEmpty() bool { return x.main == "" && !x.off && len(x.extra)+len(x.bindings) == 0 }
-
-// absorb adds the options of a later file, as pip does.
-func (x *indexes) absorb(later indexes) {
-	x.main, x.off = cmp.Or(later.main, x.main), x.off || later.off
-	x.extra, x.bindings = append(x.extra, later.extra...), append(x.bindings, later.bindings...)
-}
-
-// sourceOf returns the source of a package that names none itself.
-func (x indexes) sourceOf(name string) Source {
-	if at := slices.IndexFunc(x.bindings, func(b binding) bool { return matchesAny([]string{b.pattern}, name) }); at >= 0 {
-		return x.bindings[at].source
-	}
-	extra := slices.Compact(slices.Sorted(slices.Values(x.extra)))
-	if x.off {
-		kind := FromPath
-		if slices.ContainsFunc(extra, isAddress) {
-			kind = FromURL
-		}
-		return Source{Kind: kind, Location: strings.Join(extra, " ")}
-	}
-	if extra = slices.DeleteFunc(extra, func(index string) bool { return index == x.main }); len(extra) == 0 {
-		extra = nil
-	}
-	return Source{Kind: FromIndex, Index: x.main, ExtraIndexes: extra}
-}
-
-func (s Source) isUnnamed() bool {
-	return s.Kind == FromIndex && s.Index == "" && len(s.ExtraIndexes) == 0
-}
-
-func (s Source) key() string {
-	return strings.Join(append([]string{string(s.Kind), s.Index, s.Location}, s.ExtraIndexes...), "\n")
-}
 
 func indexSource(address string) Source {
 	return Source{Kind: FromIndex, Index: indexAddress(address)}
@@ -88,7 +34,7 @@ func (f *file) directSource(target string) Source {
 }
 
 func (f *file) pathSource(relative string) Source {
-	return Source{Kind: FromPath, Location: f.resolve(stripSecrets(relative))}
+	return Source{Kind: FromPath, Location: f.pathTo(stripSecrets(relative))}
 }
 
 func gitSource(address, revision string) Source {
@@ -187,26 +133,4 @@ func (f *file) artifactHashes(lists ...*document.Value) []Hash {
 		}
 	}
 	return hashes
-}
-
-// sortedHashes keeps one of each digest, with its file name if any has it.
-func sortedHashes(hashes []Hash) []Hash {
-	slices.SortFunc(hashes, func(a, b Hash) int {
-		return cmp.Or(compareDigests(a, b), cmp.Compare(b.Filename, a.Filename))
-	})
-	return slices.CompactFunc(hashes, sameDigest)
-}
-
-func compareDigests(a, b Hash) int {
-	return cmp.Or(cmp.Compare(a.Algorithm, b.Algorithm), cmp.Compare(a.Digest, b.Digest))
-}
-
-func sameDigest(a, b Hash) bool { return compareDigests(a, b) == 0 }
-
-// hasAllHashes reports whether the sorted hashes include every wanted one.
-func hasAllHashes(hashes, wanted []Hash) bool {
-	return !slices.ContainsFunc(wanted, func(hash Hash) bool {
-		_, found := slices.BinarySearchFunc(hashes, hash, compareDigests)
-		return !found
-	})
 }

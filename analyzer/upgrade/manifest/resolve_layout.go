@@ -14,14 +14,14 @@ import (
 type layout struct {
 	// code holds the folders with code in or under them, on either side.
 	code map[string]bool
-	// lastingCode holds those where some of it is the same on both sides.
-	lastingCode map[string]bool
+	// unchangedCode holds those where some of it is the same on both sides.
+	unchangedCode map[string]bool
 	// projects holds the folders of Pulumi projects and of Python projects.
 	projects map[string]bool
 }
 
 func newLayout(headPaths []string, changed map[string]bool) *layout {
-	l := &layout{code: map[string]bool{}, lastingCode: map[string]bool{}, projects: map[string]bool{}}
+	l := &layout{code: map[string]bool{}, unchangedCode: map[string]bool{}, projects: map[string]bool{}}
 	for _, name := range headPaths {
 		l.add(name, !changed[name])
 	}
@@ -31,7 +31,7 @@ func newLayout(headPaths []string, changed map[string]bool) *layout {
 	return l
 }
 
-func (l *layout) add(filename string, lasting bool) {
+func (l *layout) add(filename string, unchanged bool) {
 	folder, name := path.Dir(filename), path.Base(filename)
 	isProgram := name == "Pulumi.yaml" || name == "Pulumi.yml"
 	if isProgram || name == "pyproject.toml" || name == "setup.py" {
@@ -41,8 +41,8 @@ func (l *layout) add(filename string, lasting bool) {
 		return
 	}
 	markAncestors(l.code, folder)
-	if lasting {
-		markAncestors(l.lastingCode, folder)
+	if unchanged {
+		markAncestors(l.unchangedCode, folder)
 	}
 }
 
@@ -55,7 +55,8 @@ func markAncestors(marked map[string]bool, folder string) {
 	}
 }
 
-// home returns the folder that a dependency file governs from.
+// home returns the folder whose code a dependency file is for. That of
+// infra/requirements/prod.txt is infra.
 func (l *layout) home(filename string) string {
 	folder := path.Dir(filename)
 	if kind := formatOf(filename); kind != nil && kind.anchored {
@@ -121,7 +122,7 @@ func (w workspace) has(folder string) bool {
 }
 
 // workspaceRoot returns the project file of the workspace that a folder is a member of.
-func (s snapshot) workspaceRoot(folder string) *file {
+func (s fileSet) workspaceRoot(folder string) *file {
 	if s[path.Join(folder, "pyproject.toml")] == nil || folder == "." {
 		return nil
 	}
@@ -131,22 +132,4 @@ func (s snapshot) workspaceRoot(folder string) *file {
 		}
 	}
 	return nil
-}
-
-// territory is the code that a change applies to.
-type territory struct {
-	// roots are the folders that it governs from.
-	roots map[string]bool
-	// declaring holds every folder that declares the package, and so shields
-	// its code from the roots above it.
-	declaring map[string]bool
-}
-
-func (r territory) contains(filename string) bool {
-	for folder := range ancestors(path.Dir(filename)) {
-		if r.roots[folder] || r.declaring[folder] {
-			return r.roots[folder]
-		}
-	}
-	return false
 }

@@ -29,7 +29,7 @@ func readSetupPy(f *file, text []byte) {
 	// Any call may have a name, so this comes first, when there is no requirement for it to hide.
 	for _, value := range reader.variables["=name"] {
 		if name, ok := value.(*syntax.Str); ok && f.ownName == "" {
-			f.describes(name.Value())
+			f.setOwnName(name.Value())
 		}
 	}
 	for _, argument := range []string{"install_requires", "extras_require", "tests_require"} {

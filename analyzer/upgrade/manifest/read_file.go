@@ -10,6 +10,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
 const (
@@ -37,20 +38,24 @@ type file struct {
 	// compiledFrom are the files, best guess first, whose indexes apply when
 	// this one names none.
 	compiledFrom []string
-	// projects are the folders of the repository that this file installs.
-	projects  []string
-	workspace workspace
+	// compiled says that a resolver wrote this requirements file.
+	compiled bool
+	// python is the range of Python versions that the file asks for.
+	python specifier.Set
+	// installedFolders are the folders of the repository that this file installs.
+	installedFolders []string
+	workspace        workspace
 	// unnamed are the entries that give only a folder. The project there has their name.
 	unnamed []entry
 	// ownName is that of the project that this file describes, if it is watched.
 	ownName string
 
-	// mistake is the first reason why the file cannot be read.
-	mistake *document.Error
-	// namesWatched is known even for a file with a mistake.
+	// fault is the first reason why the file cannot be read.
+	fault *document.Error
+	// namesWatched is known even for a file with a fault.
 	namesWatched bool
-	// opaque says that not even the bytes could be had.
-	opaque bool
+	// unavailable says that not even the bytes could be had.
+	unavailable bool
 }
 
 // entry is one declaration of a watched package.
@@ -72,11 +77,11 @@ type include struct {
 	constraint bool
 }
 
-// readFile never fails: what goes wrong is kept as the file's mistake.
+// readFile never fails: what goes wrong is kept as the file's fault.
 func readFile(raw tree.File, kind *format, watched func(string) bool) *file {
 	f := &file{path: raw.Path, format: kind, watched: watched, repeats: map[string]int{}}
 	if raw.Err != nil {
-		f.opaque = true
+		f.unavailable = true
 		f.fail(0, raw.Err.Error())
 		return f
 	}
@@ -86,34 +91,38 @@ func readFile(raw tree.File, kind *format, watched func(string) bool) *file {
 	} else {
 		kind.read(f, text)
 	}
-	if kind.lock && f.lockedPackages == 0 && f.mistake == nil && f.mentionsWatched(text) {
+	if kind.lock && f.lockedPackages == 0 && f.fault == nil && f.mentionsWatched(text) {
 		f.fail(0, "it lists its packages in an unknown way")
 	}
-	if max(len(f.includes), len(f.projects), len(f.indexes.extra), len(f.indexes.bindings),
+	if max(len(f.includes), len(f.installedFolders), len(f.indexes.extra), len(f.indexes.bindings),
 		len(f.workspace.members), len(f.workspace.excluded)) > maxReferences {
 		f.fail(0, fmt.Sprintf("it refers to more than %d files or indexes", maxReferences))
 	}
-	f.namesWatched = len(f.entries) > 0 || f.mistake != nil && f.mentionsWatched(text)
-	if f.mistake != nil {
-		*f = file{path: f.path, format: kind, mistake: f.mistake, namesWatched: f.namesWatched}
+	f.namesWatched = len(f.entries) > 0 || (f.fault != nil && f.mentionsWatched(text))
+	if f.fault != nil {
+		*f = file{path: f.path, format: kind, fault: f.fault, namesWatched: f.namesWatched}
 	}
 	return f
 }
 
 func (f *file) folder() string { return path.Dir(f.path) }
 
-// isInert reports whether the file can have no bearing on any watched package.
-func (f *file) isInert() bool {
-	return f == nil || !f.namesWatched && !f.opaque && len(f.includes)+len(f.unnamed)+len(f.workspace.members) == 0 && f.indexes.isEmpty()
+// isIrrelevant reports whether the file can have no bearing on any watched package.
+func (f *file) isIrrelevant() bool {
+	if f == nil {
+		return true
+	}
+	leadsToOthers := len(f.includes)+len(f.unnamed)+len(f.workspace.members) > 0
+	return !f.namesWatched && !f.unavailable && !leadsToOthers && f.indexes.isEmpty()
 }
 
 func (f *file) fail(line int, message string) {
-	if f.mistake == nil {
-		f.mistake = &document.Error{Line: line, Message: message}
+	if f.fault == nil {
+		f.fault = &document.Error{Line: line, Message: message}
 	}
 }
 
-// parse returns nil, which reads as an empty document, after a mistake.
+// parse returns nil, which reads as an empty document, after a fault.
 func (f *file) parse(parser func([]byte) (*document.Value, error), text []byte) *document.Value {
 	root, err := parser(text)
 	if mistake, ok := errors.AsType[*document.Error](err); ok {
@@ -131,8 +140,8 @@ func (f *file) members(table *document.Value) []*document.Value {
 	return table.Members()
 }
 
-// wants returns a name in its normal spelling, and whether it is watched.
-func (f *file) wants(name string) (string, bool) {
+// watchedName returns a name in its normal spelling, and whether it is watched.
+func (f *file) watchedName(name string) (string, bool) {
 	if !isName(name) {
 		return "", false
 	}
@@ -156,8 +165,8 @@ func (f *file) add(e entry) {
 	f.entries = append(f.entries, e)
 }
 
-// resolve returns the path from the repository's root of a path in the file.
-func (f *file) resolve(relative string) string {
+// pathTo returns the path from the repository's root of a path in the file.
+func (f *file) pathTo(relative string) string {
 	relative = strings.ReplaceAll(relative, `\`, "/")
 	if strings.Contains(relative, ":") || path.IsAbs(relative) {
 		return stripSecrets(relative)
@@ -165,19 +174,34 @@ func (f *file) resolve(relative string) string {
 	return path.Join(f.folder(), relative)
 }
 
-// installs notes that a source is a folder of the repository.
-func (f *file) installs(source Source) {
+// noteInstalledFolder notes that a source is a folder of the repository.
+func (f *file) noteInstalledFolder(source Source) {
 	if source.Kind == FromPath || source.Kind == FromWorkspace {
-		f.projects = append(f.projects, source.Location)
+		f.installedFolders = append(f.installedFolders, source.Location)
 	}
 }
 
-// describes notes the name of the file's own project. That is no dependency of
-// itself, though an extra may take in its other extras.
-func (f *file) describes(project string) {
-	if name, wanted := f.wants(project); wanted {
+// setOwnName notes the name of the file's own project. That is no dependency of
+// itself, though it may look like one: all = ["pulumi-acme[docs,test]"].
+func (f *file) setOwnName(project string) {
+	if name, wanted := f.watchedName(project); wanted {
 		f.ownName = strings.Clone(name)
 		f.entries = slices.DeleteFunc(f.entries, func(e entry) bool { return e.name == name })
+	}
+}
+
+// requirePython notes the Python versions that the file asks for, in PEP 440's
+// spelling or Poetry's. A range that cannot be read is left to the installer to refuse.
+func (f *file) requirePython(text string) {
+	if set, err := specifier.ParsePoetry(text); err == nil && f.python == "" {
+		f.python = set
+	}
+}
+
+// requirePythonSeries notes a version such as "3.12", which stands for all its patches.
+func (f *file) requirePythonSeries(version string) {
+	if version != "" {
+		f.requirePython(strings.TrimSuffix(version, ".*") + ".*")
 	}
 }
 
@@ -189,20 +213,10 @@ func (f *file) mentionsWatched(text []byte) bool {
 			continue // the project's own name may well look like a provider's
 		}
 		for word := range bytes.FieldsFuncSeq(line, func(r rune) bool { return !isNameRune(r) }) {
-			if _, ok := f.wants(string(bytes.Trim(word, "._-"))); ok {
+			if _, ok := f.watchedName(string(bytes.Trim(word, "._-"))); ok {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func isName(text string) bool {
-	const maxLength = 200
-	return text != "" && len(text) <= maxLength && text == strings.Trim(text, "._-") &&
-		!strings.ContainsFunc(text, func(r rune) bool { return !isNameRune(r) })
-}
-
-func isNameRune(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '.' || r == '_' || r == '-'
 }

@@ -22,9 +22,10 @@ func readRequirements(f *file, text []byte) {
 		f.compiledFrom = []string{stem + ".in"}
 	}
 	// Compilers and exporters name themselves or their input in a heading.
-	if heading := text[:min(len(text), 1000)]; bytes.Contains(heading, []byte("pyproject.toml")) ||
-		bytes.Contains(heading, []byte("generated")) {
-		f.compiledFrom = append(f.compiledFrom, f.resolve("pyproject.toml"))
+	heading := text[:min(len(text), 1000)]
+	f.compiled = bytes.Contains(heading, []byte("generated"))
+	if f.compiled || bytes.Contains(heading, []byte("pyproject.toml")) {
+		f.compiledFrom = append(f.compiledFrom, f.pathTo("pyproject.toml"))
 	}
 	constraint := isConstraintsName(f.path)
 	for number, line := range logicalLines(string(text)) {
@@ -118,13 +119,13 @@ func (f *file) applyOption(line int, option, value string) {
 		if value == "" {
 			f.fail(line, option+" names no file")
 		}
-		f.includes = append(f.includes, include{path: f.resolve(value), line: line, constraint: option == "--constraint"})
+		f.includes = append(f.includes, include{path: f.pathTo(value), line: line, constraint: option == "--constraint"})
 	case "--index-url":
 		f.indexes.main, f.indexes.mainLine = indexAddress(value), line
 	case "--extra-index-url":
 		f.indexes.extra = append(f.indexes.extra, indexAddress(value))
 	case "--find-links":
-		f.indexes.extra = append(f.indexes.extra, indexAddress(f.resolve(value)))
+		f.indexes.extra = append(f.indexes.extra, indexAddress(f.pathTo(value)))
 	case "--no-index":
 		f.indexes.off = true
 	case "":

@@ -10,7 +10,8 @@ var pylock = format{names: []string{"pylock.toml", "pylock.*.toml"}, read: readP
 
 func readPylock(f *file, text []byte) {
 	root := f.parse(document.TOML, text)
-	f.compiledFrom = []string{f.resolve("pyproject.toml")} // a package's index is optional
+	f.requirePython(root.Get("requires-python").Text())
+	f.compiledFrom = []string{f.pathTo("pyproject.toml")} // a package's index is optional
 	f.addLockedTables(root.Get("packages"), f.pylockSource, func(table *document.Value, e *entry) {
 		e.condition = conditions(table.Get("marker"))
 		for _, artifact := range slices.Concat(table.Get("sdist").Items(), table.Get("wheels").Items(), table.Get("archive").Items()) {

@@ -10,6 +10,7 @@ var uvLock = format{names: []string{"uv.lock"}, read: readUVLock, lock: true, an
 
 func readUVLock(f *file, text []byte) {
 	root := f.parse(document.TOML, text)
+	f.requirePython(root.Get("requires-python").Text())
 	members := map[string]bool{}
 	for _, member := range root.Get("manifest", "members").Items() {
 		members[member.Text()] = true

@@ -6,7 +6,7 @@ var pdmLock = format{names: []string{"pdm*.lock"}, read: readPDMLock, lock: true
 
 func readPDMLock(f *file, text []byte) {
 	root := f.parse(document.TOML, text)
-	f.compiledFrom = []string{f.resolve("pyproject.toml")} // the lock keeps no index
+	f.compiledFrom = []string{f.pathTo("pyproject.toml")} // the lock keeps no index
 	source := func(table *document.Value) Source {
 		if source, direct := f.tableSource(table); direct {
 			return source

@@ -11,7 +11,9 @@ func readSetupCfg(f *file, text []byte) {
 	for _, option := range f.readINI(string(text)) {
 		switch key := strings.ReplaceAll(strings.ToLower(option.key), "-", "_"); {
 		case option.section == "metadata" && key == "name" && len(option.lines) > 0:
-			f.describes(option.lines[0].text)
+			f.setOwnName(option.lines[0].text)
+		case option.section == "options" && key == "python_requires" && len(option.lines) > 0:
+			f.requirePython(option.lines[0].text)
 		case option.section == "options" && key == "install_requires":
 			f.addSetupCfgList(entry{}, option.lines)
 		case option.section == "options" && key == "tests_require", option.section == "options.extras_require":
@@ -25,7 +27,7 @@ func (f *file) addSetupCfgList(e entry, lines []iniLine) {
 		e.line = line.number
 		if names, isFile := strings.CutPrefix(line.text, "file:"); isFile {
 			for name := range strings.SplitSeq(names, ",") {
-				f.includes = append(f.includes, include{path: f.resolve(strings.TrimSpace(name)), line: e.line})
+				f.includes = append(f.includes, include{path: f.pathTo(strings.TrimSpace(name)), line: e.line})
 			}
 			continue
 		}
@@ -75,7 +77,7 @@ func (f *file) readINI(text string) []iniOption {
 			return nil
 		default:
 			option := iniOption{section: section, key: strings.TrimSpace(line[:separator])}
-			if _, isProvider := f.wants(strings.TrimRight(option.key, "<>!~ ")); isProvider && section == "options" {
+			if _, isProvider := f.watchedName(strings.TrimRight(option.key, "<>!~ ")); isProvider && section == "options" {
 				f.fail(number, "a requirement must be indented under its option")
 			}
 			if value := strings.TrimSpace(line[separator+1:]); value != "" {

@@ -1,0 +1,84 @@
+package manifest
+
+import (
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// Environment is what the dependency files of one folder install.
+type Environment struct {
+	// Folder is a path from the repository's root, which is ".".
+	Folder string
+	// Files are its dependency files, with those that they include, sorted.
+	Files []string
+	// Python is the range of Python versions that the files ask for, spelled
+	// like a Requirement's. It is empty if they ask for none.
+	Python string
+	// Locked says that a resolver wrote one of the files, so that every package
+	// is listed, including those that others pull in.
+	Locked bool
+	// Packages holds the declarations that decide what is installed, by the
+	// normalised name of each watched package. A package has several if, say,
+	// requirements-prod.txt and requirements-dev.txt both pin it.
+	Packages map[string][]*Declaration
+}
+
+// Requirement returns what the environment asks of a package. It is nil if the
+// environment is nil or lacks the package, or if its files disagree.
+func (e *Environment) Requirement(name string) *Requirement {
+	if e == nil || len(e.Packages[name]) == 0 {
+		return nil
+	}
+	first := e.Packages[name][0]
+	if slices.ContainsFunc(e.Packages[name], func(other *Declaration) bool { return other.key() != first.key() }) {
+		return nil
+	}
+	return &first.Requirement
+}
+
+// Governs reports whether the code at a path runs with this environment's
+// version of a package.
+func (e *Environment) Governs(name, path string) bool {
+	return slices.ContainsFunc(e.Packages[name], func(d *Declaration) bool { return d.governed().contains(path) })
+}
+
+// Declaration is a mention of a package as an installer would see it: with the
+// indexes and the constraints of the files that are read along with it.
+type Declaration struct {
+	Requirement
+	// DeclaredIn starts with the declaration's own line. Any others narrow its range.
+	DeclaredIn []report.Location
+	// Constraint says that it limits the package's version but does not install it.
+	Constraint bool
+
+	name string
+	// condition is the marker or group that limits the declaration, if any.
+	condition string
+	strength  strength
+	// file holds the declaration, and root is the file that included that one, or itself.
+	file, root *file
+	// home is the root's home. It differs from the environment's folder only
+	// for a member of a workspace.
+	home        string
+	environment *Environment
+	// governed is worked out when it is first needed.
+	governed func() governedCode
+}
+
+// InstalledWith reports whether some install certainly takes both declarations.
+// That is not so for two files that stand side by side, or
+// for different markers or extras.
+func (d *Declaration) InstalledWith(other *Declaration) bool {
+	conditionsOverlap := d.condition == other.condition || d.condition == "" || other.condition == ""
+	return d.root == other.root && conditionsOverlap
+}
+
+// strength ranks the declarations of one package in one environment.
+type strength int
+
+const (
+	ranged strength = iota
+	pinned
+	locked
+)

@@ -1,0 +1,58 @@
+package manifest
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"deps.dev/util/pypi"
+)
+
+// Normalize returns the spelling under which indexes list a package.
+func Normalize(name string) string { return pypi.CanonPackageName(name) }
+
+// IsProvider reports whether a package is named like a provider's SDK.
+func IsProvider(name string) bool {
+	name = Normalize(name)
+	return matchesAny([]string{"pulumi-*", "pulumiverse-*", "*-pulumi-*"}, name) && !slices.Contains(libraries, name)
+}
+
+// libraries are named like providers, but are written by hand or are API clients.
+// New dependencies and network calls, which are alarming in a generated SDK, are
+// routine in them.
+var libraries = []string{"pulumi-policy", "pulumi-esc-sdk", "pulumi-cloud-sdk"}
+
+// isName reports whether text could be a package's name.
+func isName(text string) bool {
+	const maxLength = 200
+	return text != "" && len(text) <= maxLength && text == strings.Trim(text, "._-") &&
+		!strings.ContainsFunc(text, func(r rune) bool { return !isNameRune(r) })
+}
+
+func isNameRune(r rune) bool {
+	isLetter := ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z')
+	return isLetter || ('0' <= r && r <= '9') || r == '.' || r == '_' || r == '-'
+}
+
+// matchesAny reports whether a name matches one of path.Match's patterns.
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		// Every path of a repository comes through here, and most fail on their ending.
+		if !strings.HasSuffix(name, pattern[strings.LastIndexAny(pattern, `*?]\`)+1:]) {
+			return false
+		}
+		matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+		return matched
+	})
+}
+
+// sortedKeys returns each key that any of the maps has, once.
+func sortedKeys[M ~map[string]V, V any](all ...M) []string {
+	var keys []string
+	for _, m := range all {
+		keys = slices.AppendSeq(keys, maps.Keys(m))
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

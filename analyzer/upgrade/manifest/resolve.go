@@ -1,0 +1,122 @@
+package manifest
+
+import (
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
+)
+
+// resolution is the outcome of step 2: the environments of one tree.
+type resolution struct {
+	files  fileSet
+	layout *layout
+	budget *budget
+
+	// environments are by folder. They include those with no watched package.
+	environments map[string]*Environment
+	// declarations are by package. They include the weaker ones, which decide nothing.
+	declarations  map[string]byFolder
+	installations []*installation
+}
+
+// byFolder holds the declarations of one package, by their environment's folder.
+type byFolder map[string][]*Declaration
+
+// resolve works out the environments that a tree's files make.
+func resolve(files fileSet, layout *layout, budget *budget) *resolution {
+	r := &resolution{
+		files: files, layout: layout, budget: budget,
+		environments: map[string]*Environment{}, declarations: map[string]byFolder{},
+	}
+	r.installations = r.findInstallations()
+	for _, installation := range r.installations {
+		r.declare(installation)
+	}
+	for name, folders := range r.declarations {
+		for folder, declarations := range folders {
+			r.environments[folder].Packages[name] = strongest(declarations)
+		}
+	}
+	for _, environment := range r.environments {
+		slices.Sort(environment.Files)
+		environment.Files = slices.Compact(environment.Files)
+	}
+	return r
+}
+
+// declare adds an installation's entries to the environment that it belongs to.
+func (r *resolution) declare(installation *installation) {
+	root, home := installation.root, installation.home
+	folder := home
+	// uv installs a workspace's members from the root's lock, and ignores their own.
+	if top := r.files.workspaceRoot(home); top != nil && r.files[path.Join(top.folder(), "uv.lock")] != nil {
+		if root.format == &uvLock {
+			return
+		}
+		folder = top.folder()
+	}
+	environment := r.environmentAt(folder)
+	isLock := root.format.lock && folder == home
+	environment.Locked = environment.Locked || isLock || (root.compiled && folder == home)
+
+	byName := map[string][]*Declaration{}
+	for _, f := range installation.files {
+		environment.Files = append(environment.Files, f.path)
+		if f.python != "" && folder == home {
+			environment.Python = string(specifier.Intersect(specifier.Set(environment.Python), f.python))
+		}
+		for _, e := range r.files.entriesOf(f) {
+			d := &Declaration{
+				Requirement: e.Requirement,
+				DeclaredIn:  []report.Location{{Path: f.path, Line: e.line}},
+				// A file named constraints.txt still installs its packages if "-r" includes it.
+				Constraint: (e.constraint && f == root) || installation.onlyConstrains[f],
+				name:       e.name, condition: e.condition, file: f, root: root, home: home, environment: environment,
+			}
+			if d.Source.isUnnamed() {
+				if !r.budget.spend(costly*len(installation.indexes.extra) + len(installation.indexes.bindings)) {
+					return
+				}
+				d.Source = installation.indexes.sourceOf(e.name)
+			}
+			if isLock {
+				d.strength = locked
+			} else if !d.IsRange() {
+				d.strength = pinned
+			}
+			d.governed = sync.OnceValue(func() governedCode { return r.governedBy(d, folder, r.declarations[d.name]) })
+			byName[e.name] = append(byName[e.name], d)
+		}
+	}
+	for name, declarations := range byName {
+		if r.declarations[name] == nil {
+			r.declarations[name] = byFolder{}
+		}
+		r.declarations[name][folder] = append(r.declarations[name][folder], intersectRanges(declarations)...)
+	}
+}
+
+func (r *resolution) environmentAt(folder string) *Environment {
+	if r.environments[folder] == nil {
+		r.environments[folder] = &Environment{Folder: folder, Packages: map[string][]*Declaration{}}
+	}
+	return r.environments[folder]
+}
+
+// inheritedBy returns the declarations from above that apply to a folder which
+// has code but, in this tree, no dependency file.
+func (r *resolution) inheritedBy(folder, name string) []*Declaration {
+	hasCode := r.layout.unchangedCode[folder] || r.files.workspaceRoot(folder) != nil
+	if r.environments[folder] != nil || !hasCode {
+		return nil
+	}
+	for ancestor := range ancestors(folder) {
+		if declarations := r.declarations[name][ancestor]; len(declarations) > 0 {
+			return declarations
+		}
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+package manifest
+
+import (
+	"maps"
+	"path"
+	"slices"
+)
+
+// governedCode is the code that runs with one declaration of a package: all that
+// is under its folders, less the subtrees that declare the package themselves.
+type governedCode struct {
+	folders map[string]bool
+	// declaring has an entry for every folder of the tree that declares the package.
+	declaring byFolder
+}
+
+func (g governedCode) contains(filename string) bool {
+	for folder := range ancestors(path.Dir(filename)) {
+		if g.folders[folder] {
+			return true
+		}
+		if len(g.declaring[folder]) > 0 {
+			return false
+		}
+	}
+	return false
+}
+
+func (g governedCode) add(other governedCode) { maps.Copy(g.folders, other.folders) }
+
+// governedBy returns the code that runs with a declaration which applies to a folder.
+func (r *resolution) governedBy(d *Declaration, folder string, declaring byFolder) governedCode {
+	folders := map[string]bool{folder: true}
+	// A workspace member's own requirements.txt is for that member alone.
+	if !isWithin(folder, d.home) && d.root.format != &pyproject {
+		folders = map[string]bool{d.home: true}
+	}
+	// A project with no code of its own, such as env/poetry.lock, exists to set
+	// up the code around it.
+	if around := r.layout.nearestCode(folder); len(declaring[around]) == 0 {
+		folders[around] = true
+	}
+	// A library that is installed from its folder, as by "-e ../lib", runs with
+	// the installer's versions, unless it fixes its own.
+	for _, library := range d.root.installedFolders {
+		fixesItsOwn := slices.ContainsFunc(r.declarations[d.name][library], func(own *Declaration) bool { return own.strength > ranged })
+		if isWithin(d.home, folder) && !fixesItsOwn {
+			folders[library] = true
+		}
+	}
+	return governedCode{folders: folders, declaring: declaring}
+}
