@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -26,10 +27,16 @@ func readSetupPy(f *file, text []byte) {
 	}
 	reader := setupReader{file: f, module: module, variables: map[string][]syntax.Expr{}}
 	syntax.Inspect(module, reader.record)
-	// Any call may have a name, so this comes first, when there is no requirement for it to hide.
+	// Any call may have a name, as plugin(name="pulumi-aws") does. Reading it before
+	// the requirements keeps it from dropping one of them as the project's own.
 	for _, value := range reader.variables["=name"] {
 		if name, ok := value.(*syntax.Str); ok && f.ownName == "" {
 			f.setOwnName(name.Value())
+		}
+	}
+	for _, value := range reader.variables["=python_requires"] {
+		if versions, ok := value.(*syntax.Str); ok {
+			f.requirePython(versions.Value())
 		}
 	}
 	for _, argument := range []string{"install_requires", "extras_require", "tests_require"} {
@@ -41,17 +48,15 @@ func readSetupPy(f *file, text []byte) {
 	}
 }
 
-// record files a keyword argument or a string key as the variable "=name".
+// record notes what a node stores. A keyword argument, install_requires=[…], and
+// a string key, {"install_requires": […]}, count as the variable "=install_requires".
 func (r *setupReader) record(node syntax.Node) bool {
-	switch node := node.(type) {
-	case *syntax.Assign:
-		for _, target := range node.Targets {
-			r.assign(target, node.Value)
+	for store := range bind.Stores(node) {
+		if store.Value != nil {
+			r.assign(store.Target, store.Value)
 		}
-	case *syntax.AnnAssign:
-		r.assign(node.Target, node.Value)
-	case *syntax.AugAssign:
-		r.assign(node.Target, node.Value)
+	}
+	switch node := node.(type) {
 	case *syntax.Call:
 		if method, ok := node.Func.(*syntax.Attribute); ok && slices.Contains([]string{"append", "extend", "insert", "add", "update"}, method.Attr) {
 			r.assign(method.Value, node.Args...)
@@ -159,7 +164,8 @@ func (r *setupReader) addLiteral(e entry, literal *syntax.Str) {
 	}
 }
 
-// refuseComputed lets pass what names no provider, such as reading requirements.txt.
+// refuseComputed fails the file for an expression that names a watched package, as
+// f"pulumi-aws=={VERSION}" does. Any other, such as reading requirements.txt, is let be.
 func (r *setupReader) refuseComputed(value syntax.Expr) {
 	if r.file.mentionsWatched([]byte(r.module.Text(value))) {
 		r.file.fail(int(value.Pos().Line), "a provider's requirement is computed, and only literals can be read")
