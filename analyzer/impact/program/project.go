@@ -15,9 +15,9 @@ type Project struct {
 }
 
 // ProjectOf returns the nearest project above a file, or nil.
-func (r *Repo) ProjectOf(file *File) *Project {
+func (g *Graph) ProjectOf(file *File) *Project {
 	for dir := range upwards(path.Dir(file.Path)) {
-		if project := r.projectAt[dir]; project != nil {
+		if project := g.projectAt[dir]; project != nil {
 			return project
 		}
 	}
@@ -26,7 +26,7 @@ func (r *Repo) ProjectOf(file *File) *Project {
 
 // readProject learns a project's runtime and where its program is. A
 // Pulumi.yaml that cannot be read leaves what the paths suggest.
-func (r *Repo) readProject(project *Project) {
+func (g *Graph) readProject(project *Project) {
 	var settings struct {
 		Runtime yaml.Node `yaml:"runtime"`
 		Main    string    `yaml:"main"`
@@ -46,7 +46,7 @@ func (r *Repo) readProject(project *Project) {
 	if path.Ext(program) == ".py" {
 		program = path.Dir(program)
 	}
-	if r.projectAt[program] == nil && !project.OtherRuntime {
-		r.projectAt[program] = project
+	if g.projectAt[program] == nil && !project.OtherRuntime {
+		g.projectAt[program] = project
 	}
 }

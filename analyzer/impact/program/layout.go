@@ -1,6 +1,3 @@
-// Package program finds its way around the Python source of a repository: which
-// files are the repository's own, what each import names, and which Pulumi
-// project a file belongs to.
 package program
 
 import (
@@ -8,11 +5,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 )
 
-// Repo is the layout of a repository. New knows it from paths alone; Load adds
-// the content.
-type Repo struct {
+// Repo is Graph by its former name.
+type Repo = Graph
+
+// Graph is the layout of a repository, and the imports between its files.
+type Graph struct {
 	// Sources are the repository's own Python files, sorted by path.
 	Sources []*File
 	// Projects are the Pulumi projects, sorted by path.
@@ -34,39 +35,39 @@ type Repo struct {
 	roots    map[importFrom]string
 }
 
-// New sorts out the paths of a tree.
-func New(paths []string) *Repo {
-	r := &Repo{
+// newGraph sorts out the paths of a tree.
+func newGraph(paths []string) *Graph {
+	g := &Graph{
 		sources: map[string]*File{}, folders: map[string]bool{}, distributions: map[string]bool{},
 		projectAt: map[string]*Project{}, aboveProject: map[string]bool{}, roots: map[importFrom]string{},
 	}
 	foreign := foreignFolders(paths)
 	for _, name := range paths {
 		if !isInside(name, foreign) {
-			r.add(name)
+			g.add(name)
 		}
 	}
-	return r
+	return g
 }
 
-func (r *Repo) add(name string) {
+func (g *Graph) add(name string) {
 	dir, base := path.Dir(name), path.Base(name)
 	extension := path.Ext(base)
 	isPulumiYAML := strings.HasPrefix(base, "Pulumi.") && (extension == ".yaml" || extension == ".yml")
 	switch {
 	case extension == ".py":
 		file := &File{Path: name}
-		r.Sources, r.sources[name] = append(r.Sources, file), file
-		markUpwards(r.folders, dir)
+		g.Sources, g.sources[name] = append(g.Sources, file), file
+		markUpwards(g.folders, dir)
 	case isPulumiYAML && base != "Pulumi"+extension:
-		r.Stacks = append(r.Stacks, &File{Path: name})
-	case isPulumiYAML && r.projectAt[dir] == nil:
+		g.Stacks = append(g.Stacks, &File{Path: name})
+	case isPulumiYAML && g.projectAt[dir] == nil:
 		project := &Project{Dir: dir, File: &File{Path: name}}
-		r.Projects, r.projectAt[dir] = append(r.Projects, project), project
-		markUpwards(r.aboveProject, dir)
+		g.Projects, g.projectAt[dir] = append(g.Projects, project), project
+		markUpwards(g.aboveProject, dir)
 	}
 	if base == "pyproject.toml" || base == "setup.py" || base == "setup.cfg" {
-		r.distributions[dir] = true
+		g.distributions[dir] = true
 	}
 }
 
@@ -106,10 +107,9 @@ func foreignFolders(paths []string) map[string]bool {
 		switch path.Base(name) {
 		case "pyvenv.cfg":
 			foreign[path.Dir(name)] = true
-		case "_utilities.py":
+		case codegen.UtilitiesFile:
 			dir := path.Dir(name)
-			foreign[dir] = foreign[dir] || holds(dir, "pulumi-plugin.json") ||
-				strings.HasPrefix(path.Base(dir), "pulumi") && holds(dir, "provider.py") && holds(dir, "py.typed")
+			foreign[dir] = foreign[dir] || codegen.IsSDKFolder(path.Base(dir), func(file string) bool { return holds(dir, file) })
 		}
 	}
 	// A virtual environment made in place shares its folder with the program.

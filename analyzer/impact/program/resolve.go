@@ -15,61 +15,59 @@ type Module struct {
 }
 
 // Submodule finds a module directly inside a package or a folder.
-func (r *Repo) Submodule(parent Module, name string) (Module, bool) {
+func (g *Graph) Submodule(parent Module, name string) (Module, bool) {
 	if parent.Stem == "." {
-		return r.moduleAt(name)
+		return g.moduleAt(name)
 	}
-	return r.moduleAt(parent.Stem + "/" + name)
+	return g.moduleAt(parent.Stem + "/" + name)
 }
 
-func (r *Repo) moduleAt(stem string) (Module, bool) {
-	file := r.initOf(stem)
+func (g *Graph) moduleAt(stem string) (Module, bool) {
+	file := g.initOf(stem)
 	if file == nil {
-		file = r.sources[stem+".py"]
+		file = g.sources[stem+".py"]
 	}
-	return Module{stem, file}, file != nil || r.folders[stem]
+	return Module{stem, file}, file != nil || g.folders[stem]
 }
 
-func (r *Repo) initOf(dir string) *File {
-	if !r.folders[dir] {
+func (g *Graph) initOf(dir string) *File {
+	if !g.folders[dir] {
 		return nil
 	}
-	return r.sources[path.Join(dir, "__init__.py")]
+	return g.sources[path.Join(dir, "__init__.py")]
 }
 
 // Resolve returns the modules that an import runs, outermost first, or nothing
 // if the repository does not hold the module. Level counts leading dots.
-func (r *Repo) Resolve(from *File, level int, dotted string) []Module {
+func (g *Graph) Resolve(from *File, level int, dotted string) []Module {
 	dir := path.Dir(from.Path)
 	if level == 0 {
-		key := importFrom{dir, dotted}
-		root, known := r.roots[key]
+		root, known := g.roots[importFrom{dir, dotted}]
 		if !known {
-			root = r.findRoot(dir, dotted)
-			r.roots[key] = root
+			root = g.findRoot(dir, dotted)
 		}
 		if root == "" {
 			return nil
 		}
-		return r.descend(root, dotted)
+		return g.descend(root, dotted)
 	}
 	for range level - 1 {
 		dir = path.Dir(dir)
 	}
 	if dotted == "" {
-		return []Module{{dir, r.initOf(dir)}}
+		return []Module{{dir, g.initOf(dir)}}
 	}
-	return r.descend(dir, dotted)
+	return g.descend(dir, dotted)
 }
 
 // importFrom is an absolute import, as written in some file of a folder.
 type importFrom struct{ dir, dotted string }
 
-func (r *Repo) descend(root, dotted string) []Module {
+func (g *Graph) descend(root, dotted string) []Module {
 	var modules []Module
 	module, found := Module{Stem: root}, false
 	for name := range strings.SplitSeq(dotted, ".") {
-		if module, found = r.Submodule(module, name); !found {
+		if module, found = g.Submodule(module, name); !found {
 			return nil
 		}
 		modules = append(modules, module)
@@ -80,11 +78,11 @@ func (r *Repo) descend(root, dotted string) []Module {
 // findRoot guesses which folder on sys.path answers an import: one above the
 // importing file, or else the nearest that offers the module to the rest of
 // the repository. Two that are equally near settle nothing.
-func (r *Repo) findRoot(dir, dotted string) string {
+func (g *Graph) findRoot(dir, dotted string) string {
 	top, _, _ := strings.Cut(dotted, ".")
 	bare := "" // a folder without __init__.py loses to a real module anywhere
-	for _, root := range r.rootsAbove(dir, false) {
-		if modules := r.descend(root, dotted); modules == nil {
+	for _, root := range g.rootsAbove(dir, false) {
+		if modules := g.descend(root, dotted); modules == nil {
 			continue
 		} else if modules[len(modules)-1].File != nil || modules[0].File != nil {
 			return root
@@ -95,8 +93,8 @@ func (r *Repo) findRoot(dir, dotted string) string {
 	if top == "pulumi" {
 		return "" // a common name for a folder of projects, which is not what is meant
 	}
-	offered := slices.DeleteFunc(slices.Clone(r.offers(top)), func(root string) bool {
-		modules := r.descend(root, dotted)
+	offered := slices.DeleteFunc(slices.Clone(g.offering[top]), func(root string) bool {
+		modules := g.descend(root, dotted)
 		return modules == nil || bare != "" && modules[0].File == nil
 	})
 	for ancestor := range upwards(dir) {
@@ -113,13 +111,13 @@ func (r *Repo) findRoot(dir, dotted string) string {
 }
 
 // rootsAbove lists the folders at or above dir that could be on sys.path, nearest first.
-func (r *Repo) rootsAbove(dir string, stopAtProgram bool) []string {
+func (g *Graph) rootsAbove(dir string, stopAtProgram bool) []string {
 	var roots []string
 	for ancestor := range upwards(dir) {
-		isProgram := r.isProgram(ancestor)
-		if isProgram || ancestor == "." || r.initOf(ancestor) == nil {
+		isProgram := g.isProgram(ancestor)
+		if isProgram || ancestor == "." || g.initOf(ancestor) == nil {
 			roots = append(roots, ancestor)
-			if src := path.Join(ancestor, "src"); r.folders[src] {
+			if src := path.Join(ancestor, "src"); g.folders[src] {
 				roots = append(roots, src)
 			}
 		}
@@ -130,39 +128,38 @@ func (r *Repo) rootsAbove(dir string, stopAtProgram bool) []string {
 	return roots
 }
 
-func (r *Repo) isProgram(dir string) bool {
-	return r.projectAt[dir] != nil || r.sources[path.Join(dir, "__main__.py")] != nil
+func (g *Graph) isProgram(dir string) bool {
+	return g.projectAt[dir] != nil || g.sources[path.Join(dir, "__main__.py")] != nil
 }
 
-// offers lists the folders from which a workspace, an editable install or a
-// change to sys.path could supply a top-level name. What lies beside a program
+// findOffers lists the folders from which a workspace, an editable install or a
+// change to sys.path could supply each top-level name. What lies beside a program
 // is that program's own.
-func (r *Repo) offers(top string) []string {
-	if r.offering == nil {
-		r.offering = map[string][]string{}
-		offer := func(stem string) {
-			root := path.Dir(stem)
-			if r.distributions[root] && r.folders[stem] || !r.isProgram(root) && r.initOf(root) == nil {
-				r.offering[path.Base(stem)] = append(r.offering[path.Base(stem)], root)
-			}
-		}
-		for folder := range r.folders {
-			offer(folder)
-		}
-		for name := range r.sources {
-			if stem := strings.TrimSuffix(name, ".py"); !r.folders[stem] {
-				offer(stem)
-			}
+func (g *Graph) findOffers() map[string][]string {
+	offering := map[string][]string{}
+	offer := func(stem string) {
+		root := path.Dir(stem)
+		isInstallable := g.distributions[root] && g.folders[stem]
+		if isInstallable || (!g.isProgram(root) && g.initOf(root) == nil) {
+			offering[path.Base(stem)] = append(offering[path.Base(stem)], root)
 		}
 	}
-	return r.offering[top]
+	for folder := range g.folders {
+		offer(folder)
+	}
+	for name := range g.sources {
+		if stem := strings.TrimSuffix(name, ".py"); !g.folders[stem] {
+			offer(stem)
+		}
+	}
+	return offering
 }
 
 // Shadows reports whether a module of the repository hides an installed one from a file.
-func (r *Repo) Shadows(from *File, installed string) bool {
-	return slices.ContainsFunc(r.rootsAbove(path.Dir(from.Path), true), func(root string) bool {
-		module, _ := r.Submodule(Module{Stem: root}, installed)
-		return module.File != nil && !r.aboveProject[module.Stem]
+func (g *Graph) Shadows(from *File, installed string) bool {
+	return slices.ContainsFunc(g.rootsAbove(path.Dir(from.Path), true), func(root string) bool {
+		module, _ := g.Submodule(Module{Stem: root}, installed)
+		return module.File != nil && !g.aboveProject[module.Stem]
 	})
 }
 

@@ -9,8 +9,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
@@ -150,21 +152,31 @@ func TestUnreadFilesAreNamedIfTheyMightUseTheProvider(t *testing.T) {
 	wantEqual(t, effects(result), map[string]string{"main.py:3": "fails"})
 }
 
-func TestSourceIsReadOnceAndOnlyWhenNeeded(t *testing.T) {
+func TestALoadedProgramIsJudgedWithoutChange(t *testing.T) {
 	upgrade := sampleUpgrade(t)
-	head := &watchedTree{Map: tree.Map{"app/Pulumi.yaml": "", "app/a.py": importDemo + brokenLine, "web/Pulumi.yaml": ""}}
-	quiet := impact.Upgrade{Findings: []report.Finding{{Level: report.Warning}}}
-
-	wantEqual(t, find(t, nil, head, quiet), impact.Result{Uses: [][]report.Use{nil}, Projects: []string{"app"}})
-	wantEqual(t, head.reads, 0)
-
-	base := &watchedTree{}
-	results := must(impact.Find(t.Context(), base, head, []impact.Upgrade{upgrade, quiet, upgrade}))(t)
-	wantEqual(t, []int{head.reads, base.reads}, []int{1, 0})
-	wantEqual(t, results[2], results[0])
-
+	reverted := impact.Upgrade{Old: upgrade.Old, New: upgrade.Old}
+	_, files := readCase(t, "testdata/cases/layouts.txtar")
+	head := &watchedTree{Map: files}
+	code := impact.Code{Head: must(program.Load(t.Context(), head, program.Scope{}))(t)}
 	head.unreachable = errors.New("502")
-	if _, err := impact.Find(t.Context(), nil, head, []impact.Upgrade{upgrade}); !errors.Is(err, head.unreachable) {
+
+	upgrades := []impact.Upgrade{upgrade, reverted, upgrade, reverted, upgrade}
+	results := make([]impact.Result, len(upgrades))
+	var group errgroup.Group
+	for i := range upgrades {
+		group.Go(func() (err error) {
+			results[i], err = impact.Judge(t.Context(), code, upgrades[i])
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	for i := range upgrades {
+		wantEqual(t, results[i], find(t, nil, files, upgrades[i]))
+	}
+
+	if _, err := program.Load(t.Context(), head, program.Scope{}); !errors.Is(err, head.unreachable) {
 		t.Errorf("got %v from a tree that cannot be reached", err)
 	}
 }

@@ -7,7 +7,6 @@ package impact
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 
@@ -27,6 +26,19 @@ type Upgrade struct {
 	Findings []report.Finding
 	// Governs reports whether a file runs with this upgrade. Nil means every file.
 	Governs func(path string) bool
+	// Ignores reports whether the settings leave a file out. Nil means none.
+	Ignores func(path string) bool
+	// Installs are the repository's folders that the environment installs.
+	Installs []string
+}
+
+// Code is the repository that an upgrade is judged on.
+type Code struct {
+	Head *program.Program
+	// Base tells which lines the proposal wrote. It is nil where there is no proposal.
+	Base tree.Tree
+	// Changed lists every path that differs from Base, with both names of a renamed file.
+	Changed []string
 }
 
 // Result is what one upgrade does to the repository.
@@ -39,38 +51,30 @@ type Result struct {
 	Projects []string
 }
 
-// Find returns one Result for each upgrade. The base tree may be nil: it only
-// tells which lines the change wrote. An error means that a tree could not be reached.
-func Find(ctx context.Context, base, head tree.Tree, upgrades []Upgrade) ([]Result, error) {
-	if len(upgrades) == 0 {
-		return nil, nil
+// Judge finds what one upgrade does to the code. It changes neither, so several
+// calls may share them. An error means that the base could not be reached, or that ctx ended.
+func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
+	s := &search{Upgrade: upgrade, source: code.Head.Graph()}
+	if err := s.run(ctx); err != nil {
+		return Result{}, err
 	}
-	paths, err := head.Paths(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("list the repository's files: %w", err)
+	if err := compareWithBase(ctx, code.Base, s.found); err != nil {
+		return Result{}, err
 	}
-	source := program.New(paths)
-	if slices.ContainsFunc(upgrades, Upgrade.hasTargets) {
-		if err := source.Load(ctx, head); err != nil {
-			return nil, err
-		}
-	}
+	return Result{Uses: s.usesByFinding(), Problems: s.problems, Projects: s.projects()}, nil
+}
 
-	searches := make([]*search, len(upgrades))
-	var all []*located
-	for i, upgrade := range upgrades {
-		searches[i] = &search{Upgrade: upgrade, source: source}
-		if err := searches[i].run(ctx); err != nil {
-			return nil, err
-		}
-		all = append(all, searches[i].found...)
-	}
-	if err := compareWithBase(ctx, base, all); err != nil {
+// Find loads head and judges each upgrade on it.
+func Find(ctx context.Context, base, head tree.Tree, upgrades []Upgrade) ([]Result, error) {
+	loaded, err := program.Load(ctx, head, program.Scope{})
+	if err != nil {
 		return nil, err
 	}
 	results := make([]Result, len(upgrades))
-	for i, s := range searches {
-		results[i] = Result{s.usesByFinding(), s.problems, s.projects()}
+	for i, upgrade := range upgrades {
+		if results[i], err = Judge(ctx, Code{Head: loaded, Base: base}, upgrade); err != nil {
+			return nil, err
+		}
 	}
 	return results, nil
 }
@@ -80,12 +84,15 @@ func (u Upgrade) hasTargets() bool {
 		slices.ContainsFunc(u.Findings, report.Finding.HasPlaces)
 }
 
-func (u Upgrade) governs(file *program.File) bool { return u.Governs == nil || u.Governs(file.Path) }
+func (u Upgrade) governs(file *program.File) bool {
+	isIgnored := u.Ignores != nil && u.Ignores(file.Path)
+	return !isIgnored && (u.Governs == nil || u.Governs(file.Path))
+}
 
 // search is the work on one upgrade.
 type search struct {
 	Upgrade
-	source *program.Repo
+	source *program.Graph
 	// programs are the governed files that import the provider, at any remove.
 	programs []*program.File
 	found    []*located
