@@ -21,7 +21,7 @@ var pullRequest = templates.PullRequest{
 
 func settled(upgrades ...report.Upgrade) *report.Report {
 	r := &report.Report{Upgrades: upgrades}
-	r.Settle()
+	r.ConcludeAndSort()
 	return r
 }
 
@@ -139,7 +139,7 @@ func samples() map[string]*report.Report {
 			})),
 	}
 	for _, r := range all {
-		r.Settle()
+		r.ConcludeAndSort()
 	}
 	return all
 }

@@ -47,7 +47,7 @@ func everywhere(s string, several bool) *report.Report {
 	if several {
 		r.Upgrades = append(r.Upgrades, report.Upgrade{Package: s, Kind: report.Skipped, SkipReason: s})
 	}
-	r.Settle()
+	r.ConcludeAndSort()
 	return r
 }
 

@@ -32,11 +32,14 @@ type Change struct {
 	// OldType and NewType are set for Retyped. A member that is Gone has only
 	// an OldType, and one that is Introduced only a NewType.
 	OldType, NewType *sdk.Type
+	// Flip compares OldType with NewType or, for a member that is Gone, with its successor's type.
+	Flip Flip
 	// OldValue and NewValue are the values that differ. Each kind says what they hold.
 	OldValue, NewValue string
 	// Names are the parameters that Shifted, or the tokens of AliasDropped.
 	Names []string
-	// Deprecation is the old release's notice for Gone, and the new one's for NowDeprecated.
+	// Deprecation is the old release's notice for Gone, and the new one's for
+	// NowDeprecated. It is empty where the notice gives no reason.
 	Deprecation string
 
 	// Successor replaces something that is Gone. It is nil without evidence for one.
@@ -147,6 +150,14 @@ const (
 	// State is a keyword of a resource's get.
 	State
 )
+
+// Flip says whether a type became a list, or ceased to be one.
+type Flip struct {
+	NowList, NowSingle bool
+	// SameItem says that the one value is of the kind of the list's items, as in
+	// str and list[str], so that a program has only to add or drop the brackets.
+	SameItem bool
+}
 
 // Successor is what a program should write in place of something that is Gone.
 type Successor struct {

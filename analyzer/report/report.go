@@ -5,12 +5,29 @@ package report
 // Report is everything found for one pull request, or one pair of releases.
 type Report struct {
 	Verdict  Verdict   `json:"verdict"`
+	Impact   Impact    `json:"impact"`
 	Upgrades []Upgrade `json:"upgrades"`
 	// Problems could be hiding an upgrade, so each one earns NotChecked.
 	Problems []Problem `json:"problems,omitempty"`
 	// Notices are mistakes worth telling that hide nothing and change no verdict.
 	Notices []Problem `json:"notices,omitempty"`
+	// NotExamined are providers that moved for programs in other languages. They change no verdict.
+	NotExamined []OtherProvider `json:"not_examined,omitempty"`
 }
+
+// OtherProvider is a provider's SDK for a language other than Python.
+type OtherProvider struct {
+	// Package is spelled as its language does, such as "@pulumi/aws".
+	Package string `json:"package"`
+	// Old and New are versions or ranges as written. Either may be empty.
+	Old string `json:"old,omitempty"`
+	New string `json:"new,omitempty"`
+	// Path is the dependency file in which it moved.
+	Path string `json:"path"`
+}
+
+// CorePackage is Pulumi's own SDK, which every provider needs.
+const CorePackage = "pulumi"
 
 // Upgrade is one package's move between two releases.
 type Upgrade struct {
@@ -20,6 +37,12 @@ type Upgrade struct {
 	New     string  `json:"new"`
 	Kind    Kind    `json:"kind"`
 	Verdict Verdict `json:"verdict"`
+	Impact  Impact  `json:"impact"`
+	// Via is the package that pulls this one in, where no file declares it.
+	Via string `json:"via,omitempty"`
+	// Folder is where the repository keeps the SDK, if no index serves it. Such
+	// an SDK is the repository's own code, and has no public page.
+	Folder string `json:"folder,omitempty"`
 	// Inferred says that a version was worked out from a range, with no lock.
 	Inferred bool `json:"inferred,omitempty"`
 	// BreaksWithoutMajor says that breaking changes came with no major version bump.
@@ -38,6 +61,11 @@ type Upgrade struct {
 	// CodeSearched says that the repository was searched for uses, so that a
 	// finding without any is known to miss it.
 	CodeSearched bool `json:"code_searched"`
+	// FilesSearched counts the files of the repository that the search read.
+	FilesSearched int `json:"files_searched,omitempty"`
+	// Used lists the resources and functions that the code calls, spelled as in
+	// Finding.Group. It is not part of the JSON contract.
+	Used []string `json:"-"`
 	// Ignored counts the findings that the repository's settings left out.
 	Ignored int `json:"ignored,omitempty"`
 
@@ -129,6 +157,8 @@ const (
 type Addition struct {
 	Kind   AdditionKind `json:"kind"`
 	Symbol string       `json:"symbol"`
+	// Group is the resource or function of the old release that gained it, if any.
+	Group string `json:"group,omitempty"`
 }
 
 // AdditionKind groups additions for counting.

@@ -34,14 +34,16 @@ func (u *Upgrade) Earns(verdict Verdict) bool {
 	case NotChecked:
 		return len(u.Problems) > 0
 	case PotentiallyProblematic:
-		// A change cannot turn its own check green by silencing a hit.
-		return u.Count(Breaking)+u.Count(Warning) > 0 || u.hasUse(func(use Use) bool {
-			return use.Effect.Breaks() && use.Suppression == SuppressedInChange
-		})
+		// A proposal cannot turn its own check green by silencing a hit.
+		return u.Count(Breaking)+u.Count(Warning) > 0 || u.hasUse(isNewlySilencedHit)
 	case NoProblemsFound:
 		return !slices.ContainsFunc(Verdicts[:len(Verdicts)-1], u.Earns)
 	}
 	return false
+}
+
+func isNewlySilencedHit(use Use) bool {
+	return use.Effect.Breaks() && use.Suppression == SuppressedInChange
 }
 
 // Count returns the number of findings of one level.
@@ -85,12 +87,15 @@ func (r *Report) EarnsAny(verdicts []Verdict) bool {
 	return slices.ContainsFunc(verdicts, r.Earns)
 }
 
-// Settle works out every verdict and sorts the report, worst first, so that
-// the same facts always give the same output.
-func (r *Report) Settle() {
+// Settle is the former name of ConcludeAndSort.
+func (r *Report) Settle() { r.ConcludeAndSort() }
+
+// ConcludeAndSort works out every verdict and impact, and sorts the report,
+// worst first, so that the same facts always give the same output.
+func (r *Report) ConcludeAndSort() {
 	r.Upgrades = orEmpty(r.Upgrades)
 	for i := range r.Upgrades {
-		r.Upgrades[i].settle()
+		r.Upgrades[i].concludeAndSort()
 	}
 	slices.SortStableFunc(r.Upgrades, func(a, b Upgrade) int {
 		return cmp.Or(
@@ -99,10 +104,13 @@ func (r *Report) Settle() {
 	})
 	slices.SortFunc(r.Problems, compareProblems)
 	slices.SortFunc(r.Notices, compareProblems)
-	r.Verdict = Verdicts[slices.IndexFunc(Verdicts, r.Earns)]
+	slices.SortFunc(r.NotExamined, func(a, b OtherProvider) int {
+		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Path, b.Path))
+	})
+	r.Verdict, r.Impact = Verdicts[slices.IndexFunc(Verdicts, r.Earns)], r.impact()
 }
 
-func (u *Upgrade) settle() {
+func (u *Upgrade) concludeAndSort() {
 	u.Files, u.Findings, u.Additions = orEmpty(u.Files), orEmpty(u.Findings), orEmpty(u.Additions)
 	for i := range u.Findings {
 		finding := &u.Findings[i]
@@ -113,7 +121,8 @@ func (u *Upgrade) settle() {
 	}
 	SortFindings(u.Findings)
 	slices.SortFunc(u.Problems, compareProblems)
-	u.Verdict = Verdicts[slices.IndexFunc(Verdicts, u.Earns)]
+	slices.Sort(u.Used)
+	u.Verdict, u.Impact = Verdicts[slices.IndexFunc(Verdicts, u.Earns)], u.impact()
 }
 
 // SortFindings orders findings by level, then by symbol.

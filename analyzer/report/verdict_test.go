@@ -39,7 +39,7 @@ func TestReportTakesTheWorstVerdictAndEarnsThemAll(t *testing.T) {
 			r.Upgrades = append(r.Upgrades, each.upgrade)
 			worst = min(worst, slices.Index(report.Verdicts, each.want))
 		}
-		r.Settle()
+		r.ConcludeAndSort()
 		if r.Verdict != report.Verdicts[worst] || len(chosen) > 0 && r.Upgrades[0].Verdict != r.Verdict {
 			t.Fatalf("got %+v, want %s first", r, report.Verdicts[worst])
 		}
@@ -53,9 +53,9 @@ func TestReportTakesTheWorstVerdictAndEarnsThemAll(t *testing.T) {
 
 func TestUnreadableFileIsNoPass(t *testing.T) {
 	r := report.Report{Problems: []report.Problem{{Path: "uv.lock", Line: 3, Message: "bad"}}}
-	r.Settle()
+	r.ConcludeAndSort()
 	got, err := json.Marshal(r)
-	if want := `{"verdict":"not-checked","upgrades":[],"problems":[{"path":"uv.lock","line":3,"message":"bad"}]}`; err != nil || string(got) != want {
+	if want := `{"verdict":"not-checked","impact":"unknown","upgrades":[],"problems":[{"path":"uv.lock","line":3,"message":"bad"}]}`; err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

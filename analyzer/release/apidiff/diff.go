@@ -134,6 +134,10 @@ func (d *differ) finish() []*report.Change {
 		if change.Kind != report.Introduced {
 			change.Group = groups.of(change.about)
 		}
+		change.Flip = compat.FlipOf(change.OldType, change.NewType)
+		if change.Successor != nil {
+			change.Flip = compat.FlipOf(change.OldType, change.Successor.Type)
+		}
 		slices.SortFunc(change.Places, comparePlaces)
 		change.Places = slices.Compact(change.Places)
 		// A copy, so that the result does not keep the old release's API in memory.

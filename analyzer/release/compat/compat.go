@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // Same reports whether two types are spelled alike, apart from Optional.
@@ -51,6 +52,20 @@ func (r Releases) GivesAsOutput(oldType, newType *sdk.Type) bool {
 func (r Releases) Replaces(oldClass, newClass *sdk.Class) bool {
 	survivor, found := r.New.Resolve(oldClass.Ref)
 	return !found || survivor.Class == newClass
+}
+
+// FlipOf says whether a type became a list, or ceased to be one. Either may be nil.
+func FlipOf(oldType, newType *sdk.Type) report.Flip {
+	switch {
+	case oldType == nil || newType == nil || oldType.Kind == sdk.Any || newType.Kind == sdk.Any:
+		return report.Flip{}
+	case newType.Kind == sdk.List && oldType.Kind != sdk.List:
+		return report.Flip{NowList: true, SameItem: newType.Elem.Kind == oldType.Kind}
+	case oldType.Kind == sdk.List && newType.Kind != sdk.List:
+		return report.Flip{NowSingle: true, SameItem: oldType.Elem.Kind == newType.Kind}
+	default:
+		return report.Flip{}
+	}
 }
 
 // IsDataType reports whether a class is known by its fields alone, so that
