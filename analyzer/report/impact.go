@@ -82,12 +82,12 @@ func (r *Report) IsAllClear() bool {
 }
 
 // NeedsComment reports whether the report is worth starting a comment for. The
-// core has a release every week, so a move of it that touches nothing is not.
+// core has a release every week, so a library that touches nothing is not.
 func (r *Report) NeedsComment() bool {
 	for i := range r.Upgrades {
 		u := &r.Upgrades[i]
 		nothingFound := u.Impact == Untouched || (u.Impact == Unknown && u.Verdict == NoProblemsFound)
-		if u.Package != CorePackage || !nothingFound {
+		if !u.Library || !nothingFound {
 			return true
 		}
 	}

@@ -50,6 +50,8 @@ const (
 	PassedAsState
 	// Read is an attribute or key of an instance, an enum member or a config key.
 	Read
+	// Declared is each call that constructs a resource, whatever it passes.
+	Declared
 )
 
 // AtPlace folds together the kinds that a program cannot tell apart: a dict key

@@ -26,9 +26,6 @@ type OtherProvider struct {
 	Path string `json:"path"`
 }
 
-// CorePackage is Pulumi's own SDK, which every provider needs.
-const CorePackage = "pulumi"
-
 // Upgrade is one package's move between two releases.
 type Upgrade struct {
 	Package string `json:"package"`
@@ -40,9 +37,9 @@ type Upgrade struct {
 	Impact  Impact  `json:"impact"`
 	// Via is the package that pulls this one in, where no file declares it.
 	Via string `json:"via,omitempty"`
-	// Folder is where the repository keeps the SDK, if no index serves it. Such
-	// an SDK is the repository's own code, and has no public page.
-	Folder string `json:"folder,omitempty"`
+	// Library says that the package is no provider: it is the core, or asks for
+	// no plugin. Changes to it that touch nothing here earn no verdict.
+	Library bool `json:"library,omitempty"`
 	// Inferred says that a version was worked out from a range, with no lock.
 	Inferred bool `json:"inferred,omitempty"`
 	// BreaksWithoutMajor says that breaking changes came with no major version bump.
@@ -96,6 +93,9 @@ type Artifact struct {
 	// Index is an opaque ID of the configured index that served it.
 	// It is empty for a file given on the command line.
 	Index string `json:"index,omitempty"`
+	// Folder is set for an SDK that the repository keeps, and Filename is then
+	// its last part. Such an SDK is the repository's own, and has no public page.
+	Folder string `json:"folder,omitempty"`
 }
 
 // Location is a place in the repository. Line counts from 1; 0 is the whole file.

@@ -34,6 +34,9 @@ func (u *Upgrade) Earns(verdict Verdict) bool {
 	case NotChecked:
 		return len(u.Problems) > 0
 	case PotentiallyProblematic:
+		if u.Library && u.impact() == Untouched {
+			return false
+		}
 		// A proposal cannot turn its own check green by silencing a hit.
 		return u.Count(Breaking)+u.Count(Warning) > 0 || u.hasUse(isNewlySilencedHit)
 	case NoProblemsFound:
