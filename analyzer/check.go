@@ -78,7 +78,7 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 	for i, move := range moves {
 		drafts[i] = &draft{
 			Upgrade: report.Upgrade{Package: move.Package, DeclaredIn: move.DeclaredIn},
-			governs: func(path string) bool { return move.Governs(path) && !chosen.IgnoresPath(path) },
+			governs: move.Governs, ignores: chosen.IgnoresPath,
 		}
 		defer drafts[i].close()
 	}
@@ -96,7 +96,7 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 	}
 
 	// 4. Find what the findings touch in the repository.
-	if err := a.findUses(ctx, proposal.Base, proposal.Head, drafts); err != nil {
+	if err := a.findUses(ctx, proposal, drafts); err != nil {
 		return Result{}, err
 	}
 	return Result{Report: finish(report.Report{Problems: problems, Notices: notices}, drafts), Settings: chosen}, nil

@@ -67,7 +67,7 @@ func describeFile(path string) (*report.Artifact, error) {
 func (a *Analyzer) finishDiff(ctx context.Context, d *draft, code tree.Tree) (report.Report, error) {
 	drafts := []*draft{d}
 	if code != nil {
-		if err := a.findUses(ctx, nil, code, drafts); err != nil {
+		if err := a.findUses(ctx, Proposal{Head: code}, drafts); err != nil {
 			return report.Report{}, err
 		}
 	}

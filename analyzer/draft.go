@@ -20,6 +20,8 @@ type draft struct {
 	oldPath, newPath string
 	// governs reports whether a file runs with this upgrade. Nil means every file.
 	governs func(path string) bool
+	// ignores reports whether the settings leave a file out. Nil means none.
+	ignores func(path string) bool
 }
 
 func (d *draft) close() {

@@ -6,66 +6,62 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
-// findUses searches head, in one pass, for what the upgrades' findings touch. base may be nil.
-func (a *Analyzer) findUses(ctx context.Context, base, head tree.Tree, drafts []*draft) error {
+// findUses loads the head's program once, and judges it against each upgrade.
+// A proposal with no Base stands for a folder of code.
+func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*draft) error {
 	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.newPath == "" })
 	if len(drafts) == 0 {
 		return nil
 	}
-	var paths []string
-	for _, d := range drafts {
-		if d.hasTargets() {
-			paths = append(paths, d.oldPath, d.newPath)
-		}
-	}
-	giveBack, err := a.memory.Take(ctx, release.MemoryToRead(paths...))
+	scope := program.Scope{Governs: func(path string) bool {
+		return slices.ContainsFunc(drafts, func(d *draft) bool { return d.governs == nil || d.governs(path) })
+	}}
+	head, err := program.Load(ctx, proposal.Head, scope)
 	if err != nil {
 		return err
 	}
-	defer giveBack()
+	code := impact.Code{Head: head, Base: proposal.Base, Changed: proposal.Changed}
+	return parallel.Each(ctx, len(drafts), parallel.Cores, func(_, i int) error { return a.judge(ctx, code, drafts[i]) })
+}
 
-	upgrades := make([]impact.Upgrade, len(drafts))
-	for i, d := range drafts {
-		upgrades[i] = impact.Upgrade{Findings: d.Findings, Governs: d.governs}
-		if !d.hasTargets() {
-			continue
+// judge adds to one upgrade's findings the uses that the code makes of them.
+func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error {
+	upgrade := impact.Upgrade{Findings: d.Findings, Governs: d.governs, Ignores: d.ignores}
+	if slices.ContainsFunc(d.Findings, report.Finding.HasPlaces) {
+		giveBack, err := a.memory.Take(ctx, release.MemoryToRead(d.oldPath, d.newPath))
+		if err != nil {
+			return err
 		}
+		defer giveBack()
+		// The comparison may have come from the cache, so the releases are opened
+		// again. Only the modules that the program touches are read.
 		pair, err := release.OpenPair(ctx, d.oldPath, d.newPath)
 		if err != nil {
 			return err
 		}
 		defer pair.Close()
-		upgrades[i].Old, upgrades[i].New = sdk.Open(pair.Old), sdk.Open(pair.New)
+		upgrade.Old, upgrade.New = sdk.Open(pair.Old), sdk.Open(pair.New)
 	}
-	results, err := impact.Find(ctx, base, head, upgrades)
+	judged, err := impact.Judge(ctx, code, upgrade)
 	if err != nil {
 		return err
 	}
-	for i, d := range drafts {
-		d.addUses(results[i])
-		if d.hasTargets() {
-			if err := cmp.Or(upgrades[i].Old.Err(), upgrades[i].New.Err()); err != nil {
-				d.addError(err)
-			}
+	for i, uses := range judged.Uses {
+		d.Findings[i].Uses = uses
+	}
+	d.addProblems(judged.Problems...)
+	d.Projects, d.CodeSearched = judged.Projects, true
+	if upgrade.New != nil {
+		if err := cmp.Or(upgrade.Old.Err(), upgrade.New.Err()); err != nil {
+			d.addError(err)
 		}
 	}
 	return nil
-}
-
-func (d *draft) hasTargets() bool {
-	return slices.ContainsFunc(d.Findings, report.Finding.HasPlaces)
-}
-
-func (d *draft) addUses(found impact.Result) {
-	for i, uses := range found.Uses {
-		d.Findings[i].Uses = uses
-	}
-	d.Problems = append(d.Problems, found.Problems...)
-	d.Projects, d.CodeSearched = found.Projects, true
 }
