@@ -43,7 +43,7 @@ func upgradeBetween(tb testing.TB, oldPath, newPath string) impact.Upgrade {
 	tb.Helper()
 	before, after := must(wheel.Open(oldPath))(tb), must(wheel.Open(newPath))(tb)
 	tb.Cleanup(func() { before.Close(); after.Close() })
-	findings := must(release.Releases(tb.Context(), before, after))(tb).Findings
+	findings := must(release.Compare(tb.Context(), before, after))(tb).Findings
 	return impact.Upgrade{Old: sdk.Open(before), New: sdk.Open(after), Findings: findings}
 }
 

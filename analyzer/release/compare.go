@@ -1,5 +1,22 @@
 // Package release works out everything that follows from the content of two
 // releases. The result depends on no repository and no index, so it can be cached.
+//
+// [Compare] takes pulumi-aws 6 and 7 through these steps, each a package below this one:
+//
+//	wheel     pairs the files by where they are installed. Most pairs have the
+//	          same compressed bytes, and are never inflated.
+//	          ec2/eip.py differs, so it is read and parsed, once, for all of:
+//	linediff    how many lines it gains and loses
+//	cosmetic    whether more than its docs and layout changed
+//	callscan    whether it starts a process, uses the network or the like
+//	sdk         the classes and functions that it defines
+//	apidiff   finds the change: ec2.Eip.vpc is gone
+//	audit     finds what else is new: files that run, the plugin, dependencies
+//
+// Those give facts, which package rules then words as findings:
+// "ec2.Eip.vpc is no longer an input or an output".
+//
+// [Pair] opens two release files, and [Comparer] keeps the results on disk.
 package release
 
 import (
@@ -12,6 +29,8 @@ import (
 	"deps.dev/util/pypi"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/audit"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -22,59 +41,60 @@ import (
 type Result struct {
 	Package, OldVersion, NewVersion string
 
-	Files     []report.File
+	Files []report.File
+	// Findings about the API each hold their typed Change.
 	Findings  []report.Finding
 	Additions []report.Addition
 	// Problems are files that Python might run but that are past our limits.
 	Problems []report.Problem
 }
 
-// Releases compares two releases, on all cores. old is nil for a newly added package.
-func Releases(ctx context.Context, old, next *wheel.Release) (Result, error) {
-	result := Result{Package: pypi.CanonPackageName(next.Metadata.Name), NewVersion: next.Metadata.Version}
+// Compare compares two releases, on all cores. oldRelease is nil for a newly added package.
+func Compare(ctx context.Context, oldRelease, newRelease *wheel.Release) (Result, error) {
+	result := Result{Package: pypi.CanonPackageName(newRelease.Metadata.Name), NewVersion: newRelease.Metadata.Version}
 	var oldAPI *sdk.API
-	newAPI := sdk.Open(next)
-	if old != nil {
-		result.OldVersion, oldAPI = old.Metadata.Version, sdk.Open(old)
+	newAPI := sdk.Open(newRelease)
+	if oldRelease != nil {
+		result.OldVersion, oldAPI = oldRelease.Metadata.Version, sdk.Open(oldRelease)
 	}
-	changes, err := readChanges(ctx, wheel.Pairs(old, next), reader{
+	files, err := readChangedFiles(ctx, wheel.Pairs(oldRelease, newRelease), reader{
 		old:   side{api: oldAPI, version: result.OldVersion},
-		next:  side{api: newAPI, version: result.NewVersion},
+		new:   side{api: newAPI, version: result.NewVersion},
 		dense: new(atomic.Int64),
 	})
 	if err != nil {
 		return Result{}, err
 	}
 
-	changed := make([]rules.ChangedFile, len(changes))
-	paths := make([]string, len(changes))
-	for i, change := range changes {
-		changed[i], paths[i] = change.ChangedFile, change.listed.Path
-		change.listed.Category = change.judgement.Category(oldAPI, newAPI)
-		result.Files = append(result.Files, change.listed)
-		result.Problems = append(result.Problems, change.problems...)
+	scanned := make([]audit.ChangedFile, len(files))
+	paths := make([]string, len(files))
+	for i, file := range files {
+		scanned[i], paths[i] = file.ChangedFile, file.listed.Path
+		// A file's category may depend on other modules, so it waits until all are read.
+		file.listed.Category = file.judgement.Category(oldAPI, newAPI)
+		result.Files = append(result.Files, file.listed)
+		result.Problems = append(result.Problems, file.problems...)
 	}
-	var contentFindings []report.Finding
+	facts := rules.Facts{Package: result.Package}
 	err = parallel.All(ctx,
 		func() (err error) {
-			contentFindings, err = rules.CheckContent(old, next, changed)
+			facts.Contents, err = audit.Compare(oldRelease, newRelease, scanned)
 			return err
 		},
 		func() (err error) {
-			result.Findings, result.Additions, err = rules.CheckAPI(oldAPI, newAPI, paths)
+			facts.Changes, err = apidiff.Compare(oldAPI, newAPI, paths)
 			return err
 		})
 	if err != nil {
 		return Result{}, err
 	}
-	result.Findings = append(result.Findings, contentFindings...)
-	report.SortFindings(result.Findings)
+	result.Findings, result.Additions = rules.Run(facts), additionsAmong(facts.Changes)
 	return result, nil
 }
 
-// readChanges returns the pairs that differ, in the order given. Each core
+// readChangedFiles returns the pairs that differ, in the order given. Each core
 // works with a copy of the blank reader.
-func readChanges(ctx context.Context, pairs []wheel.Pair, blank reader) ([]*change, error) {
+func readChangedFiles(ctx context.Context, pairs []wheel.Pair, blank reader) ([]*changedFile, error) {
 	// Largest first, so that no core is left with a long file at the end, and
 	// each reader's buffers grow only once.
 	order := make([]int, len(pairs))
@@ -84,7 +104,7 @@ func readChanges(ctx context.Context, pairs []wheel.Pair, blank reader) ([]*chan
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizeOf(pairs[b]), sizeOf(pairs[a])) })
 
 	readers := slices.Repeat([]reader{blank}, parallel.Cores)
-	changes := make([]*change, len(pairs))
+	files := make([]*changedFile, len(pairs))
 	// The huge pairs are one job, so that their trees are never held all at once.
 	huge := sort.Search(len(order), func(i int) bool { return sizeOf(pairs[order[i]]) <= hugeFileSize })
 	jobs := slices.AppendSeq([][]int{order[:huge]}, slices.Chunk(order[huge:], 1))
@@ -93,13 +113,13 @@ func readChanges(ctx context.Context, pairs []wheel.Pair, blank reader) ([]*chan
 			if readers[worker].isOversizedFor(pairs[i]) {
 				readers[worker] = blank
 			}
-			if changes[i], err = readers[worker].read(pairs[i]); err != nil {
+			if files[i], err = readers[worker].read(pairs[i]); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	return slices.DeleteFunc(changes, func(c *change) bool { return c == nil }), err
+	return slices.DeleteFunc(files, func(file *changedFile) bool { return file == nil }), err
 }
 
 // hugeFileSize is passed by a few files of the largest providers.

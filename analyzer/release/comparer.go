@@ -71,7 +71,7 @@ func (c *Comparer) CompareUncached(ctx context.Context, oldPath, newPath string)
 		return Result{}, err
 	}
 	defer pair.Close()
-	return Releases(ctx, pair.Old, pair.New)
+	return Compare(ctx, pair.Old, pair.New)
 }
 
 // buildID differs for every build, so no comparison outlives the rules that

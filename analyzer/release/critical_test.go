@@ -33,13 +33,13 @@ func TestCriticalFindingsOfConsecutiveUpgrades(t *testing.T) {
 	for _, series := range listedLines(t, "testdata/releases-full.txt") {
 		pins := strings.Fields(series)
 		for i := 1; i < len(pins); i++ {
-			name, old, _ := strings.Cut(pins[i-1], "==")
-			_, next, _ := strings.Cut(pins[i], "==")
-			result := run(t, wheeltest.Open(t, releasetest.Real(t, name, old)), wheeltest.Open(t, releasetest.Real(t, name, next)))
+			name, oldVersion, _ := strings.Cut(pins[i-1], "==")
+			_, newVersion, _ := strings.Cut(pins[i], "==")
+			result := run(t, wheeltest.Open(t, releasetest.Real(t, name, oldVersion)), wheeltest.Open(t, releasetest.Real(t, name, newVersion)))
 			upgrades++
 			for _, finding := range result.Findings {
 				if finding.Level == report.Critical {
-					got = append(got, fmt.Sprintf("%s %s %s %s: %s %s", name, old, next, finding.Rule, finding.Symbol, finding.Message))
+					got = append(got, fmt.Sprintf("%s %s %s %s: %s %s", name, oldVersion, newVersion, finding.Rule, finding.Symbol, finding.Message))
 				}
 			}
 		}

@@ -18,7 +18,7 @@ func TestDenseFilesAreRefusedTogether(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = release.Releases(t.Context(), nil, wheeltest.Open(t, path))
+		_, err = release.Compare(t.Context(), nil, wheeltest.Open(t, path))
 		return err
 	}
 	if err := check(map[string]string{"pulumi_demo/a.py": dense}); err != nil {

@@ -9,18 +9,18 @@ import (
 	"sync/atomic"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/audit"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/audit/callscan"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/cosmetic"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/linediff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
-// change is what is kept of a changed file once its bytes and trees are gone.
-type change struct {
-	rules.ChangedFile
+// changedFile is what is kept of a changed file once its bytes and trees are gone.
+type changedFile struct {
+	audit.ChangedFile
 	listed    report.File
 	judgement cosmetic.Judgement
 	problems  []report.Problem
@@ -29,19 +29,19 @@ type change struct {
 // reader inflates and parses each changed file once, and shows it to everything
 // that needs it. Its memory is reused for the next file.
 type reader struct {
-	old, next side
+	old, new side
 	// dense counts, for all readers, the statements past the usual number.
 	dense *atomic.Int64
 }
 
 // The API models keep something of most statements, so only files about as sparse
-// as generated code keep memory in proportion
-// to the releases' size.
+// as generated code keep memory in proportion to the releases' size.
 const (
 	bytesPerStatement  = 64
 	maxDenseStatements = 250_000
 )
 
+// side is the old or the new half of a reader, with the file that it is on.
 type side struct {
 	api     *sdk.API
 	version string
@@ -56,37 +56,37 @@ type side struct {
 // they took is better used for the API models.
 func (r *reader) isOversizedFor(pair wheel.Pair) bool {
 	const smallBuffer, slack = 1 << 20, 4
-	held := int64(cap(r.next.source))
+	held := int64(cap(r.new.source))
 	return held > smallBuffer && held > slack*sizeOf(pair)
 }
 
 // read returns nil for a pair with the same content.
-func (r *reader) read(pair wheel.Pair) (*change, error) {
+func (r *reader) read(pair wheel.Pair) (*changedFile, error) {
 	modeChanged := pair.Old != nil && pair.New != nil && pair.Old.Executable != pair.New.Executable
 	if !modeChanged && pair.Identical() {
 		return nil, nil
 	}
 	var oldErr, newErr error
 	r.old.source, oldErr = pair.Old.Read(r.old.source)
-	r.next.source, newErr = pair.New.Read(r.next.source)
+	r.new.source, newErr = pair.New.Read(r.new.source)
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
 	}
-	if !modeChanged && pair.Old != nil && pair.New != nil && bytes.Equal(r.old.source, r.next.source) {
+	if !modeChanged && pair.Old != nil && pair.New != nil && bytes.Equal(r.old.source, r.new.source) {
 		return nil, nil
 	}
 
-	changed := &change{
-		ChangedFile: rules.ChangedFile{Pair: pair, NewSHA256: sha256.Sum256(r.next.source)},
-		listed:      list(pair, linediff.Count(r.old.source, r.next.source)),
+	changed := &changedFile{
+		ChangedFile: audit.ChangedFile{Pair: pair, NewSHA256: sha256.Sum256(r.new.source)},
+		listed:      listedFile(pair, linediff.Count(r.old.source, r.new.source)),
 	}
-	oldErr, newErr = r.old.parse(pair.Old), r.next.parse(pair.New)
-	if r.dense.Add(r.old.denseStatements()+r.next.denseStatements()) > maxDenseStatements {
+	oldErr, newErr = r.old.parse(pair.Old), r.new.parse(pair.New)
+	if r.dense.Add(r.old.denseStatements()+r.new.denseStatements()) > maxDenseStatements {
 		return nil, fmt.Errorf("%w: the changed files have over %d statements more than is usual for their size", wheel.ErrTooLarge, maxDenseStatements)
 	}
-	changed.OldFacts = r.old.share(pair.Old, oldErr, changed)
-	changed.NewFacts = r.next.share(pair.New, newErr, changed)
-	changed.judgement = cosmetic.Classify(r.old.with(pair.Old), r.next.with(pair.New))
+	changed.OldScan = r.old.share(pair.Old, oldErr, changed)
+	changed.NewScan = r.new.share(pair.New, newErr, changed)
+	changed.judgement = cosmetic.Classify(r.old.toClassify(pair.Old), r.new.toClassify(pair.New))
 	return changed, nil
 }
 
@@ -97,7 +97,7 @@ func (s *side) denseStatements() int64 {
 	return int64(max(s.module.Statements-len(s.source)/bytesPerStatement, 0))
 }
 
-func (s *side) with(file *wheel.File) cosmetic.Side {
+func (s *side) toClassify(file *wheel.File) cosmetic.Side {
 	return cosmetic.Side{File: file, Version: s.version, Source: s.source, Tree: s.module}
 }
 
@@ -110,8 +110,8 @@ func (s *side) parse(file *wheel.File) (err error) {
 	return err
 }
 
-// share shows the outcome of parse to the API model and to the scan for signs.
-func (s *side) share(file *wheel.File, err error, changed *change) callscan.Facts {
+// share shows the outcome of parse to the API model and to the scan for calls.
+func (s *side) share(file *wheel.File, err error, changed *changedFile) callscan.Facts {
 	if !isPython(file) {
 		return callscan.Facts{}
 	}
@@ -122,7 +122,7 @@ func (s *side) share(file *wheel.File, err error, changed *change) callscan.Fact
 	return callscan.Scan(s.source, s.module)
 }
 
-func list(pair wheel.Pair, stat linediff.Stat) report.File {
+func listedFile(pair wheel.Pair, stat linediff.Stat) report.File {
 	file := report.File{
 		Path: pair.Path(), Status: report.FileChanged,
 		Added: stat.Added, Removed: stat.Removed, Binary: stat.Binary, Approximate: stat.Approximate,

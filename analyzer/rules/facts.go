@@ -1,12 +1,20 @@
 package rules
 
-import "time"
+import (
+	"time"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
 
 // Facts is what is known of one upgrade. Each stage fills in the parts that it
 // knows, and a part that is left zero gives no finding.
 type Facts struct {
 	// Package is the canonical name, such as "pulumi-aws".
 	Package string
+
+	// These follow from the two releases alone.
+	Changes  []*report.Change
+	Contents Contents
 
 	// These come from the dependency files and the index. They can change while
 	// the releases stay the same, so their findings are never cached.

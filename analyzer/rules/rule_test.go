@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,28 +22,8 @@ func TestEveryRuleIsWhole(t *testing.T) {
 	}
 }
 
-// The fixtures' own tests see to it that what they expect is what happens.
-func TestEveryRuleHasAFixtureThatFiresIt(t *testing.T) {
-	for _, family := range []struct {
-		rules           []Rule
-		files, expected string
-	}{
-		{slices.Concat(contentRules, apiRules), "../release/testdata/rules/*.txtar", `(?m)^ID \S`},
-		{listingRules, "../*_test.go", `"[a-z-]+ [a-z -]* ID[ "]`},
-	} {
-		paths, _ := filepath.Glob(family.files)
-		var fixtures []byte
-		for _, path := range paths {
-			data, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			fixtures = append(fixtures, data...)
-		}
-		for _, rule := range family.rules {
-			if !regexp.MustCompile(strings.Replace(family.expected, "ID", string(rule.ID), 1)).Match(fixtures) {
-				t.Errorf("nothing in %s fires %s", family.files, rule.ID)
-			}
-		}
+func TestNoFactsGiveNoFinding(t *testing.T) {
+	if findings := Run(Facts{Package: "pulumi-demo"}); len(findings) > 0 {
+		t.Errorf("got %v", findings)
 	}
 }

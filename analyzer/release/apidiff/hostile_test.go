@@ -15,6 +15,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/wheeltest"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
@@ -33,8 +34,8 @@ func (f files) api(tb testing.TB) *sdk.API {
 
 func check(tb testing.TB, old, next files) ([]report.Finding, error) {
 	tb.Helper()
-	findings, _, err := rules.CheckAPI(old.api(tb), next.api(tb), slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(next)))
-	return findings, err
+	changes, err := apidiff.Compare(old.api(tb), next.api(tb), slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(next)))
+	return rules.Run(rules.Facts{Changes: changes}), err
 }
 
 // repeat joins count copies of a format, whose %[1]d counts them and whose
@@ -192,9 +193,9 @@ func TestLargeReleaseIsReadWholeWhenTheRootLosesSharedTypes(t *testing.T) {
 	}
 	old := maps.Clone(next)
 	old["demo/_inputs.py"] = ""
-	findings, _, err := rules.CheckAPI(old.api(t), next.api(t), []string{"demo/_inputs.py"})
+	changes, err := apidiff.Compare(old.api(t), next.api(t), []string{"demo/_inputs.py"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantSame(t, "critical findings", []string{"demo/net/vpc.py"}, atLevel(findings, report.Critical))
+	wantSame(t, "critical findings", []string{"demo/net/vpc.py"}, atLevel(rules.Run(rules.Facts{Changes: changes}), report.Critical))
 }

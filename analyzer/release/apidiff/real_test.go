@@ -31,7 +31,7 @@ func (u upgrade) compare(tb testing.TB) release.Result {
 
 func compareFiles(tb testing.TB, old, next string) release.Result {
 	tb.Helper()
-	result, err := release.Releases(tb.Context(), wheeltest.Open(tb, old), wheeltest.Open(tb, next))
+	result, err := release.Compare(tb.Context(), wheeltest.Open(tb, old), wheeltest.Open(tb, next))
 	if err != nil {
 		tb.Fatal(err)
 	}

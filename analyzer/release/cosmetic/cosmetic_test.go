@@ -19,7 +19,7 @@ const (
 
 func changedFiles(t *testing.T, oldPath, newPath string) []report.File {
 	t.Helper()
-	result, err := release.Releases(t.Context(), wheeltest.Open(t, oldPath), wheeltest.Open(t, newPath))
+	result, err := release.Compare(t.Context(), wheeltest.Open(t, oldPath), wheeltest.Open(t, newPath))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -27,8 +27,8 @@ func sdistWith(tb testing.TB, want string, entries ...entry) sample {
 	return sample{sdistName, sdistOf(tb, append([]entry{sdistInfo}, entries...)...), want}
 }
 
-func replaced(data []byte, old, next string) []byte {
-	return bytes.Replace(data, []byte(old), []byte(next), 1)
+func replaced(data []byte, from, to string) []byte {
+	return bytes.Replace(data, []byte(from), []byte(to), 1)
 }
 
 // withoutLastListing drops the last entry from a zip's directory and leaves its data.
@@ -85,8 +85,8 @@ func TestAmbiguousArchives(t *testing.T) {
 		release, err := readAll(s.filename, s.data)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := fmt.Sprint(release.Ambiguities); !strings.Contains(got, s.want) {
-			t.Errorf("%s: got %s, want %q", name, got, s.want)
+		} else if !slices.ContainsFunc(release.Ambiguities, func(a Ambiguity) bool { return strings.Contains(a.Reason(), s.want) }) {
+			t.Errorf("%s: got %v, want %q", name, release.Ambiguities, s.want)
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (r *Release) infoFolder() (string, error) {
 		return "", errors.New("not a wheel: it has no dist-info folder")
 	}
 	if len(folders) > 1 {
-		r.ambiguous("", "has several dist-info folders")
+		r.addAmbiguity(Ambiguity{Kind: severalInfoFolders})
 	}
 	own := slices.IndexFunc(folders, func(folder string) bool {
 		return strings.HasPrefix(r.Filename, strings.TrimSuffix(folder, ".dist-info")+"-")
@@ -108,7 +108,7 @@ func (r *Release) stripTopFolder() {
 	top, _, _ := strings.Cut(r.Files[0].Name, "/")
 	top += "/"
 	if slices.ContainsFunc(r.Files, func(f *File) bool { return !strings.HasPrefix(f.Name, top) }) {
-		r.ambiguous("", "has more than one top folder")
+		r.addAmbiguity(Ambiguity{Kind: severalTopFolders})
 	}
 	for _, file := range r.Files {
 		file.Name = strings.TrimPrefix(file.Name, top)
@@ -124,7 +124,7 @@ func (r *Release) sdistRoot() (root, eggInfo string) {
 		if strings.HasSuffix(folder, ".egg-info") && strings.Count(folder, "/") <= 1 && !IsAuxiliary(path.Dir(folder)) {
 			return path.Split(folder)
 		}
-		hasSrc = hasSrc || strings.HasPrefix(file.Name, "src/") && strings.HasSuffix(file.Name, ".py")
+		hasSrc = hasSrc || (strings.HasPrefix(file.Name, "src/") && strings.HasSuffix(file.Name, ".py"))
 		srcIsPackage = srcIsPackage || file.Name == "src/__init__.py"
 	}
 	if hasSrc && !srcIsPackage {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"deps.dev/util/pypi"
-	"deps.dev/util/semver"
+	pep440 "github.com/aquasecurity/go-pep440-version"
 )
 
 // Metadata is what a release says about itself, in its own spelling.
@@ -34,7 +34,7 @@ func (r *Release) readMetadata() error {
 			return ""
 		}
 		if len(values) > 1 {
-			r.ambiguous(file.Path, "states its "+name+" more than once")
+			r.addAmbiguity(Ambiguity{Name: file.Path, Kind: repeatedField, Detail: name})
 		}
 		return values[0]
 	}
@@ -122,21 +122,28 @@ func splitStem(stem string) (name, version string, ok bool) {
 	if i < 0 {
 		return "", "", false
 	}
-	_, err := semver.PyPI.Parse(stem[i+1:])
+	_, err := pep440.Parse(stem[i+1:])
 	return pypi.CanonPackageName(stem[:i]), stem[i+1:], err == nil
 }
 
 // checkIdentity requires the file's name, the dist-info folder's name and the
 // metadata to name one release.
 func (r *Release) checkIdentity() {
-	check := func(name, version string, ok bool) bool {
-		return !ok || name == pypi.CanonPackageName(r.Metadata.Name) && semver.PyPI.Compare(version, r.Metadata.Version) == 0
+	agrees := func(name, version string, ok bool) bool {
+		return !ok || (name == pypi.CanonPackageName(r.Metadata.Name) && isSameVersion(version, r.Metadata.Version))
 	}
-	reason := fmt.Sprintf("is named for another release than its metadata, which says %.80s %.80s", r.Metadata.Name, r.Metadata.Version)
-	if !check(r.namedInFilename()) {
-		r.ambiguous("", reason)
+	stated := fmt.Sprintf("%.80s %.80s", r.Metadata.Name, r.Metadata.Version)
+	if !agrees(r.namedInFilename()) {
+		r.addAmbiguity(Ambiguity{Kind: misnamedRelease, Detail: stated})
 	}
-	if folder := path.Dir(r.Info("METADATA").Path); !check(splitStem(strings.TrimSuffix(folder, ".dist-info"))) {
-		r.ambiguous(folder, reason)
+	if folder := path.Dir(r.Info("METADATA").Path); !agrees(splitStem(strings.TrimSuffix(folder, ".dist-info"))) {
+		r.addAmbiguity(Ambiguity{Name: folder, Kind: misnamedRelease, Detail: stated})
 	}
+}
+
+// isSameVersion knows that 1.0 is 1.0.0.
+func isSameVersion(a, b string) bool {
+	first, firstErr := pep440.Parse(a)
+	second, secondErr := pep440.Parse(b)
+	return a == b || (firstErr == nil && secondErr == nil && first.Equal(second))
 }

@@ -1,7 +1,6 @@
 package wheel
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,16 +9,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-const reasonNotRegular = "is a link or a device, not a file"
-
 // cleanNames spells each name as the place that an installer would write to.
 func (r *Release) cleanNames() {
 	for _, file := range r.Files {
 		switch name := file.Name; {
 		case path.IsAbs(name), strings.Contains("/"+name+"/", "/../"):
-			r.ambiguous(name, "may be written outside the folder that it is installed in")
+			r.addAmbiguity(Ambiguity{Name: name, Kind: escapingName})
 		case strings.ContainsAny(name, `\:`), strings.ContainsFunc(name, unicode.IsControl), strings.TrimRight(name, ". ") != name:
-			r.ambiguous(name, "has a name that systems read differently")
+			r.addAmbiguity(Ambiguity{Name: name, Kind: unportableName})
 		}
 		file.Name = path.Clean(file.Name)
 	}
@@ -33,7 +30,7 @@ func (r *Release) dropCollisions() {
 	keys := map[pairKey]bool{}
 	for i, file := range slices.Backward(r.Files) {
 		if paths[file.Path] || keys[file.key] {
-			r.ambiguous(file.Path, "is in the archive more than once")
+			r.addAmbiguity(Ambiguity{Name: file.Path, Kind: repeatedEntry})
 			r.Files[i] = nil
 			continue
 		}
@@ -43,7 +40,7 @@ func (r *Release) dropCollisions() {
 		}
 		place := foldPath(file.Path)
 		if other := byPlace[place]; other != nil {
-			r.ambiguous(file.Path, fmt.Sprintf("is the same file as %s on macOS or Windows", other.Path))
+			r.addAmbiguity(Ambiguity{Name: file.Path, Kind: collidingName, Detail: other.Path})
 		}
 		byPlace[place] = file
 	}
@@ -57,7 +54,7 @@ func (r *Release) dropCollisions() {
 			}
 			folders[folder] = true
 			if paths[folder] {
-				r.ambiguous(folder, "is both a file and a folder")
+				r.addAmbiguity(Ambiguity{Name: folder, Kind: fileAndFolder})
 			}
 		}
 	}

@@ -19,16 +19,16 @@ type pairKey struct {
 
 // Pairs matches the files of two releases by where they are installed, and
 // sorts them by Path. With no old release, every file is new.
-func Pairs(old, next *Release) []Pair {
+func Pairs(oldRelease, newRelease *Release) []Pair {
 	unmatched := map[pairKey]*File{}
-	if old != nil {
-		unmatched = make(map[pairKey]*File, len(old.Files))
-		for _, file := range old.Files {
+	if oldRelease != nil {
+		unmatched = make(map[pairKey]*File, len(oldRelease.Files))
+		for _, file := range oldRelease.Files {
 			unmatched[file.key] = file
 		}
 	}
-	pairs := make([]Pair, 0, len(next.Files))
-	for _, file := range next.Files {
+	pairs := make([]Pair, 0, len(newRelease.Files))
+	for _, file := range newRelease.Files {
 		pairs = append(pairs, Pair{Old: unmatched[file.key], New: file})
 		delete(unmatched, file.key)
 	}

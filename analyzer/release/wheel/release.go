@@ -1,5 +1,18 @@
 // Package wheel reads wheels and sdists in place, within fixed limits. Nothing
 // is ever unpacked to disk.
+//
+// Whatever its format, a release is a list of files by where they are installed.
+// These entries are all the one file "pulumi_demo/queue.py":
+//
+//	pulumi_demo/queue.py                               in a wheel
+//	pulumi_demo-1.0.data/purelib/pulumi_demo/queue.py  in a wheel's data folder
+//	pulumi_demo-1.1/src/pulumi_demo/queue.py           in an sdist
+//
+// So [Pairs] can match the files of any two releases, a wheel and an sdist too.
+//
+// What is compared must be what gets installed. Where an installer could see
+// other files than this package does, as when an entry is in the archive twice,
+// the release has an [Ambiguity].
 package wheel
 
 import (
@@ -35,14 +48,6 @@ const (
 	Wheel Format = "wheel"
 	Sdist Format = "sdist"
 )
-
-// Ambiguity is something that archive readers or installers disagree about.
-type Ambiguity struct {
-	// Name is the entry concerned, or empty for the archive as a whole.
-	Name string
-	// Reason completes a sentence that starts with the name.
-	Reason string
-}
 
 // Open reads a release's list of files and its metadata. The file's extension
 // decides its format, as it does for installers.
@@ -114,10 +119,4 @@ func (r *Release) Info(name string) *File {
 		}
 	}
 	return nil
-}
-
-func (r *Release) ambiguous(name, reason string) {
-	if len(r.Ambiguities) < maxAmbiguities {
-		r.Ambiguities = append(r.Ambiguities, Ambiguity{Name: name, Reason: reason})
-	}
 }

@@ -36,7 +36,7 @@ func (r *Release) listTar(archive *io.SectionReader) error {
 	}
 	// pip tries any archive as a zip first.
 	if _, err := readDirectory(archive); err == nil {
-		r.ambiguous("", "can also be read as a zip")
+		r.addAmbiguity(Ambiguity{Kind: alsoZip})
 	}
 	return nil
 }
@@ -76,10 +76,10 @@ func (r *Release) readTarEntries(entries *tar.Reader, archiveSize int64) error {
 		case tar.TypeXGlobalHeader:
 			// Python applies these to every later entry, and Go does not.
 			if header.PAXRecords["path"] != "" || header.PAXRecords["size"] != "" {
-				r.ambiguous("", "has a global header that changes its entries")
+				r.addAmbiguity(Ambiguity{Kind: globalHeaderApplies})
 			}
 		default:
-			r.ambiguous(name, reasonNotRegular)
+			r.addAmbiguity(Ambiguity{Name: name, Kind: notRegularFile})
 		}
 	}
 }
@@ -91,7 +91,7 @@ func (r *Release) checkTarEnd(stream io.Reader) error {
 		n, err := stream.Read(chunk)
 		switch {
 		case bytes.Count(chunk[:n], []byte{0}) < n, errors.Is(err, gzip.ErrHeader):
-			r.ambiguous("", "holds data after its last entry")
+			r.addAmbiguity(Ambiguity{Kind: dataAfterLastEntry})
 			return nil
 		case errors.Is(err, io.EOF):
 			return nil

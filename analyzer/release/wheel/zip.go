@@ -42,12 +42,12 @@ func (r *Release) addZipEntry(entry *zipEntry) {
 	header := entry.header
 	if strings.HasSuffix(header.Name, "/") {
 		if header.UncompressedSize64 > 0 {
-			r.ambiguous(header.Name, "is a folder with content")
+			r.addAmbiguity(Ambiguity{Name: header.Name, Kind: folderWithContent})
 		}
 		return
 	}
 	if header.Mode()&fs.ModeType != 0 {
-		r.ambiguous(header.Name, reasonNotRegular)
+		r.addAmbiguity(Ambiguity{Name: header.Name, Kind: notRegularFile})
 	}
 	r.Files = append(r.Files, &File{
 		Name: header.Name,
@@ -59,23 +59,23 @@ func (r *Release) addZipEntry(entry *zipEntry) {
 }
 
 // readDirectory lists a zip. archive/zip keeps every entry that it finds,
-// whatever count the archive declares, so its reading is rationed.
+// whatever count the archive declares, so its reading is limited.
 func readDirectory(archive *io.SectionReader) (*zip.Reader, error) {
-	rationed := &rationedReader{archive: archive, left: maxNameBytes}
-	directory, err := zip.NewReader(rationed, archive.Size())
+	limited := &limitedReaderAt{archive: archive, left: maxNameBytes}
+	directory, err := zip.NewReader(limited, archive.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, err
 	}
-	rationed.left = maxArchiveSize // each entry's DataOffset reads a little more
+	limited.left = maxArchiveSize // each entry's DataOffset reads a little more
 	return directory, nil
 }
 
-type rationedReader struct {
+type limitedReaderAt struct {
 	archive io.ReaderAt
 	left    int
 }
 
-func (r *rationedReader) ReadAt(p []byte, offset int64) (int, error) {
+func (r *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {
 	if r.left -= len(p); r.left < 0 {
 		return 0, tooLarge("its directory is over %d MiB", maxNameBytes>>20)
 	}

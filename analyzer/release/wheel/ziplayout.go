@@ -29,8 +29,6 @@ const (
 	unicodePathExtra = 0x7075
 )
 
-const reasonUnlisted = "holds data that its directory does not list"
-
 var little = binary.LittleEndian
 
 // zipWalk reads a zip from the front, as a streaming installer does.
@@ -56,25 +54,25 @@ func (r *Release) checkZipLayout(archive *io.SectionReader, entries []*zipEntry,
 		header := entry.header
 		listed, agrees := walk.entry(entry)
 		if !listed {
-			r.ambiguous("", reasonUnlisted)
+			r.addAmbiguity(Ambiguity{Kind: unlistedData})
 			return nil
 		}
 		if !agrees {
-			r.ambiguous(header.Name, "has a local header that disagrees with the directory")
+			r.addAmbiguity(Ambiguity{Name: header.Name, Kind: disagreeingHeader})
 		}
 		if hasSecondName(header.Name, header.Extra) {
-			r.ambiguous(header.Name, "has a second name, which only some installers use")
+			r.addAmbiguity(Ambiguity{Name: header.Name, Kind: secondName})
 		}
 		directorySize += int64(centralSize + len(header.Name) + len(header.Extra) + len(header.Comment))
 	}
 	if len(entries) > 0 && !walk.skip(centralSignature, directorySize) {
-		r.ambiguous("", reasonUnlisted)
+		r.addAmbiguity(Ambiguity{Kind: unlistedData})
 		return nil
 	}
 	walk.skip(end64Signature, end64Size)
 	if !walk.skip(endSignature, endSize+int64(len(comment))) || walk.position != archive.Size() ||
 		bytes.Contains([]byte(comment), []byte(endSignature)) {
-		r.ambiguous("", "holds data after its directory")
+		r.addAmbiguity(Ambiguity{Kind: dataAfterDirectory})
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package rules
+package release_test
 
 import (
 	"archive/zip"
@@ -42,15 +42,7 @@ func wheelWithMode(t *testing.T, mode fs.FileMode, files map[string]string) *whe
 // symbolsOfRule checks a release as newly added.
 func symbolsOfRule(t *testing.T, release *wheel.Release, rule report.RuleID) (symbols []string) {
 	t.Helper()
-	var changed []ChangedFile
-	for _, pair := range wheel.Pairs(nil, release) {
-		changed = append(changed, ChangedFile{Pair: pair})
-	}
-	findings, err := CheckContent(nil, release, changed)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, finding := range findings {
+	for _, finding := range run(t, nil, release).Findings {
 		if finding.Rule == rule {
 			symbols = append(symbols, finding.Symbol)
 		}
@@ -67,19 +59,20 @@ func TestProgramsAreKnownByContentAndMode(t *testing.T) {
 		0o644: {"demo/elf.json", "demo/windows.txt"},
 		0o755: {"demo/elf.json", "demo/tool", "demo/tool.py", "demo/windows.txt"},
 	} {
-		if diff := cmp.Diff(want, symbolsOfRule(t, wheelWithMode(t, mode, files), executableFile.ID)); diff != "" {
+		if diff := cmp.Diff(want, symbolsOfRule(t, wheelWithMode(t, mode, files), "executable-file")); diff != "" {
 			t.Errorf("mode %o: %s", mode, diff)
 		}
 	}
 }
 
 func TestAFloodOfOddFilesIsSummedUp(t *testing.T) {
+	const maxListed = 50
 	files := map[string]string{}
-	for i := range 3 * maxPerContentRule {
+	for i := range 3 * maxListed {
 		files[fmt.Sprintf("demo/%d.pyc", i)] = ""
 	}
-	symbols := symbolsOfRule(t, wheelWithMode(t, 0o644, files), executableFile.ID)
-	if len(symbols) != maxPerContentRule+1 || symbols[maxPerContentRule] != "demo" {
+	symbols := symbolsOfRule(t, wheelWithMode(t, 0o644, files), "executable-file")
+	if len(symbols) != maxListed+1 || symbols[0] != "demo" {
 		t.Errorf("got %q", symbols)
 	}
 }

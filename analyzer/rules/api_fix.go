@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// This file words what to write instead, where the releases give evidence for it.
+
+func removalFix(change *report.Change) string {
+	var parts []string
+	if change.Successor != nil {
+		parts = append(parts, successorFix(change))
+	}
+	if change.Deprecation != "" && change.Deprecation != sdk.UnexplainedDeprecation {
+		parts = append(parts, "the old release said: "+oneLine(change.Deprecation))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func successorFix(change *report.Change) string {
+	name := change.Successor.Symbol
+	switch change.Successor.Evidence {
+	case report.Alias:
+		if change.Subject == report.Module {
+			return fmt.Sprintf("use %s, which has aliases for most of its resources", name)
+		}
+		return fmt.Sprintf("use %s, which has an alias for it", name)
+	case report.SamePlace:
+		return fmt.Sprintf("use %s, which took its place", name)
+	case report.Moved:
+		if change.Subject == report.Module {
+			return "import its names from " + name
+		}
+	case report.RelatedName:
+		return fmt.Sprintf("perhaps replaced by %s, which is new and has the same type", name)
+	case report.SimilarName:
+		switch {
+		case change.Flip.NowList:
+			return fmt.Sprintf("use %s, which is a list", name)
+		case change.Flip.NowSingle:
+			return fmt.Sprintf("use %s, which is one value, not a list", name)
+		default:
+			return "likely renamed to " + name
+		}
+	}
+	return "use " + name
+}
+
+// retypedFix has advice only for a value that became a list of such values, or the reverse.
+func retypedFix(change *report.Change) string {
+	var give, read string
+	switch flip := change.Flip; {
+	case flip.NowList && flip.SameItem:
+		give, read = "wrap the value in a list", "index or loop over it when reading"
+	case flip.NowSingle && flip.SameItem:
+		give, read = "give one value, not a list", "read it without an index"
+	default:
+		return ""
+	}
+	switch change.Sides &^ report.State {
+	case report.Input:
+		return give
+	case report.Output:
+		return read
+	default:
+		return give + ", and " + read
+	}
+}

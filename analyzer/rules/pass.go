@@ -1,0 +1,80 @@
+package rules
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// Pass is one rule's turn at the facts. Its Check reports through it.
+type Pass struct {
+	*Facts
+	rule     Rule
+	findings []report.Finding
+	// listed counts the findings that report has kept, and omitted holds the IDs of the rest.
+	listed  int
+	omitted []string
+}
+
+// changes yields the changes of a kind: of the given subjects, or else of any.
+func (p *Pass) changes(kind report.ChangeKind, subjects ...report.Subject) iter.Seq[*report.Change] {
+	return func(yield func(*report.Change) bool) {
+		for _, change := range p.Changes {
+			isWanted := change.Kind == kind && (len(subjects) == 0 || slices.Contains(subjects, change.Subject))
+			if isWanted && !yield(change) {
+				return
+			}
+		}
+	}
+}
+
+// reportChange words a change. There is no limit to such findings, since a
+// line of the repository may be hit by any of them.
+func (p *Pass) reportChange(change *report.Change, message, fix string) {
+	finding := report.NewChangeFinding(p.rule.ID, p.rule.Level, change)
+	finding.Message, finding.Fix = message, fix
+	p.findings = append(p.findings, finding)
+}
+
+// found is what a rule has to say of a fact that is not a change.
+type found struct {
+	symbol string
+	// message completes a sentence that starts with the symbol.
+	message string
+	origin  report.Origin
+	// identity is whatever a reviewer would have to judge afresh if it differed,
+	// such as an address or a file's hash. The ID is made from it and the symbol,
+	// so it holds none of our wording and no line number.
+	identity []string
+}
+
+// inFile is a finding whose symbol is one of the new release's files. line may be 0.
+func inFile(path string, line int, message string, identity ...string) found {
+	return found{symbol: path, message: message, origin: report.Origin{Path: path, NewLine: line}, identity: identity}
+}
+
+// maxListed keeps a release with thousands of odd files readable.
+const maxListed = 50
+
+func (p *Pass) report(f found) {
+	finding := report.NewFinding(p.rule.ID, p.rule.Level, f.symbol, f.identity...)
+	if p.listed == maxListed {
+		p.omitted = append(p.omitted, string(finding.ID))
+		return
+	}
+	finding.Message, finding.Origin = f.message, f.origin
+	p.findings = append(p.findings, finding)
+	p.listed++
+}
+
+// sumUpOmitted adds one finding for all that were past maxListed. Its ID comes
+// from theirs, so that accepting it accepts no others.
+func (p *Pass) sumUpOmitted() {
+	if len(p.omitted) > 0 {
+		finding := report.NewFinding(p.rule.ID, p.rule.Level, p.Package, p.omitted...)
+		finding.Message = fmt.Sprintf("has %d more findings of this kind", len(p.omitted))
+		p.findings = append(p.findings, finding)
+	}
+}
