@@ -6,16 +6,16 @@ import (
 	"sync"
 )
 
-// batch gathers the changes that arrive during one commit into the next. SQLite
+// batch gathers the writes that arrive during one commit into the next. SQLite
 // has one writer, so without it a burst of webhooks would wait for one flush of
 // the disk each.
 type batch struct {
 	mutex    sync.Mutex
-	waiting  [len(laneShares)][]*pendingChange
+	waiting  [len(laneShares)][]*pendingWrite
 	draining bool
 }
 
-// lane keeps one kind of change from waiting behind a flood of another.
+// lane keeps one kind of write from waiting behind a flood of another.
 type lane int
 
 const (
@@ -24,7 +24,7 @@ const (
 	jobLane
 )
 
-// laneShares is how many changes of each lane go into one commit. GitHub is
+// laneShares is how many writes of each lane go into one commit. GitHub is
 // waiting for a request to be stored, and nobody for a job.
 var laneShares = [...]int{leaseLane: 1, requestLane: 64, jobLane: 8}
 
@@ -34,40 +34,40 @@ const maxWaitingRequests = 1024
 var errOverloaded = errors.New("too many requests are waiting to be stored")
 
 // add reports whether the caller must start a drain.
-func (b *batch) add(lane lane, change *pendingChange) bool {
+func (b *batch) add(lane lane, write *pendingWrite) bool {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if lane == requestLane && len(b.waiting[lane]) >= maxWaitingRequests {
-		change.result <- errOverloaded
+		write.result <- errOverloaded
 		return false
 	}
-	b.waiting[lane] = append(b.waiting[lane], change)
+	b.waiting[lane] = append(b.waiting[lane], write)
 	idle := !b.draining
 	b.draining = true
 	return idle
 }
 
-func (b *batch) take() (changes []*pendingChange) {
+func (b *batch) take() (writes []*pendingWrite) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	for lane, waiting := range b.waiting {
 		count := min(len(waiting), laneShares[lane])
-		changes = append(changes, waiting[:count]...)
+		writes = append(writes, waiting[:count]...)
 		b.waiting[lane] = slices.Delete(waiting, 0, count)
 	}
-	b.draining = len(changes) > 0
-	return changes
+	b.draining = len(writes) > 0
+	return writes
 }
 
 func (d *database) drain() {
-	for changes := d.batch.take(); len(changes) > 0; changes = d.batch.take() {
-		shared := d.commit(changes...)
-		for _, change := range changes {
-			if shared != nil && len(changes) > 1 {
-				// One change's failure must not fail its neighbours.
-				change.result <- d.commit(change)
+	for writes := d.batch.take(); len(writes) > 0; writes = d.batch.take() {
+		shared := d.commit(writes...)
+		for _, write := range writes {
+			if shared != nil && len(writes) > 1 {
+				// One write's failure must not fail its neighbours.
+				write.result <- d.commit(write)
 			} else {
-				change.result <- shared
+				write.result <- shared
 			}
 		}
 	}

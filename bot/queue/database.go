@@ -37,9 +37,8 @@ type database struct {
 	*sql.DB
 	driver  riverdriver.Driver[*sql.Tx]
 	dialect goose.Dialect
-	// These are SQL: the database's own clock, in our form and in River's, and
-	// the node that took a row of river_job.
-	now, riverNow, lastWorker string
+	// now is SQL for the database's own clock, in Unix milliseconds.
+	now string
 	// listener is set for PostgreSQL, and batch for SQLite.
 	listener *pgxpool.Pool
 	batch    *batch
@@ -75,8 +74,7 @@ func openSQLite(dir string) (*database, error) {
 	pool.SetMaxOpenConns(1)
 	return &database{
 		DB: pool, driver: riversqlite.New(pool), dialect: goose.DialectSQLite3, batch: &batch{},
-		now: "unixepoch() * 1000", riverNow: "datetime('now', 'subsec')",
-		lastWorker: "json_extract(attempted_by, '$[#-1]')",
+		now: "unixepoch() * 1000",
 	}, nil
 }
 
@@ -95,8 +93,7 @@ func openPostgres(ctx context.Context, address string) (*database, error) {
 	pool.SetMaxIdleConns(postgresConnections)
 	return &database{
 		DB: pool, driver: riverdatabasesql.NewWithPgxListener(pool, listener), dialect: goose.DialectPostgres, listener: listener,
-		now: "CAST(extract(epoch FROM now()) * 1000 AS BIGINT)", riverNow: "now()",
-		lastWorker: "attempted_by[cardinality(attempted_by)]",
+		now: "CAST(extract(epoch FROM now()) * 1000 AS BIGINT)",
 	}, nil
 }
 
@@ -126,6 +123,10 @@ func (d *database) migrate(ctx context.Context, logger *slog.Logger) error {
 	}
 	if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
 		return err
+	}
+	// Migrate passes over versions that it does not know, which this does not.
+	if _, err := migrator.ExistingVersions(ctx); err != nil {
+		return fmt.Errorf("its job tables are newer than this program; run the newer wheelwatch: %w", err)
 	}
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {

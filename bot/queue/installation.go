@@ -23,7 +23,12 @@ func (q *Queue) Resume(ctx context.Context, installationID int64) error {
 	if err := q.db.exec(ctx, `DELETE FROM pauses WHERE installation_id = $1`, installationID); err != nil {
 		return err
 	}
-	return q.wake(ctx, `installation_id = $1`, installationID)
+	rows, err := q.db.QueryContext(ctx, selectOwedJobs+` AND installation_id = $1`, installationID)
+	waiting, err := collect(rows, err, owedJobFields)
+	if err != nil {
+		return err
+	}
+	return q.wake(ctx, waiting)
 }
 
 // ForgetInstallation drops all that is stored about an installation, and cancels its jobs.

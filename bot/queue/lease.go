@@ -2,7 +2,6 @@ package queue
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"sync"
 	"time"
@@ -62,21 +61,4 @@ func (q *Queue) renewLease(ctx context.Context) error {
 
 func (q *Queue) releaseLease(ctx context.Context) error {
 	return q.db.exec(ctx, `DELETE FROM nodes WHERE id = $1`, q.river.ID())
-}
-
-// rescue frees the jobs of dead nodes. River has no call that takes back a
-// running job, so this writes to its table.
-func (q *Queue) rescue(ctx context.Context) error {
-	var rescued bool
-	err := q.db.write(ctx, func(ctx context.Context, tx *sql.Tx) (err error) {
-		rescued, err = changed(tx.ExecContext(ctx, `
-			UPDATE river_job SET state = 'available'
-			WHERE state = 'running' AND `+q.db.lastWorker+` NOT IN (SELECT id FROM nodes WHERE seen_at > `+q.db.now+` - $1)`,
-			leaseLength.Milliseconds()))
-		return err
-	})
-	if rescued && err == nil {
-		q.logger.WarnContext(ctx, "resuming the jobs of a node that stopped")
-	}
-	return err
 }

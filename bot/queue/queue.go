@@ -3,7 +3,21 @@
 // Every request is about a subject, such as a pull request. A subject has at
 // most one job, which is handed all the requests that have gathered and the
 // state that its last run saved. A request that arrives during a run causes
-// another, so the newest is never lost and a flood is merged.
+// another, so the newest is never lost and a flood is merged:
+//
+//	Add(pull/7, "opened")    a job is inserted; its run is handed ["opened"]
+//	Add(pull/7, "push 1")    the job is running, so the request is only stored
+//	Add(pull/7, "push 2")    likewise
+//	the run ends             it saves its state, sees newer requests and inserts a job
+//	the next run starts      with that state and ["push 1", "push 2"]
+//
+// River alone would drop both pushes, as duplicates of a running job. So requests
+// and state live in tables of our own (migrations/), and a River job holds only
+// the subject's key. Whoever changes a subject's requests or job locks its row first.
+//
+// Replicas share the database. Each holds a lease (lease.go), and the jobs of one
+// whose lease has run out go to the others. Runs are numbered, and only a
+// subject's newest run can save, so a node that was merely cut off does no harm.
 package queue
 
 import (
@@ -133,25 +147,6 @@ func (q *Queue) Stop(ctx context.Context) error {
 func (q *Queue) Ping(ctx context.Context) error {
 	var one int
 	return q.db.QueryRowContext(ctx, `SELECT 1`).Scan(&one)
-}
-
-// Backlog counts the unfinished jobs of all nodes.
-type Backlog struct {
-	Running int
-	// Due jobs wait for a worker, and Delayed ones for their time.
-	Due, Delayed int
-}
-
-// Backlog counts the unfinished jobs.
-func (q *Queue) Backlog(ctx context.Context) (Backlog, error) {
-	var backlog Backlog
-	err := q.db.QueryRowContext(ctx, `
-		SELECT count(*) FILTER (WHERE state = 'running'),
-		       count(*) FILTER (WHERE state <> 'running' AND scheduled_at <= `+q.db.riverNow+`),
-		       count(*) FILTER (WHERE state <> 'running' AND scheduled_at > `+q.db.riverNow+`)
-		FROM river_job WHERE state IN ('available', 'retryable', 'running')`,
-	).Scan(&backlog.Running, &backlog.Due, &backlog.Delayed)
-	return backlog, err
 }
 
 // Mark returns how far the named scan has come, or the zero time.

@@ -356,7 +356,7 @@ func TestPruningSparesWhatIsStillOwed(t *testing.T) {
 	})
 }
 
-func TestAFailedChangeDoesNotFailThoseCommittedWithIt(t *testing.T) {
+func TestAFailedWriteDoesNotFailThoseCommittedWithIt(t *testing.T) {
 	onEachDatabase(t, func(c cluster) {
 		q := c.open(nil)
 		var writers sync.WaitGroup
@@ -368,23 +368,23 @@ func TestAFailedChangeDoesNotFailThoseCommittedWithIt(t *testing.T) {
 					return errors.Join(err, refusal)
 				})
 				if (err != nil) != (refusal != nil) {
-					c.Errorf("change %d: %v", i, err)
+					c.Errorf("write %d: %v", i, err)
 				}
 			})
 		}
 		writers.Wait()
 		if rows := c.count(q, "marks"); rows != 30 {
-			c.Errorf("%d changes took effect, want 30", rows)
+			c.Errorf("%d writes took effect, want 30", rows)
 		}
 	})
 }
 
 func TestAFloodOfRequestsIsShedAndStarvesNothing(t *testing.T) {
 	var waiting batch
-	pending := func(lane lane) *pendingChange {
-		change := &pendingChange{result: make(chan error, 1)}
-		waiting.add(lane, change)
-		return change
+	pending := func(lane lane) *pendingWrite {
+		write := &pendingWrite{result: make(chan error, 1)}
+		waiting.add(lane, write)
+		return write
 	}
 	for range maxWaitingRequests {
 		pending(requestLane)
@@ -394,7 +394,7 @@ func TestAFloodOfRequestsIsShedAndStarvesNothing(t *testing.T) {
 		t.Error("a request past the limit was not refused")
 	}
 	if next := waiting.take(); !slices.Contains(next, lease) || !slices.Contains(next, job) || len(next) != laneShares[requestLane]+2 {
-		t.Errorf("the next commit has %d changes", len(next))
+		t.Errorf("the next commit has %d writes", len(next))
 	}
 }
 
@@ -419,6 +419,15 @@ func TestANewerSchemaIsRefused(t *testing.T) {
 	onEachDatabase(t, func(c cluster) {
 		c.must(c.open(nil).db.exec(c.Context(), `INSERT INTO wheelwatch_migrations (version_id, is_applied) VALUES (999, true)`))
 		if _, err := Open(c.Context(), c.options); err == nil || !strings.Contains(err.Error(), "version 999") {
+			c.Errorf("Open = %v", err)
+		}
+	})
+}
+
+func TestANewerRiverSchemaIsRefused(t *testing.T) {
+	onEachDatabase(t, func(c cluster) {
+		c.must(c.open(nil).db.exec(c.Context(), `INSERT INTO river_migration (line, version) VALUES ('main', 999)`))
+		if _, err := Open(c.Context(), c.options); err == nil || !strings.Contains(err.Error(), "run the newer wheelwatch") {
 			c.Errorf("Open = %v", err)
 		}
 	})

@@ -70,13 +70,16 @@ func (q *Queue) WithHead(ctx context.Context, repositoryID int64, head string) (
 	return collect(rows, err, keyFields)
 }
 
+// unfinishedStates are those in which a River job will still run, or is running.
+var unfinishedStates = []rivertype.JobState{
+	rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable,
+	rivertype.JobStateRunning, rivertype.JobStateScheduled,
+}
+
 // schedule makes sure that a subject has a job that runs within delay. The
 // caller holds the subject's row.
 func (q *Queue) schedule(ctx context.Context, tx *sql.Tx, key Key, delay time.Duration) error {
-	options := &river.InsertOpts{UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
-		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable,
-		rivertype.JobStateRunning, rivertype.JobStateScheduled,
-	}}}
+	options := &river.InsertOpts{UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: unfinishedStates}}
 	due := time.Now().Add(delay)
 	if delay > 0 {
 		options.ScheduledAt = due

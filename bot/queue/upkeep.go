@@ -4,7 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"maps"
+	"slices"
 	"time"
+
+	"github.com/riverqueue/river"
 )
 
 const (
@@ -29,27 +33,55 @@ func (q *Queue) every(ctx context.Context, interval time.Duration, name string, 
 	})
 }
 
-// sweep replaces the jobs that River discarded while work was still owed.
-func (q *Queue) sweep(ctx context.Context) error {
-	return q.wake(ctx, `NOT EXISTS (SELECT 1 FROM river_job WHERE id = job_id AND finalized_at IS NULL)`)
+// owedJob is a subject that is owed work, with the River job that should do it.
+type owedJob struct {
+	Key
+	jobID int64
 }
 
-// wake runs now the subjects that are owed work and meet an SQL condition.
-func (q *Queue) wake(ctx context.Context, condition string, arguments ...any) error {
-	rows, err := q.db.QueryContext(ctx, `SELECT repository_id, name FROM subjects WHERE job_id IS NOT NULL AND `+condition, arguments...)
-	keys, err := collect(rows, err, keyFields)
+const selectOwedJobs = `SELECT repository_id, name, job_id FROM subjects WHERE job_id IS NOT NULL`
+
+func owedJobFields(owed *owedJob) []any { return append(keyFields(&owed.Key), &owed.jobID) }
+
+// sweep replaces the jobs that River discarded while work was still owed.
+func (q *Queue) sweep(ctx context.Context) error {
+	rows, err := q.db.QueryContext(ctx, selectOwedJobs)
+	all, err := collect(rows, err, owedJobFields)
 	if err != nil {
 		return err
 	}
-	for _, key := range keys {
+	const jobsPerQuery = 500
+	for some := range slices.Chunk(all, jobsPerQuery) {
+		lost := map[int64]owedJob{}
+		for _, owed := range some {
+			lost[owed.jobID] = owed
+		}
+		unfinished, err := q.river.JobList(ctx,
+			river.NewJobListParams().IDs(slices.Collect(maps.Keys(lost))...).States(unfinishedStates...).First(jobsPerQuery))
+		if err != nil {
+			return err
+		}
+		for _, job := range unfinished.Jobs {
+			delete(lost, job.ID)
+		}
+		if err := q.wake(ctx, slices.Collect(maps.Values(lost))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wake makes subjects run now, unless they have moved on to another job meanwhile.
+func (q *Queue) wake(ctx context.Context, jobs []owedJob) error {
+	for _, owed := range jobs {
 		if err := q.db.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
 			// The update changes nothing, and locks the row.
-			owed, err := changed(tx.ExecContext(ctx,
-				`UPDATE subjects SET want = want WHERE repository_id = $1 AND name = $2 AND job_id IS NOT NULL`, key.RepositoryID, key.Name))
-			if err != nil || !owed {
+			stillOwed, err := changed(tx.ExecContext(ctx,
+				`UPDATE subjects SET want = want WHERE repository_id = $1 AND name = $2 AND job_id = $3`, owed.RepositoryID, owed.Name, owed.jobID))
+			if err != nil || !stillOwed {
 				return err
 			}
-			return q.schedule(ctx, tx, key, 0)
+			return q.schedule(ctx, tx, owed.Key, 0)
 		}); err != nil {
 			return err
 		}
