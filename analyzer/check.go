@@ -32,9 +32,6 @@ type Proposal struct {
 	Fresh bool
 }
 
-// Change is a Proposal.
-type Change = Proposal
-
 // Result is a finished report, and the settings that say what to do with it.
 type Result struct {
 	Report   report.Report

@@ -1,5 +1,16 @@
-// Package bot is the GitHub App's server. It verifies webhooks and stores them
-// in the queue, whose jobs package review runs.
+// Package bot is the GitHub App's server. It answers a webhook as soon as the
+// request is stored, and does the work from the queue, so that a slow review or a
+// restart loses nothing. When Dependabot opens pull request 7:
+//
+//	webhook.go   POST /webhook is read and its signature verified
+//	events.go    the event becomes a request for the subject "pull/7"; GitHub gets 202
+//	queue/       a job for that subject starts, on this node or another
+//	review/      the job runs the analyzer, and writes the comment and the check run
+//	github/      makes its calls to GitHub
+//	web/         serves the diff page that the comment links to
+//
+// Had the server been down, redeliver.go would have asked GitHub to send the
+// webhook again. Package setup registers the App in the first place.
 package bot
 
 import (
@@ -25,7 +36,7 @@ import (
 // review is spent waiting for GitHub.
 const defaultWorkers = 16
 
-// Analyzer checks changes and reopens their releases. An *analyzer.Analyzer is one.
+// Analyzer checks proposals and reopens their releases. An *analyzer.Analyzer is one.
 type Analyzer interface {
 	review.Analyzer
 	web.Reopener

@@ -1,16 +1,17 @@
 package bot
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/wheelwatch/wheelwatch/bot/github"
+	gogithub "github.com/google/go-github/v62/github"
+
 	"github.com/wheelwatch/wheelwatch/bot/queue"
 	"github.com/wheelwatch/wheelwatch/bot/review"
 )
@@ -27,138 +28,137 @@ var wantedActions = map[string][]string{
 
 func isWanted(event, action string) bool { return slices.Contains(wantedActions[event], action) }
 
-// event is the little that is read from any payload. go-github's own types refuse
-// real payloads for the sake of fields that are of no use here.
-type event struct {
-	Action       string
-	Installation struct{ ID int64 }
-	Repository   github.RepositoryInfo
+// appEvent is what all of go-github's events for an App have.
+type appEvent interface {
+	GetAction() string
+	GetInstallation() *gogithub.Installation
+}
 
-	Number      int
-	PullRequest pullReference `json:"pull_request"`
-	Changes     struct{ Base *struct{} }
+// repositoryEvent is an event about something in a repository.
+type repositoryEvent interface {
+	appEvent
+	GetRepo() *gogithub.Repository
+}
 
-	Issue struct {
-		Number      int
-		State       string
-		PullRequest *struct{} `json:"pull_request"`
-	}
-	Comment struct {
-		ID        int64
-		Body      string
-		CreatedAt time.Time `json:"created_at"`
-		User      struct{ Login, Type string }
-	}
-
+// checkRunEvent leaves out the run's App and suite. GitHub's own examples of a
+// re-run date them "2018-04-25 20:42:10", at which go-github stops decoding.
+type checkRunEvent struct {
+	gogithub.CheckRunEvent
 	CheckRun struct {
-		checked
-		Name       string
 		ExternalID string `json:"external_id"`
 	} `json:"check_run"`
-	CheckSuite checked           `json:"check_suite"`
-	MergeGroup review.MergeGroup `json:"merge_group"`
 }
 
-// checked is what a check run or a check suite says that it is about.
-type checked struct {
-	HeadSHA      string          `json:"head_sha"`
-	PullRequests []pullReference `json:"pull_requests"`
-}
-
-type pullReference struct {
-	Number int
-	Head   struct{ SHA string }
-	Base   struct{ Repo struct{ ID int64 } }
+// parseEvent decodes a delivery whose event is one of wantedActions.
+func parseEvent(hook delivery) (appEvent, error) {
+	event := gogithub.EventForType(hook.event).(appEvent)
+	if hook.event == "check_run" {
+		event = &checkRunEvent{}
+	}
+	err := json.Unmarshal(hook.payload, event)
+	// go-github takes every custom property for a string, but a multi-select one is
+	// a list: "custom_properties": {"teams": ["a", "b"]}. Unmarshal skips it and
+	// decodes the rest, which ParseWebHook would throw away.
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && strings.Contains(mismatch.Field, "custom_properties") {
+		err = nil
+	}
+	return event, err
 }
 
 // handle stores what a delivery asks for. It never calls GitHub.
 func (b *Bot) handle(ctx context.Context, hook delivery) (disposition, error) {
-	var e event
-	if err := json.Unmarshal(hook.payload, &e); err != nil {
+	event, err := parseEvent(hook)
+	if err != nil {
 		return "", fmt.Errorf("%w: %w", errMalformed, err)
 	}
-	if !isWanted(hook.event, e.Action) || e.Installation.ID == 0 {
+	// GitHub's description makes the installation optional, as a repository's own webhook has none.
+	if !isWanted(hook.event, event.GetAction()) || event.GetInstallation() == nil {
 		return ignored, nil
 	}
-	if hook.event == "installation" {
-		return stored, b.changeInstallation(ctx, e.Installation.ID, e.Action)
+
+	switch event := event.(type) {
+	case *gogithub.InstallationEvent:
+		return stored, b.updateInstallation(ctx, event)
+	case *gogithub.PullRequestEvent:
+		return b.storePullRequest(ctx, hook, event)
+	case *gogithub.IssueCommentEvent:
+		return b.storeCommand(ctx, hook, event)
+	case *gogithub.MergeGroupEvent:
+		return b.storeMergeGroup(ctx, hook, event)
+	case *gogithub.CheckSuiteEvent:
+		return b.storeRerunAll(ctx, hook, event)
+	case *checkRunEvent:
+		if name, ours := review.NameInExternalID(event.CheckRun.ExternalID); ours {
+			return b.store(ctx, hook, event, review.Request{Kind: review.Recheck}, name)
+		}
 	}
-	if e.Repository.FullName == "" {
+	return ignored, nil
+}
+
+func (b *Bot) storePullRequest(ctx context.Context, hook delivery, event *gogithub.PullRequestEvent) (disposition, error) {
+	// Of all edits, only another base branch changes what the pull request proposes.
+	if event.GetAction() == "edited" && event.GetChanges().GetBase() == nil {
+		return ignored, nil
+	}
+	pull := event.GetPullRequest()
+	request := review.Request{Kind: review.Changed, Head: pull.GetHead().GetSHA()}
+	return b.store(ctx, hook, event, request, review.PullName(pull.GetNumber()))
+}
+
+func (b *Bot) storeCommand(ctx context.Context, hook delivery, event *gogithub.IssueCommentEvent) (disposition, error) {
+	issue, comment := event.GetIssue(), event.GetComment()
+	kind, isCommand := review.ParseCommand(comment.GetBody())
+	onOpenPull := issue.GetPullRequestLinks() != nil && issue.GetState() != "closed"
+	if !isCommand || !onOpenPull || comment.GetUser().GetType() == "Bot" {
+		return ignored, nil
+	}
+	request := review.Request{Kind: kind, Comment: &review.Comment{
+		ID: comment.GetID(), Author: comment.GetUser().GetLogin(), CreatedAt: comment.GetCreatedAt().Time,
+	}}
+	return b.store(ctx, hook, event, request, review.PullName(issue.GetNumber()))
+}
+
+func (b *Bot) storeMergeGroup(ctx context.Context, hook delivery, event *gogithub.MergeGroupEvent) (disposition, error) {
+	group, repository := event.GetMergeGroup(), event.GetRepo()
+	request := review.Request{Kind: review.Changed, Group: &review.MergeGroup{
+		HeadSHA: group.GetHeadSHA(), HeadRef: group.GetHeadRef(), BaseSHA: group.GetBaseSHA(),
+		RepositoryURL: repository.GetHTMLURL(), Private: repository.GetPrivate(), Destroyed: event.GetAction() == "destroyed",
+	}}
+	return b.store(ctx, hook, event, request, review.GroupName(group.GetHeadSHA()))
+}
+
+// storeRerunAll answers the button "Re-run all checks", which names a commit.
+func (b *Bot) storeRerunAll(ctx context.Context, hook delivery, event *gogithub.CheckSuiteEvent) (disposition, error) {
+	suite, repositoryID := event.GetCheckSuite(), event.GetRepo().GetID()
+	if suite == nil {
 		return "", errMalformed
 	}
-	if e.Repository.ID == 0 { // it only keys the queue, which the name can do until a rename
-		sum := sha256.Sum256([]byte(e.Repository.FullName))
-		e.Repository.ID = -int64(binary.BigEndian.Uint64(sum[:]) >> 12)
+	var names []string
+	for _, pull := range suite.PullRequests {
+		// A fork's suite also lists the pull requests that lead from it to its parent.
+		if pull.GetBase().GetRepo().GetID() == repositoryID {
+			names = append(names, review.PullName(pull.GetNumber()))
+		}
 	}
-
-	names, request := e.request(hook.event)
-	var err error
-	switch {
-	case hook.event == "check_suite":
-		names, err = b.subjectsOf(ctx, e.Repository.ID, e.CheckSuite)
-	case hook.event == "check_run" && len(names) == 0 && e.CheckRun.Name == review.CheckName:
-		names, err = b.subjectsOf(ctx, e.Repository.ID, e.CheckRun.checked)
-	}
+	// GitHub names no pull request from a fork, and no merge group, but we have seen them.
+	keys, err := b.queue.WithHead(ctx, repositoryID, suite.GetHeadSHA())
 	if err != nil {
 		return "", err
 	}
-	return b.store(ctx, hook, &e, names, request)
-}
-
-// subjectsOf also asks the queue, because GitHub names no pull request from a fork, and no merge group.
-func (b *Bot) subjectsOf(ctx context.Context, repositoryID int64, check checked) (names []string, err error) {
-	for _, pull := range check.PullRequests {
-		if cmp.Or(pull.Base.Repo.ID, repositoryID) == repositoryID { // others are pull requests to another repository
-			names = append(names, review.PullName(pull.Number))
-		}
-	}
-	if check.HeadSHA == "" {
-		return names, nil
-	}
-	keys, err := b.queue.WithHead(ctx, repositoryID, check.HeadSHA)
 	for _, key := range keys {
 		names = append(names, key.Name)
 	}
-	return names, err
+	return b.store(ctx, hook, event, review.Request{Kind: review.Recheck}, names...)
 }
 
-// request returns what an event asks for, and of which subjects, if of any.
-func (e *event) request(eventName string) (names []string, request review.Request) {
-	switch eventName {
-	case "pull_request":
-		request = review.Request{Kind: review.Changed, Head: e.PullRequest.Head.SHA}
-		if number := cmp.Or(e.PullRequest.Number, e.Number); number > 0 && (e.Action != "edited" || e.Changes.Base != nil) {
-			names = append(names, review.PullName(number))
-		}
-	case "issue_comment":
-		kind, isCommand := review.ParseCommand(e.Comment.Body)
-		request = review.Request{Kind: kind, Comment: &review.Comment{
-			ID: e.Comment.ID, Author: e.Comment.User.Login, CreatedAt: e.Comment.CreatedAt,
-		}}
-		if isCommand && e.Issue.PullRequest != nil && e.Issue.State != "closed" && e.Comment.User.Type != "Bot" {
-			names = append(names, review.PullName(e.Issue.Number))
-		}
-	case "check_run":
-		request = review.Request{Kind: review.Recheck}
-		if name, ours := review.NameInExternalID(e.CheckRun.ExternalID); ours {
-			names = append(names, name)
-		}
-	case "check_suite":
-		request = review.Request{Kind: review.Recheck}
-	case "merge_group":
-		group := e.MergeGroup
-		group.RepositoryURL, group.Private, group.Destroyed = e.Repository.HTMLURL, e.Repository.Private, e.Action == "destroyed"
-		request = review.Request{Kind: review.Changed, Group: &group}
-		if group.HeadSHA != "" {
-			names = append(names, review.GroupName(group.HeadSHA))
-		}
-	}
-	return names, request
-}
-
-func (b *Bot) store(ctx context.Context, hook delivery, e *event, names []string, request review.Request) (disposition, error) {
+// store adds a request to each of the named subjects.
+func (b *Bot) store(ctx context.Context, hook delivery, event repositoryEvent, request review.Request, names ...string) (disposition, error) {
 	if len(names) == 0 {
 		return ignored, nil
+	}
+	repository := event.GetRepo()
+	if repository == nil {
+		return "", errMalformed
 	}
 	data, err := json.Marshal(request)
 	if err != nil {
@@ -173,8 +173,8 @@ func (b *Bot) store(ctx context.Context, hook delivery, e *event, names []string
 	for _, name := range names {
 		added, err := b.queue.Add(ctx,
 			queue.Subject{
-				Key:            queue.Key{RepositoryID: e.Repository.ID, Name: name},
-				InstallationID: e.Installation.ID, Repository: e.Repository.FullName,
+				Key:            queue.Key{RepositoryID: repository.GetID(), Name: name},
+				InstallationID: event.GetInstallation().GetID(), Repository: repository.GetFullName(),
 			},
 			queue.Request{Identity: identity, Delivery: hook.id, ReceivedAt: hook.receivedAt, Data: data})
 		if err != nil {
@@ -187,9 +187,10 @@ func (b *Bot) store(ctx context.Context, hook delivery, e *event, names []string
 	return result, nil
 }
 
-func (b *Bot) changeInstallation(ctx context.Context, id int64, action string) error {
+func (b *Bot) updateInstallation(ctx context.Context, event *gogithub.InstallationEvent) error {
+	id := event.GetInstallation().GetID()
 	b.app.Forget(id)
-	switch action {
+	switch event.GetAction() {
 	case "deleted":
 		return b.queue.ForgetInstallation(ctx, id)
 	case "suspend":

@@ -155,7 +155,7 @@ func TestASuspendedInstallationWaitsAndADeletedOneIsForgotten(t *testing.T) {
 // panicky has a bug that a change to boom.txt sets off.
 type panicky struct{ bot.Analyzer }
 
-func (p panicky) Check(ctx context.Context, change analyzer.Change) (analyzer.Result, error) {
+func (p panicky) Check(ctx context.Context, change analyzer.Proposal) (analyzer.Result, error) {
 	if slices.Contains(change.Changed, "boom.txt") {
 		panic("boom")
 	}

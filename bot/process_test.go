@@ -49,14 +49,21 @@ type process struct {
 // launch describes a process beyond what every one is given.
 type launch struct {
 	dataDir, databaseURL string
+	// binary replaces the one built from this checkout.
+	binary string
+	env    []string
 	// memoryKiB caps all that the process may allocate.
 	memoryKiB int
 }
 
 func (w *world) command(l launch) *exec.Cmd {
 	w.Helper()
-	binary, err := buildBinary()
-	w.must(err)
+	binary := l.binary
+	if binary == "" {
+		var err error
+		binary, err = buildBinary()
+		w.must(err)
+	}
 	key := filepath.Join(w.TempDir(), "key.pem")
 	w.must(os.WriteFile(key, append([]byte("\ufeff"), w.github.PrivateKey...), 0o600)) // as some editors save it
 	command := exec.Command(binary, "serve")
@@ -69,6 +76,7 @@ func (w *world) command(l launch) *exec.Cmd {
 		"WHEELWATCH_INDEX_URL=" + w.index.URL, "WHEELWATCH_DATA_DIR=" + l.dataDir, "WHEELWATCH_DATABASE_URL=" + l.databaseURL,
 		"WHEELWATCH_LISTEN=127.0.0.1:0", "WHEELWATCH_METRICS_LISTEN=127.0.0.1:0",
 	}
+	command.Env = append(command.Env, l.env...)
 	return command
 }
 

@@ -181,7 +181,7 @@ func (w *world) recordReports() *reportRecorder {
 	return recorder
 }
 
-func (r *reportRecorder) Check(ctx context.Context, change analyzer.Change) (analyzer.Result, error) {
+func (r *reportRecorder) Check(ctx context.Context, change analyzer.Proposal) (analyzer.Result, error) {
 	result, err := r.Analyzer.Check(ctx, change)
 	r.last.Store(&result.Report)
 	return result, err

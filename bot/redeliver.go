@@ -75,7 +75,9 @@ func missedDeliveries(attempts []github.Delivery) []github.Delivery {
 	settled := map[string]bool{}
 	for _, attempt := range attempts {
 		status := attempt.StatusCode
-		if status >= http.StatusOK && status < http.StatusMultipleChoices || status == errMalformed.status || status == errTooLarge.status {
+		taken := status >= http.StatusOK && status < http.StatusMultipleChoices
+		hopeless := status == errMalformed.status || status == errTooLarge.status
+		if taken || hopeless {
 			settled[attempt.GUID] = true
 		}
 	}

@@ -15,8 +15,8 @@ func failingReport() *report.Report {
 	return &report.Report{Upgrades: []report.Upgrade{{
 		Package: "pulumi-demo", Old: "1", New: "2", OldFile: &report.Artifact{SHA256: "a"}, NewFile: &report.Artifact{SHA256: "b"},
 		Findings: []report.Finding{
-			{Rule: "hook", Level: report.Critical, Symbol: "hook.pth", Message: "runs"},
-			{Rule: "removed", Level: report.Breaking, Symbol: "f", Uses: []report.Use{{Path: "a.py", Line: 1, Effect: report.Fails}}},
+			{ID: "hook", Rule: "hook", Level: report.Critical, Symbol: "hook.pth", Message: "runs"},
+			{ID: "removed", Rule: "removed", Level: report.Breaking, Symbol: "f", Uses: []report.Use{{Path: "a.py", Line: 1, Effect: report.Fails}}},
 		},
 	}}}
 }
@@ -24,7 +24,7 @@ func failingReport() *report.Report {
 func TestWhatAnAcceptanceCovers(t *testing.T) {
 	add := func(level report.Level) func(*report.Report, *report.Upgrade) {
 		return func(_ *report.Report, u *report.Upgrade) {
-			u.Findings = append(u.Findings, report.Finding{Rule: "new", Level: level})
+			u.Findings = append(u.Findings, report.Finding{ID: "new", Rule: "new", Level: level})
 		}
 	}
 	for name, test := range map[string]struct {
@@ -36,10 +36,14 @@ func TestWhatAnAcceptanceCovers(t *testing.T) {
 		"a clean upgrade besides": {func(r *report.Report, _ *report.Upgrade) {
 			r.Upgrades = append(r.Upgrades, report.Upgrade{Package: "pulumi-other"})
 		}, true},
-		"a new critical finding":  {add(report.Critical), false},
-		"another file":            {func(_ *report.Report, u *report.Upgrade) { u.NewFile.SHA256 = "c" }, false},
-		"another old release":     {func(_ *report.Report, u *report.Upgrade) { u.Old = "0" }, false},
-		"a finding says more":     {func(_ *report.Report, u *report.Upgrade) { u.Findings[0].Message += " twice" }, false},
+		"a new critical finding":     {add(report.Critical), false},
+		"another file":               {func(_ *report.Report, u *report.Upgrade) { u.NewFile.SHA256 = "c" }, false},
+		"another old release":        {func(_ *report.Report, u *report.Upgrade) { u.Old = "0" }, false},
+		"a finding with other facts": {func(_ *report.Report, u *report.Upgrade) { u.Findings[0].ID = "other" }, false},
+		"everything is reworded": {func(_ *report.Report, u *report.Upgrade) {
+			u.Findings[0].Message, u.Findings[1].Fix = "starts", "Call g."
+			u.Findings[1].Uses[0].What, u.Findings[1].Uses[0].Outcome = "f(…)", "raises"
+		}, true},
 		"an upgrade is unchecked": {func(_ *report.Report, u *report.Upgrade) { u.Problems = []report.Problem{{}} }, false},
 		"a file is unreadable":    {func(r *report.Report, _ *report.Upgrade) { r.Problems = []report.Problem{{}} }, false},
 	} {
@@ -60,6 +64,23 @@ func TestAnUnreadableFileIsAcceptedForOneHead(t *testing.T) {
 			if got := accepted.accepters(objectionsIn(found, report.FailingVerdicts, head)); len(got) != want {
 				t.Errorf("at %s: accepted by %v", head, got)
 			}
+		}
+	}
+}
+
+func TestAProblemStaysAcceptedWhenItIsReworded(t *testing.T) {
+	objectionsTo := func(problem report.Problem) objections {
+		problems := []report.Problem{problem}
+		return objectionsIn(&report.Report{Problems: problems, Upgrades: []report.Upgrade{{Problems: problems}}}, report.FailingVerdicts, "head")
+	}
+	accepted := ledger{Accepted: []acceptance{{"someone", objectionsTo(report.Problem{Path: "a.py", Message: "is too long"})}}}
+	for problem, want := range map[report.Problem]int{
+		{Path: "a.py", Message: "is too large"}:                 1,
+		{Path: "b.py", Message: "is too long"}:                  0,
+		{Path: "a.py", Message: "is too long", Transient: true}: 0,
+	} {
+		if got := accepted.accepters(objectionsTo(problem)); len(got) != want {
+			t.Errorf("%+v: accepted by %v", problem, got)
 		}
 	}
 }

@@ -14,8 +14,8 @@ import (
 // CheckName is what branch protection requires.
 const CheckName = "wheelwatch"
 
-// checkMemory is the subject's newest check run.
-type checkMemory struct {
+// checkState is the subject's newest check run.
+type checkState struct {
 	Head string `json:"head,omitempty"`
 	// ExternalID is unique, so that a run can be found when its ID never arrived.
 	ExternalID string `json:"external_id,omitempty"`
@@ -29,14 +29,14 @@ type checkMemory struct {
 	Unanswered bool `json:"unanswered,omitempty"`
 }
 
-func (c *checkMemory) isOpen() bool { return c.ID != 0 && !c.Concluded }
+func (c *checkState) isOpen() bool { return c.ID != 0 && !c.Concluded }
 
-func (c *checkMemory) learn(run github.CheckRun) {
+func (c *checkState) learn(run github.CheckRun) {
 	c.ID, c.Annotations, c.Unanswered = run.ID, run.Output.Annotations, false
 	c.Concluded, c.CompletedAt = run.Conclusion != "", run.CompletedAt
 }
 
-func (c *checkMemory) run() github.CheckRun {
+func (c *checkState) run() github.CheckRun {
 	run := github.CheckRun{ID: c.ID}
 	run.Output.Annotations = c.Annotations
 	return run
@@ -45,8 +45,8 @@ func (c *checkMemory) run() github.CheckRun {
 // startCheck shows that an analysis is under way. A head that has its answer
 // keeps it meanwhile, unless somebody asked for a new run.
 func (r *run) startCheck(ctx context.Context) error {
-	return r.withCheck(ctx, func(known *checkMemory) error {
-		if known.isOpen() || known.ID != 0 && !r.memory.Rerun {
+	return r.withCheck(ctx, func(known *checkState) error {
+		if known.isOpen() || (known.ID != 0 && !r.state.Rerun) {
 			return nil
 		}
 		return r.writeCheck(ctx, github.Check{Title: "Checking", Summary: "Looking for provider upgrades."}, "")
@@ -56,8 +56,8 @@ func (r *run) startCheck(ctx context.Context) error {
 // concludeCheck makes the head's newest check run give an answer.
 func (r *run) concludeCheck(ctx context.Context, answer github.Check, reasons objections) error {
 	content := fingerprintOf(fmt.Sprintf("%#v %q", answer, reasons))
-	return r.withCheck(ctx, func(known *checkMemory) error {
-		if known.Concluded && known.Content == content && !r.memory.Rerun {
+	return r.withCheck(ctx, func(known *checkState) error {
+		if known.Concluded && known.Content == content && !r.state.Rerun {
 			return nil
 		}
 		if known.Content != content && known.Annotations > 0 {
@@ -70,10 +70,10 @@ func (r *run) concludeCheck(ctx context.Context, answer github.Check, reasons ob
 	})
 }
 
-// withCheck calls step once the memory is known to be true, and about this head.
-func (r *run) withCheck(ctx context.Context, step func(*checkMemory) error) error {
-	return insist(ctx, func() error {
-		known := &r.memory.Check
+// withCheck calls step once the state is known to be true, and about this head.
+func (r *run) withCheck(ctx context.Context, step func(*checkState) error) error {
+	return retryTransient(ctx, func() error {
+		known := &r.state.Check
 		if err := r.resolveDoubt(ctx); err != nil {
 			return err
 		}
@@ -81,7 +81,7 @@ func (r *run) withCheck(ctx context.Context, step func(*checkMemory) error) erro
 			if err := r.cancelCheck(ctx, known, "Replaced by a newer commit"); err != nil {
 				return err
 			}
-			*known = checkMemory{Head: r.target.head}
+			*known = checkState{Head: r.target.head}
 		}
 		return step(known)
 	})
@@ -92,16 +92,16 @@ func (r *run) abandonCheck(ctx context.Context, reason string) error {
 	if err := r.resolveDoubt(ctx); err != nil {
 		return err
 	}
-	return r.cancelCheck(ctx, &r.memory.Check, reason)
+	return r.cancelCheck(ctx, &r.state.Check, reason)
 }
 
 // writeCheck updates the open check run, or else creates one.
 func (r *run) writeCheck(ctx context.Context, check github.Check, content fingerprint) (err error) {
-	known := &r.memory.Check
+	known := &r.state.Check
 	if !known.isOpen() {
-		*known = checkMemory{Head: known.Head, ExternalID: r.job.Name + "#" + rand.Text()}
+		*known = checkState{Head: known.Head, ExternalID: r.job.Name + "#" + rand.Text()}
 	}
-	known.Content, known.Unanswered, r.memory.Rerun = content, true, false
+	known.Content, known.Unanswered, r.state.Rerun = content, true, false
 	if err := r.save(ctx); err != nil {
 		return err
 	}
@@ -115,13 +115,13 @@ func (r *run) writeCheck(ctx context.Context, check github.Check, content finger
 	if err == nil {
 		known.learn(run)
 	} else if run.ID == 0 && known.ID == 0 && !inDoubt(err) {
-		*known = checkMemory{Head: known.Head}
+		*known = checkState{Head: known.Head}
 	}
 	return err
 }
 
 // cancelCheck concludes an open run in a way that does not pass a required check.
-func (r *run) cancelCheck(ctx context.Context, known *checkMemory, reason string) error {
+func (r *run) cancelCheck(ctx context.Context, known *checkState, reason string) error {
 	if !known.isOpen() {
 		return nil
 	}
@@ -141,15 +141,15 @@ func (r *run) cancelCheck(ctx context.Context, known *checkMemory, reason string
 
 // resolveDoubt asks GitHub what became of a write that got no answer.
 func (r *run) resolveDoubt(ctx context.Context) error {
-	known := &r.memory.Check
+	known := &r.state.Check
 	if !known.Unanswered {
 		return nil
 	}
 	found, err := r.lookUp(ctx, known)
 	if err == nil && !found {
-		r.memory.Strays = lastOf(append(r.memory.Strays, *known), maxStrays)
-		r.memory.lookAgainSoon() // it may yet appear
-		*known = checkMemory{Head: known.Head}
+		r.state.Strays = lastOf(append(r.state.Strays, *known), maxStrays)
+		r.state.lookAgainSoon() // it may yet appear
+		*known = checkState{Head: known.Head}
 	}
 	return err
 }
@@ -158,23 +158,23 @@ const maxStrays = 20
 
 // settleStrays concludes the runs that were given up on, and exist after all.
 func (r *run) settleStrays(ctx context.Context) error {
-	for len(r.memory.Strays) > 0 {
-		stray := &r.memory.Strays[0]
+	for len(r.state.Strays) > 0 {
+		stray := &r.state.Strays[0]
 		found, err := r.lookUp(ctx, stray)
 		if err == nil && (found || stray.isOpen()) {
 			// It may now be the head's newest run, so a newer one must follow.
-			r.memory.Rerun = r.memory.Rerun || stray.Head == r.memory.Check.Head
+			r.state.Rerun = r.state.Rerun || stray.Head == r.state.Check.Head
 			err = r.cancelCheck(ctx, stray, "Replaced by a newer run")
 		}
 		if err != nil {
 			return err
 		}
-		r.memory.Strays = r.memory.Strays[1:]
+		r.state.Strays = r.state.Strays[1:]
 	}
 	return nil
 }
 
-func (r *run) lookUp(ctx context.Context, known *checkMemory) (found bool, err error) {
+func (r *run) lookUp(ctx context.Context, known *checkState) (found bool, err error) {
 	runs, err := r.repository.CheckRuns(ctx, known.Head, CheckName)
 	if err != nil && !github.IsMissing(err) {
 		return false, err
@@ -186,9 +186,9 @@ func (r *run) lookUp(ctx context.Context, known *checkMemory) (found bool, err e
 	return index >= 0, nil
 }
 
-// insist repeats a step that finds out for itself what its last attempt did.
+// retryTransient repeats a step that finds out for itself what its last attempt did.
 // That is cheaper than failing the run, which would repeat the analysis.
-func insist(ctx context.Context, step func() error) error {
+func retryTransient(ctx context.Context, step func() error) error {
 	const attempts, pause = 3, 250 * time.Millisecond
 	for attempt := 1; ; attempt++ {
 		err := step()

@@ -39,12 +39,12 @@ func obeyAt(commands []command) time.Time {
 }
 
 func (r *run) obeyCommands(ctx context.Context) error {
-	if time.Now().Before(obeyAt(r.memory.Commands)) {
+	if time.Now().Before(obeyAt(r.state.Commands)) {
 		return nil
 	}
 	writers := map[string]bool{}
-	for len(r.memory.Commands) > 0 {
-		next := r.memory.Commands[0]
+	for len(r.state.Commands) > 0 {
+		next := r.state.Commands[0]
 		allowed, err := r.allows(ctx, next, writers)
 		if err != nil {
 			return err
@@ -52,7 +52,7 @@ func (r *run) obeyCommands(ctx context.Context) error {
 		if allowed {
 			r.obey(next)
 		}
-		r.memory.Commands = r.memory.Commands[1:]
+		r.state.Commands = r.state.Commands[1:]
 	}
 	return r.react(ctx)
 }
@@ -81,26 +81,26 @@ func (r *run) obey(c command) {
 	answer := github.Eyes
 	switch {
 	case c.Kind == Recheck:
-		r.memory.Fresh, r.memory.Rerun = true, true
-		r.memory.reviewNow()
-	case r.memory.Ledger.accept(c.Comment.Author, moment{Stamped: c.Comment.CreatedAt, Learned: c.ReceivedAt}):
+		r.state.Fresh, r.state.Rerun = true, true
+		r.state.reviewNow()
+	case r.state.accept(c.Comment.Author, moment{Stamped: c.Comment.CreatedAt, Learned: c.ReceivedAt}):
 		answer = github.ThumbsUp
-		r.memory.reviewNow()
+		r.state.reviewNow()
 	default: // nothing was failing when it was written
 		answer = github.Confused
-		if r.memory.Check.Head == "" { // or we have forgotten it, and must learn it for the next try
-			r.memory.reviewNow()
+		if r.state.Check.Head == "" { // or we have forgotten it, and must learn it for the next try
+			r.state.reviewNow()
 		}
 	}
 	if c.Comment != nil {
-		r.memory.Reactions = lastOf(append(r.memory.Reactions, reaction{c.Comment.ID, answer}), maxReactions)
+		r.state.Reactions = lastOf(append(r.state.Reactions, reaction{c.Comment.ID, answer}), maxReactions)
 	}
 }
 
 // react gives up on a reaction sooner than delay a review.
 func (r *run) react(ctx context.Context) error {
-	for len(r.memory.Reactions) > 0 {
-		next := r.memory.Reactions[0]
+	for len(r.state.Reactions) > 0 {
+		next := r.state.Reactions[0]
 		err := r.repository.React(ctx, next.CommentID, next.Content)
 		if errors.Is(err, github.ErrRateLimited) || ctx.Err() != nil {
 			return errors.Join(err, ctx.Err())
@@ -108,7 +108,7 @@ func (r *run) react(ctx context.Context) error {
 		if err != nil {
 			r.log.WarnContext(ctx, "cannot react to a command", "error", err)
 		}
-		r.memory.Reactions = r.memory.Reactions[1:]
+		r.state.Reactions = r.state.Reactions[1:]
 	}
 	return nil
 }

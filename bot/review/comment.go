@@ -10,8 +10,8 @@ import (
 
 const marker = "<!-- wheelwatch -->"
 
-// commentMemory saves listing a conversation that cannot hold a comment of ours.
-type commentMemory struct {
+// commentState saves listing a conversation that cannot hold a comment of ours.
+type commentState struct {
 	// ID identifies the comment even if somebody edits the marker out.
 	ID       int64 `json:"id,omitempty"`
 	Searched bool  `json:"searched,omitempty"`
@@ -24,7 +24,7 @@ type commentMemory struct {
 // had to be written. An existing comment is kept true even when a new one is not wanted.
 func (r *run) syncComment(ctx context.Context, text string, wanted bool) (written github.Comment, err error) {
 	body := strings.TrimSpace(text) + "\n\n" + marker
-	err = insist(ctx, func() error {
+	err = retryTransient(ctx, func() error {
 		own, err := r.ownComments(ctx, wanted)
 		switch {
 		case len(own) > 0:
@@ -38,7 +38,7 @@ func (r *run) syncComment(ctx context.Context, text string, wanted bool) (writte
 }
 
 func (r *run) ownComments(ctx context.Context, wanted bool) ([]github.Comment, error) {
-	known, pull := &r.memory.Comment, r.target.pull
+	known, pull := &r.state.Comment, r.target.pull
 	if !known.MayExist && known.Searched && !wanted {
 		return nil, nil
 	}
@@ -47,19 +47,19 @@ func (r *run) ownComments(ctx context.Context, wanted bool) ([]github.Comment, e
 		return nil, err
 	}
 	if known.Unanswered && len(own) == 0 {
-		r.memory.lookAgainSoon() // it may yet appear
+		r.state.lookAgainSoon() // it may yet appear
 	}
-	*known = commentMemory{ID: known.ID, Searched: true, MayExist: known.MayExist || len(own) > 0}
+	*known = commentState{ID: known.ID, Searched: true, MayExist: known.MayExist || len(own) > 0}
 	return own, nil
 }
 
 func (r *run) createComment(ctx context.Context, body string) (github.Comment, error) {
-	r.memory.Comment.MayExist, r.memory.Comment.Unanswered = true, true
+	r.state.Comment.MayExist, r.state.Comment.Unanswered = true, true
 	if err := r.save(ctx); err != nil {
 		return github.Comment{}, err
 	}
 	created, err := r.repository.CreateComment(ctx, r.target.pull.Number, body)
-	r.memory.Comment.ID, r.memory.Comment.Unanswered = created.ID, inDoubt(err)
+	r.state.Comment.ID, r.state.Comment.Unanswered = created.ID, inDoubt(err)
 	return created, err
 }
 
@@ -84,5 +84,5 @@ func (r *run) editComment(ctx context.Context, own []github.Comment, body string
 // inDoubt reports whether a write that failed may still have taken effect.
 func inDoubt(err error) bool {
 	_, fromGitHub := errors.AsType[*github.Error](err)
-	return errors.Is(err, github.ErrTransient) || err != nil && !fromGitHub
+	return errors.Is(err, github.ErrTransient) || (err != nil && !fromGitHub)
 }

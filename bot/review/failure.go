@@ -28,10 +28,10 @@ const (
 
 // backOff counts a failure and puts off the next review.
 func (r *run) backOff() time.Duration {
-	wait := min(firstBackOff<<min(r.memory.Failures, 20), maxBackOff)
+	wait := min(firstBackOff<<min(r.state.Failures, 20), maxBackOff)
 	wait -= rand.N(wait / 4) // so that the victims of one outage do not return together
-	r.memory.Failures++
-	r.memory.RetryAt = time.Now().Add(wait)
+	r.state.Failures++
+	r.state.RetryAt = time.Now().Add(wait)
 	return wait
 }
 
@@ -43,13 +43,13 @@ func (r *run) recoverFrom(ctx context.Context, cause error) time.Duration {
 	answered := r.outcome != ""
 	r.outcome = outcomeFailed
 	wait := r.backOff()
-	r.log.WarnContext(ctx, "run failed", "error", cause, "failures", r.memory.Failures)
+	r.log.WarnContext(ctx, "run failed", "error", cause, "failures", r.state.Failures)
 	if errors.Is(cause, errStorage) {
 		return wait
 	}
 
-	mayBeBlip := errors.Is(cause, github.ErrTransient) || errors.Is(cause, github.ErrNotFound)
-	if !answered && r.memory.Due && (!mayBeBlip || r.memory.Failures > quietFailures) {
+	mayBeBrief := errors.Is(cause, github.ErrTransient) || errors.Is(cause, github.ErrNotFound)
+	if !answered && r.state.Due && (!mayBeBrief || r.state.Failures > quietFailures) {
 		err := analyzer.Guard(func() error { return r.showFailure(ctx, cause) })
 		if wait, ok := r.waitOut(ctx, err); ok {
 			return wait
@@ -62,8 +62,8 @@ func (r *run) recoverFrom(ctx context.Context, cause error) time.Duration {
 	}
 	if !r.worthRetrying(cause, answered) {
 		r.log.ErrorContext(ctx, "giving up until the next push or /recheck", "error", cause)
-		r.memory.reviewDone()
-		r.memory.Commands, r.memory.SecondLookAt = nil, time.Time{}
+		r.state.reviewDone()
+		r.state.Commands, r.state.SecondLookAt = nil, time.Time{}
 		return queue.Finished
 	}
 	return wait
@@ -98,13 +98,13 @@ func (r *run) worthRetrying(cause error, answered bool) bool {
 	case !answered && (errors.Is(cause, github.ErrTransient) || errors.Is(cause, github.ErrCredentials)):
 		return true // the outage will end, and the pull request has no answer yet
 	case r.target == nil && errors.Is(cause, github.ErrNotFound):
-		return r.memory.Failures <= 2*quietFailures // the repository is gone, or no longer ours
+		return r.state.Failures <= 2*quietFailures // the repository is gone, or no longer ours
 	case answered && errors.Is(cause, context.DeadlineExceeded):
-		return r.memory.Failures <= quietFailures // it may have waited behind large jobs, but each try is long
+		return r.state.Failures <= quietFailures // it may have waited behind large jobs, but each try is long
 	case answered && (errors.Is(cause, github.ErrTooLarge) || !fromGitHub):
 		return false // a limit or a bug, which would only recur
 	}
-	return r.memory.Failures < maxFailures
+	return r.state.Failures < maxFailures
 }
 
 // showFailure publishes "not checked" with the cause. It starts a comment only
@@ -115,11 +115,11 @@ func (r *run) showFailure(ctx context.Context, cause error) error {
 	if r.target != nil && !r.target.closed {
 		return r.publish(ctx, failed, settings.Default(), r.target.mayUpgrade)
 	}
-	head, known := r.memory.AnnouncedHead, r.memory.Check
+	head, known := r.state.AnnouncedHead, r.state.Check
 	unanswered := head != "" && (head != known.Head || !known.Concluded)
 	if r.target == nil && unanswered && errors.Is(cause, github.ErrTransient) {
 		// The pull request cannot be read, but its event named a commit to answer on.
-		r.target = &target{head: head, ledger: &r.memory.Ledger, ledgerHead: head}
+		r.target = &target{head: head, ledgerOwner: &r.state, ledgerHead: head}
 		defer func() { r.target = nil }()
 		return r.publish(ctx, failed, settings.Default(), false)
 	}

@@ -6,6 +6,13 @@ import (
 )
 
 // ledger records what a pull request has shown, and who accepted what.
+//
+// An /accept covers what its author could see, however late its webhook comes:
+//
+//	10:00  the comment shows a hit            Shown: {hit}
+//	10:05  somebody writes /accept
+//	10:06  a push adds a suspicious file      Shown: {hit}, {hit, file}
+//	10:07  the /accept is delivered           Accepted: {hit}, so the check still fails
 type ledger struct {
 	Shown    []showing    `json:"shown,omitempty"`
 	Accepted []acceptance `json:"accepted,omitempty"`
@@ -18,27 +25,15 @@ type moment struct {
 	Learned time.Time `json:"learned"`
 }
 
-// stamps returns the two times to compare. Our clock stands in where GitHub gave none.
-func (m moment) stamps(other moment) (mine, theirs time.Time) {
-	switch {
-	case other.Stamped.IsZero():
-		return m.Learned, other.Learned
-	case m.Stamped.IsZero():
-		return m.Learned.Truncate(time.Second), other.Stamped
-	}
-	return m.Stamped, other.Stamped
-}
-
 func (m moment) maybeBefore(other moment) bool {
-	mine, theirs := m.stamps(other)
-	return !mine.After(theirs) && !m.Learned.After(other.Learned)
+	return !m.Stamped.After(other.Stamped) && !m.Learned.After(other.Learned)
 }
 
 func (m moment) certainlyBefore(other moment) bool {
-	mine, theirs := m.stamps(other)
-	return m.maybeBefore(other) && mine.Before(theirs)
+	return m.maybeBefore(other) && m.Stamped.Before(other.Stamped)
 }
 
+// showing is what the comment and the check run objected to, from one moment until the next showing.
 type showing struct {
 	At         moment     `json:"at"`
 	Objections objections `json:"objections,omitempty"`
@@ -88,12 +83,8 @@ func (l *ledger) accepters(list objections) []string {
 	var names []string
 	open := slices.Clone(list)
 	for _, accepted := range slices.Backward(l.Accepted) {
-		before := len(open)
-		open = slices.DeleteFunc(open, func(objection fingerprint) bool {
-			_, found := slices.BinarySearch(accepted.Objections, objection)
-			return found
-		})
-		if len(open) < before {
+		count := len(open)
+		if open = slices.DeleteFunc(open, accepted.Objections.contains); len(open) < count {
 			names = append(names, accepted.By)
 		}
 	}

@@ -1,9 +1,7 @@
 package review
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,9 +28,10 @@ type target struct {
 	mayUpgrade bool
 	// pull is nil for a merge group.
 	pull *github.PullRequest
-	// ledger is a merge group's pull request's, and ledgerHead that one's head.
-	ledger     *ledger
-	ledgerHead string
+	// ledgerOwner is the state of the pull request whose acceptances apply, and
+	// ledgerHead is its head. For a merge group it is a copy, which is not saved.
+	ledgerOwner *state
+	ledgerHead  string
 }
 
 func (r *run) review(ctx context.Context) (err error) {
@@ -43,7 +42,7 @@ func (r *run) review(ctx context.Context) (err error) {
 		if err := r.abandonCheck(ctx, "Closed before the check finished"); err != nil {
 			return err
 		}
-		r.memory.reviewDone()
+		r.state.reviewDone()
 		r.outcome = outcomeClosed
 		return nil
 	}
@@ -51,14 +50,17 @@ func (r *run) review(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := r.migrateLedger(ctx, &result); err != nil {
+		return err
+	}
 	if err := r.publish(ctx, &result.Report, result.Settings, result.Settings.WantsComment(&result.Report)); err != nil {
 		return err
 	}
-	if mayPass(&result.Report) && r.memory.Failures < maxFailures {
-		r.memory.Fresh = true
+	if hasTransientProblem(&result.Report) && r.state.Failures < maxFailures {
+		r.state.Fresh = true
 		r.backOff()
 	} else {
-		r.memory.reviewDone()
+		r.state.reviewDone()
 	}
 	return nil
 }
@@ -72,53 +74,46 @@ func (r *run) findTarget(ctx context.Context) (*target, error) {
 	if err != nil {
 		return nil, err
 	}
-	if announced := r.memory.AnnouncedHead; announced != "" && announced != pull.Head.SHA {
+	if announced := r.state.AnnouncedHead; announced != "" && announced != pull.Head.SHA {
 		// Either that event was late, or the API lags behind it.
-		r.memory.lookAgainSoon()
+		r.state.lookAgainSoon()
 	}
-	r.memory.AnnouncedHead = ""
+	r.state.AnnouncedHead = ""
 	return &target{
-		head: pull.Head.SHA, repository: r.describe(pull.Base.Repo), closed: pull.State == "closed", pull: &pull,
-		ledger: &r.memory.Ledger, ledgerHead: pull.Head.SHA,
+		head: pull.Head.SHA, repository: pull.Base.Repo, closed: pull.State == "closed", pull: &pull,
+		ledgerOwner: &r.state, ledgerHead: pull.Head.SHA,
 	}, nil
 }
 
 // findGroup carries over what was accepted on the group's pull request, which
 // could otherwise never leave the merge queue.
 func (r *run) findGroup(ctx context.Context) (*target, error) {
-	group := r.memory.Group
+	group := r.state.Group
 	if group == nil { // Re-run was pressed for a group that is long forgotten
 		return &target{closed: true}, nil
 	}
-	state, err := r.Queue.State(ctx, queue.Key{RepositoryID: r.job.RepositoryID, Name: PullName(group.pullNumber())})
-	var pull memory
+	stored, err := r.Queue.State(ctx, queue.Key{RepositoryID: r.job.RepositoryID, Name: PullName(group.pullNumber())})
+	var pull state
 	if err == nil {
-		err = json.Unmarshal(state, &pull)
+		pull, err = decodeState(stored)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errStorage, err)
 	}
 	return &target{
-		head: group.HeadSHA, closed: group.Destroyed, ledger: &pull.Ledger, ledgerHead: pull.Check.Head,
-		repository: r.describe(github.RepositoryInfo{Private: group.Private, HTMLURL: group.RepositoryURL}),
+		head: group.HeadSHA, closed: group.Destroyed, ledgerOwner: &pull, ledgerHead: pull.Check.Head,
+		repository: github.RepositoryInfo{FullName: r.job.Repository, Private: group.Private, HTMLURL: group.RepositoryURL},
 	}, nil
-}
-
-// describe fills in what GitHub left out. A repository is public unless it says otherwise.
-func (r *run) describe(repository github.RepositoryInfo) github.RepositoryInfo {
-	repository.FullName = cmp.Or(repository.FullName, r.job.Repository)
-	repository.HTMLURL = cmp.Or(repository.HTMLURL, r.App.WebURL()+"/"+repository.FullName)
-	return repository
 }
 
 func (r *run) compare(ctx context.Context) (*github.Comparison, error) {
 	if r.target.pull != nil {
 		return r.repository.ComparePull(ctx, *r.target.pull)
 	}
-	return r.repository.Compare(ctx, r.memory.Group.BaseSHA, r.target.head)
+	return r.repository.Compare(ctx, r.state.Group.BaseSHA, r.target.head)
 }
 
-// maxInterruptions ends the crash loop of a change that kills the process.
+// maxInterruptions ends the crash loop of a proposal that kills the process.
 const maxInterruptions = 5
 
 func (r *run) analyze(ctx context.Context) (analyzer.Result, error) {
@@ -129,18 +124,22 @@ func (r *run) analyze(ctx context.Context) (analyzer.Result, error) {
 	if err != nil {
 		return analyzer.Result{}, err
 	}
-	// Other changes are answered at once, and their check run is created concluded.
+	// Other proposals are answered at once, and their check run is created concluded.
 	if r.target.mayUpgrade = analyzer.MayMatter(comparison.Changed); r.target.mayUpgrade {
 		if err := r.startCheck(ctx); err != nil {
 			return analyzer.Result{}, err
 		}
 	}
+	return r.check(ctx, comparison)
+}
+
+func (r *run) check(ctx context.Context, comparison *github.Comparison) (analyzer.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, analysisTimeout)
 	defer cancel()
-	result, err := r.Analyzer.Check(ctx, analyzer.Change{
+	result, err := r.Analyzer.Check(ctx, analyzer.Proposal{
 		Repository: analyzer.Repository{FullName: r.target.repository.FullName, Private: r.target.repository.Private},
 		Base:       comparison.Base, Head: comparison.Head, Policy: comparison.Policy,
-		Changed: comparison.Changed, Fresh: r.memory.Fresh,
+		Changed: comparison.Changed, Fresh: r.state.Fresh,
 	})
 	if ctx.Err() != nil {
 		return result, fmt.Errorf("the analysis did not end within %.0f minutes: %w", analysisTimeout.Minutes(), ctx.Err())
@@ -148,8 +147,8 @@ func (r *run) analyze(ctx context.Context) (analyzer.Result, error) {
 	return result, err
 }
 
-// mayPass reports whether some cause of "not checked" may be gone in a while.
-func mayPass(found *report.Report) bool {
+// hasTransientProblem reports whether some cause of "not checked" may be gone in a while.
+func hasTransientProblem(found *report.Report) bool {
 	transient := func(problem report.Problem) bool { return problem.Transient }
 	return slices.ContainsFunc(found.Problems, transient) || slices.ContainsFunc(found.Upgrades, func(u report.Upgrade) bool {
 		return slices.ContainsFunc(u.Problems, transient)
@@ -159,7 +158,7 @@ func mayPass(found *report.Report) bool {
 // publish shows a report in the comment, and concludes the check run.
 func (r *run) publish(ctx context.Context, found *report.Report, policy settings.Settings, wantsComment bool) error {
 	objections := objectionsIn(found, policy.FailOn(), r.target.ledgerHead)
-	accepters := r.target.ledger.accepters(objections)
+	accepters := r.target.ledgerOwner.Ledger.accepters(objections)
 	view := templates.PullRequest{
 		RepositoryURL: r.target.repository.HTMLURL, Head: r.target.head, PageURL: r.PageURL,
 		Failing: len(objections) > 0 && len(accepters) == 0, AcceptedBy: strings.Join(accepters, ", "),
@@ -170,7 +169,7 @@ func (r *run) publish(ctx context.Context, found *report.Report, policy settings
 		var written github.Comment
 		written, commentErr = r.syncComment(ctx, templates.Comment(found, view), wantsComment)
 		if commentErr == nil && written.ID != 0 {
-			r.memory.Ledger.show(objections, moment{Stamped: written.UpdatedAt, Learned: time.Now()})
+			r.state.Ledger.show(objections, moment{Stamped: written.UpdatedAt, Learned: time.Now()})
 		}
 		if errors.Is(commentErr, github.ErrForbidden) {
 			r.log.WarnContext(ctx, "cannot comment; the conversation may be locked", "error", commentErr)
@@ -181,7 +180,7 @@ func (r *run) publish(ctx context.Context, found *report.Report, policy settings
 	if err := r.concludeCheck(ctx, checkFor(found, view), objections); err != nil {
 		return errors.Join(commentErr, err)
 	}
-	r.memory.Ledger.show(objections, moment{Stamped: r.memory.Check.CompletedAt, Learned: time.Now()})
+	r.state.Ledger.show(objections, moment{Stamped: r.state.Check.CompletedAt, Learned: time.Now()})
 	r.outcome = Outcome(found.Verdict)
 	return commentErr
 }

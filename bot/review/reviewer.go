@@ -1,8 +1,24 @@
 // Package review keeps a pull request's comment and check run, or a merge
 // group's check run, in step with its head, and obeys the commands.
 //
+// A webhook is only a hint that something may have changed. A run reads the pull
+// request as it is now, and makes GitHub say what it should. So events may come
+// late, twice or out of order. For a new pull request that bumps a provider:
+//
+//	state.go       the request is absorbed: a review is due
+//	commands.go    any /recheck or /accept is obeyed, if its author may write
+//	review.go      the pull request is read and compared with its base; a check run
+//	               starts, and the analyzer returns a report with one hit
+//	objections.go  the hit is a reason to fail, which nobody has accepted (ledger.go)
+//	comment.go     the one comment is created, or edited
+//	check.go       the check run is concluded as a failure
+//	failure.go     had a step failed: wait, say "not checked", or give up
+//
 // A run can be cut off anywhere. So before each write that cannot be repeated it
 // saves what it is about to do, and the next run asks GitHub what became of it.
+// If the reply to "create a check run" is lost, for example, the saved state holds
+// the run's external ID and Unanswered. The next run finds that ID among the
+// commit's check runs, and goes on with it rather than create a second.
 package review
 
 import (
@@ -19,9 +35,9 @@ import (
 	"github.com/wheelwatch/wheelwatch/bot/queue"
 )
 
-// Analyzer checks a change. An *analyzer.Analyzer is one.
+// Analyzer checks a proposal. An *analyzer.Analyzer is one.
 type Analyzer interface {
-	Check(context.Context, analyzer.Change) (analyzer.Result, error)
+	Check(context.Context, analyzer.Proposal) (analyzer.Result, error)
 }
 
 // Reviewer runs the queue's jobs.
@@ -53,7 +69,7 @@ type run struct {
 	job        *queue.Job
 	repository *github.Repository
 	log        *slog.Logger
-	memory     memory
+	state      state
 
 	// target is set once the subject was read, and outcome once its check is concluded.
 	target  *target
@@ -64,26 +80,28 @@ type run struct {
 func (v *Reviewer) Run(ctx context.Context, job *queue.Job) time.Duration {
 	started := time.Now()
 	r := &run{Reviewer: v, job: job, repository: v.App.Installation(job.InstallationID).Repository(job.Repository)}
-	damaged := errors.Join(json.Unmarshal(job.State, &r.memory), r.memory.absorb(job.Requests))
-	r.log = v.Logger.With("delivery", r.memory.Delivery, "installation", job.InstallationID,
+	var damaged error
+	r.state, damaged = decodeState(job.State)
+	damaged = errors.Join(damaged, r.state.absorb(job.Requests))
+	r.log = v.Logger.With("delivery", r.state.Delivery, "installation", job.InstallationID,
 		"repository", job.Repository, "subject", job.Name)
 	if damaged != nil {
 		// GitHub still has the comment and the check run, so a review can start over.
 		r.log.ErrorContext(ctx, "the stored state is damaged", "error", damaged)
-		r.memory.reviewNow()
+		r.state.reviewNow()
 	}
 
 	var wait time.Duration
 	if err := analyzer.Guard(func() error { return r.work(ctx) }); err != nil {
 		wait = r.recoverFrom(ctx, err)
 	} else {
-		wait = r.memory.nextRun()
+		wait = r.state.nextRun()
 	}
 	if r.outcome != "" {
-		r.log.InfoContext(ctx, "run ended", "outcome", r.outcome, "head", r.memory.Check.Head, "seconds", time.Since(started).Seconds())
+		r.log.InfoContext(ctx, "run ended", "outcome", r.outcome, "head", r.state.Check.Head, "seconds", time.Since(started).Seconds())
 		v.Observe(r.outcome, time.Since(started))
 	}
-	if err := r.remember(); err != nil {
+	if err := r.encodeState(); err != nil {
 		panic(err) // the queue must not take the requests for absorbed
 	}
 	return wait
@@ -93,30 +111,30 @@ func (r *run) work(ctx context.Context) error {
 	if err := r.obeyCommands(ctx); err != nil {
 		return err
 	}
-	if at := r.memory.SecondLookAt; !at.IsZero() && !time.Now().Before(at) {
+	if at := r.state.SecondLookAt; !at.IsZero() && !time.Now().Before(at) {
 		if err := r.settleStrays(ctx); err != nil {
 			return err
 		}
-		r.memory.SecondLookAt, r.memory.Due = time.Time{}, true
+		r.state.SecondLookAt, r.state.Due = time.Time{}, true
 	}
-	if !r.memory.Due || time.Now().Before(r.memory.RetryAt) {
+	if !r.state.Due || time.Now().Before(r.state.RetryAt) {
 		return nil
 	}
 	return r.review(ctx)
 }
 
-func (r *run) remember() (err error) {
-	r.job.Head = r.memory.Check.Head
-	r.job.State, err = json.Marshal(r.memory)
+func (r *run) encodeState() (err error) {
+	r.job.Head = r.state.Check.Head
+	r.job.State, err = json.Marshal(r.state)
 	return err
 }
 
 // errStorage marks a fault of our database, which is not for a pull request to show.
 var errStorage = errors.New("the database failed")
 
-// save makes the memory durable. It fails if another run has taken over.
+// save makes the state durable. It fails if another run has taken over.
 func (r *run) save(ctx context.Context) error {
-	if err := r.remember(); err != nil {
+	if err := r.encodeState(); err != nil {
 		return err
 	}
 	if err := r.job.Save(ctx); err != nil {

@@ -1,4 +1,13 @@
 // Package setup registers the GitHub App from app.yml and keeps its credentials.
+//
+// It follows GitHub's manifest flow, from a small server of its own:
+//
+//	GET /?state=S                the link that Run prints; its page posts app.yml to GitHub
+//	                             the person presses "Create" there, and is sent back to
+//	GET /created?code=C&state=S  which exchanges C for the App's key, saves
+//	                             credentials.json, and leads on to the installation page
+//
+// GitHub hands out the key once, so the file is opened before the flow starts.
 package setup
 
 import (

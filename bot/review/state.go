@@ -7,9 +7,9 @@ import (
 	"github.com/wheelwatch/wheelwatch/bot/queue"
 )
 
-// memory is what is kept about a subject between runs. It holds no source code.
+// state is what is kept about a subject between runs. It holds no source code.
 // Its JSON form is stored, so keys may be added but not renamed.
-type memory struct {
+type state struct {
 	// Due says that a review is owed, no sooner than RetryAt.
 	Due      bool      `json:"due,omitempty"`
 	RetryAt  time.Time `json:"retry_at,omitzero"`
@@ -28,54 +28,71 @@ type memory struct {
 	Commands      []command   `json:"commands,omitempty"`
 	Reactions     []reaction  `json:"reactions,omitempty"`
 
-	Comment commentMemory `json:"comment,omitzero"`
-	Check   checkMemory   `json:"check,omitzero"`
+	Comment commentState `json:"comment,omitzero"`
+	Check   checkState   `json:"check,omitzero"`
 	// Strays are check runs whose creation got no answer and seemed to have failed.
-	Strays []checkMemory `json:"strays,omitempty"`
-	Ledger ledger        `json:"ledger,omitzero"`
+	Strays []checkState `json:"strays,omitempty"`
+	Ledger ledger       `json:"decisions,omitzero"`
+	wordedLedger
+}
+
+// decodeState reads what the last run saved.
+func decodeState(stored json.RawMessage) (state, error) {
+	var s state
+	err := json.Unmarshal(stored, &s)
+	if len(s.Worded.Shown) > 0 && s.WordedHead == "" {
+		s.WordedHead = s.Check.Head
+	}
+	return s, err
+}
+
+// accept records an /accept in the ledger that was in use when it was written. It
+// reports false if nothing was failing then.
+func (s *state) accept(by string, written moment) bool {
+	return s.Ledger.accept(by, written) || (len(s.Ledger.Shown) == 0 && s.Worded.accept(by, written))
 }
 
 // absorb notes what the requests ask for.
-func (m *memory) absorb(requests []queue.Request) error {
+func (s *state) absorb(requests []queue.Request) error {
 	for _, stored := range requests {
 		var request Request
 		if err := json.Unmarshal(stored.Data, &request); err != nil {
 			return err
 		}
-		m.Delivery = stored.Delivery
+		s.Delivery = stored.Delivery
 		if request.Kind != Changed {
-			m.Commands = append(m.Commands, command{Kind: request.Kind, Comment: request.Comment, ReceivedAt: stored.ReceivedAt})
+			s.Commands = append(s.Commands, command{Kind: request.Kind, Comment: request.Comment, ReceivedAt: stored.ReceivedAt})
 			continue
 		}
-		m.AnnouncedHead, m.Group = request.Head, request.Group
-		m.reviewNow()
+		s.AnnouncedHead, s.Group = request.Head, request.Group
+		s.reviewNow()
 	}
 	return nil
 }
 
-func (m *memory) reviewNow() {
-	m.Due, m.RetryAt, m.Failures = true, time.Time{}, 0
+func (s *state) reviewNow() {
+	s.Due, s.RetryAt, s.Failures = true, time.Time{}, 0
 }
 
-func (m *memory) reviewDone() {
-	m.Due, m.RetryAt, m.Failures, m.Fresh, m.Rerun = false, time.Time{}, 0, false, false
+func (s *state) reviewDone() {
+	s.Due, s.RetryAt, s.Failures, s.Fresh, s.Rerun = false, time.Time{}, 0, false, false
 }
 
 // secondLookDelay outlasts the ten seconds for which GitHub works on a request.
 const secondLookDelay = 15 * time.Second
 
-func (m *memory) lookAgainSoon() { m.SecondLookAt = time.Now().Add(secondLookDelay) }
+func (s *state) lookAgainSoon() { s.SecondLookAt = time.Now().Add(secondLookDelay) }
 
 // nextRun returns how long nothing is owed, or queue.Finished.
-func (m *memory) nextRun() time.Duration {
+func (s *state) nextRun() time.Duration {
 	wait := queue.Finished
 	consider := func(owed bool, at time.Time) {
 		if until := max(time.Until(at), 0); owed && (wait == queue.Finished || until < wait) {
 			wait = until
 		}
 	}
-	consider(m.Due, m.RetryAt)
-	consider(!m.SecondLookAt.IsZero(), m.SecondLookAt)
-	consider(len(m.Commands) > 0, obeyAt(m.Commands))
+	consider(s.Due, s.RetryAt)
+	consider(!s.SecondLookAt.IsZero(), s.SecondLookAt)
+	consider(len(s.Commands) > 0, obeyAt(s.Commands))
 	return wait
 }
