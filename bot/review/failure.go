@@ -111,7 +111,7 @@ func (r *run) worthRetrying(cause error, answered bool) bool {
 // where a dependency file changed, so that an outage does not put one everywhere.
 func (r *run) showFailure(ctx context.Context, cause error) error {
 	failed := &report.Report{Problems: []report.Problem{{Message: cause.Error(), Transient: errors.Is(cause, github.ErrTransient)}}}
-	failed.Settle()
+	failed.ConcludeAndSort()
 	if r.target != nil && !r.target.closed {
 		return r.publish(ctx, failed, settings.Default(), r.target.mayUpgrade)
 	}
