@@ -82,3 +82,8 @@ func (a *All) add(value syntax.Expr) {
 		a.add(part)
 	}
 }
+
+// IsDunder reports whether a name is like __init__, one of those that Python gives a meaning.
+func IsDunder(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}

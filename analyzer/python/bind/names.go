@@ -207,19 +207,16 @@ func eachInHeader(root syntax.Node, yield func(Binding) bool) {
 // Annotations are left out, since they may never be evaluated and cannot bind.
 func Header(definition syntax.Node) []syntax.Expr {
 	var header []syntax.Expr
-	var params []*syntax.Param
 	switch n := definition.(type) {
 	case *syntax.FunctionDef:
-		header, params = append(header, n.Decorators...), n.Params
-	case *syntax.Lambda:
-		params = n.Params
+		header = append(header, n.Decorators...)
 	case *syntax.ClassDef:
 		header = append(append(header, n.Decorators...), n.Bases...)
 		for _, keyword := range n.Keywords {
 			header = append(header, keyword.Value)
 		}
 	}
-	for _, param := range params {
+	for _, param := range Params(definition) {
 		if param.Default != nil {
 			header = append(header, param.Default)
 		}

@@ -1,6 +1,10 @@
 package bind
 
-import "github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+import (
+	"iter"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+)
 
 // Home says which scope a name belongs to, as seen from one scope.
 type Home uint8
@@ -21,22 +25,10 @@ type Scope map[string]Home
 // As in Python, a name is local if any statement binds it, even one that never runs.
 func ScopeOf(definition syntax.Node) Scope {
 	scope := Scope{}
-	var body []syntax.Stmt
-	var params []*syntax.Param
-	switch n := definition.(type) {
-	case *syntax.Module:
-		body = n.Body
-	case *syntax.ClassDef:
-		body = n.Body
-	case *syntax.FunctionDef:
-		body, params = n.Body, n.Params
-	case *syntax.Lambda:
-		body, params = []syntax.Stmt{&syntax.ExprStmt{Value: n.Body}}, n.Params
-	}
-	for _, param := range params {
+	for _, param := range Params(definition) {
 		scope[param.Name] = Local
 	}
-	for statement := range Statements(body) {
+	for statement := range Statements(Body(definition)) {
 		names, home := Declaration(statement)
 		for _, name := range names {
 			scope[name] = home
@@ -50,6 +42,35 @@ func ScopeOf(definition syntax.Node) Scope {
 	return scope
 }
 
+// Body returns the statements of the scope that a node opens, or nil if it opens
+// none. A lambda's expression is given as a statement.
+func Body(definition syntax.Node) []syntax.Stmt {
+	switch n := definition.(type) {
+	case *syntax.Module:
+		return n.Body
+	case *syntax.ClassDef:
+		return n.Body
+	case *syntax.FunctionDef:
+		return n.Body
+	case *syntax.Lambda:
+		return []syntax.Stmt{&syntax.ExprStmt{Span: n.Body.Extent(), Value: n.Body}}
+	default:
+		return nil
+	}
+}
+
+// Params returns the parameters of a def or a lambda. Any other node has none.
+func Params(definition syntax.Node) []*syntax.Param {
+	switch n := definition.(type) {
+	case *syntax.FunctionDef:
+		return n.Params
+	case *syntax.Lambda:
+		return n.Params
+	default:
+		return nil
+	}
+}
+
 // Declaration returns the names of a global or nonlocal statement and the home
 // that it gives them. Any other node has none.
 func Declaration(node syntax.Node) ([]string, Home) {
@@ -61,4 +82,29 @@ func Declaration(node syntax.Node) ([]string, Home) {
 	default:
 		return nil, Free
 	}
+}
+
+// Globals yields the bindings by which a module's functions and classes, at any
+// depth, give a value to a name of the module: "global x; x = 1".
+func Globals(module *syntax.Module) iter.Seq[Binding] {
+	return func(yield func(Binding) bool) {
+		if module.HasGlobal {
+			eachGlobal(module.Body, Scope{}, yield)
+		}
+	}
+}
+
+func eachGlobal(body []syntax.Stmt, scope Scope, yield func(Binding) bool) bool {
+	for statement := range Statements(body) {
+		for binding := range Statement(statement) {
+			leavesValue := binding.Kind != Deleted && binding.Kind != Caught
+			if scope[binding.Name] == Global && leavesValue && !yield(binding) {
+				return false
+			}
+		}
+		if inner := Body(statement); inner != nil && !eachGlobal(inner, ScopeOf(statement), yield) {
+			return false
+		}
+	}
+	return true
 }

@@ -45,6 +45,8 @@ type Module struct {
 	Encoding string
 	// Statements counts those at every depth.
 	Statements int
+	// HasGlobal says that there is a global statement, at any depth.
+	HasGlobal bool
 
 	nodes *arena
 	// stored is the file as it was given, and shifts map Source onto it.

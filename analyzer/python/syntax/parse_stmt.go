@@ -123,6 +123,7 @@ func (p *Parser) simpleStatement() Stmt {
 		return &Continue{p.span(start)}
 	case kwGlobal:
 		names := p.declaredNames()
+		p.hasGlobal = true
 		return &Global{p.span(start), names}
 	case kwNonlocal:
 		names := p.declaredNames()

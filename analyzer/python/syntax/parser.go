@@ -19,6 +19,7 @@ type Parser struct {
 	scopeSensitive bool
 	futureImports  int
 	statements     int
+	hasGlobal      bool
 }
 
 // Parse parses a file. The tree's strings point into src, which must not change
@@ -40,7 +41,7 @@ func (p *Parser) Parse(path string, src []byte) (*Module, error) {
 		p.reset(module.Source)
 		module.Body = p.moduleBody()
 		module.Span = Span{Pos{Line: 1}, p.here()}
-		module.Comments, module.Statements = p.comments, p.statements
+		module.Comments, module.Statements, module.HasGlobal = p.comments, p.statements, p.hasGlobal
 	})
 	if err != nil {
 		err.Path = path
@@ -75,7 +76,7 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 func (p *Parser) reset(src string) {
 	p.lexer.reset(src)
 	p.nodes.reset()
-	p.block, p.blocks, p.inFunction = indentation{}, 0, false
+	p.block, p.blocks, p.inFunction, p.hasGlobal = indentation{}, 0, false, false
 	p.depth, p.height, p.futureImports, p.statements = 0, 0, 0, 0
 }
 

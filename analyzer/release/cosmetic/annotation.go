@@ -2,8 +2,8 @@ package cosmetic
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -19,10 +19,10 @@ func (m *matcher) types(a, b syntax.Expr) bool {
 	oldCore, oldWrappers := unwrap(a)
 	newCore, newWrappers := unwrap(b)
 	if oldWrappers != newWrappers {
-		if oldWrappers.meaning() != newWrappers.meaning() || !m.old.provides(oldWrappers) || !m.next.provides(newWrappers) {
+		if oldWrappers.meaning() != newWrappers.meaning() || !m.old.provides(oldWrappers) || !m.new.provides(newWrappers) {
 			return false
 		}
-		m.respelled = true
+		m.typesRespelled = true
 	}
 	return m.cores(oldCore, newCore)
 }
@@ -38,9 +38,10 @@ func (m *matcher) cores(a, b syntax.Expr) bool {
 		b, ok := b.(*syntax.Tuple)
 		return ok && slices.EqualFunc(a.Elts, b.Elts, m.types)
 	case *syntax.Str:
-		if b, ok := b.(*syntax.Str); ok && m.inTypedDict && isDictTwin(a.Value(), b.Value()) {
-			m.respelled = true
-			return m.old.means("TypedDict", "typing.TypedDict") && m.next.means("TypedDict", "typing.TypedDict")
+		// Nothing evaluates the quoted types of a TypedDict.
+		if b, ok := b.(*syntax.Str); ok && m.inTypedDict && codegen.AreDictTwins(a.Value(), b.Value()) {
+			m.typesRespelled = true
+			return m.old.means("TypedDict", "typing.TypedDict") && m.new.means("TypedDict", "typing.TypedDict")
 		}
 	}
 	return m.expression(a, b)
@@ -49,12 +50,6 @@ func (m *matcher) cores(a, b syntax.Expr) bool {
 func isContainer(expr syntax.Expr) bool {
 	name, ok := expr.(*syntax.Name)
 	return ok && (name.ID == "Sequence" || name.ID == "Mapping" || name.ID == "Union")
-}
-
-// isDictTwin matches 'XArgs' and 'XArgsDict'. Nothing evaluates the quoted types of a TypedDict.
-func isDictTwin(a, b string) bool {
-	return strings.TrimSuffix(a, "Dict") == strings.TrimSuffix(b, "Dict") && a != b &&
-		strings.HasSuffix(strings.TrimSuffix(a, "Dict"), "Args")
 }
 
 func isTypedDict(class *syntax.ClassDef) bool {
@@ -83,7 +78,7 @@ func unwrap(expr syntax.Expr) (core syntax.Expr, around wrappers) {
 			break
 		}
 		wrapper := wrapperOf(subscript.Value)
-		if wrapper == 0 || wrapper == notRequired && around != 0 {
+		if wrapper == 0 || (wrapper == notRequired && around != 0) {
 			break
 		}
 		expr, around = subscript.Index, around<<2|wrapper

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -32,7 +33,7 @@ func (p *program) assumptionsHold() bool {
 	}
 	indirect := newNameSet(reflective)
 	for attribute := range p.tree.Attributes() {
-		if indirect.has(attribute.Attr) || attribute.Ctx != syntax.Load && assumed.has(attribute.Attr) {
+		if indirect.has(attribute.Attr) || (attribute.Ctx != syntax.Load && assumed.has(attribute.Attr)) {
 			return false
 		}
 	}
@@ -136,7 +137,7 @@ func (p *program) rebinds(body []syntax.Stmt, names *nameSet) bool {
 			found = !p.isLeading(stmt) && (p.rebinds(stmt.Body, names) || p.rebinds(stmt.Else, names))
 		default:
 			syntax.Inspect(stmt, func(node syntax.Node) bool {
-				found = found || names.has(boundName(node)) && !p.isLeading(node)
+				found = found || (bindsAny(node, names) && !p.isLeading(node))
 				return !found
 			})
 		}
@@ -147,55 +148,36 @@ func (p *program) rebinds(body []syntax.Stmt, names *nameSet) bool {
 	return false
 }
 
-func boundName(node syntax.Node) string {
+// bindsAny reports whether a node by itself binds one of some names, in whatever scope.
+func bindsAny(node syntax.Node, names *nameSet) bool {
 	switch n := node.(type) {
-	case *syntax.FunctionDef:
-		return n.Name
-	case *syntax.ClassDef:
-		return n.Name
 	case *syntax.Param:
-		return n.Name
+		return names.has(n.Name)
 	case *syntax.TypeParam:
-		return n.Name
-	case *syntax.Alias:
-		return n.Binds()
-	case *syntax.ExceptHandler:
-		return n.Name
-	case *syntax.MatchAs:
-		return n.Name
-	case *syntax.MatchStar:
-		return n.Name
-	case *syntax.MatchMapping:
-		return n.Rest
+		return names.has(n.Name)
 	}
-	return ""
-}
-
-// proviso returns what remains to be checked of the modules that the file star-imports.
-func (p *program) proviso(file string) (rest proviso) {
-	for _, name := range p.assumed {
-		rest.names = append(rest.names, strings.Clone(name))
-	}
-	if len(rest.names) == 0 {
-		return rest
-	}
-	syntax.InspectChildren(p.tree, func(node syntax.Node) bool {
-		switch n := node.(type) {
-		case *syntax.ImportFrom:
-			if n.Names[0].Name == "*" {
-				rest.modules = append(rest.modules, absoluteModule(file, n))
-			}
-		case *syntax.ClassDef, *syntax.FunctionDef, syntax.Expr:
-			return false
+	for bound := range bind.Node(node) {
+		if names.has(bound.Name) {
+			return true
 		}
-		return true
-	})
-	return rest
+	}
+	return false
 }
 
-func absoluteModule(file string, from *syntax.ImportFrom) string {
-	if from.Level == 0 {
-		return strings.Clone(from.Module)
+// starCheck returns what remains to be checked of the modules that the file star-imports.
+func (p *program) starCheck(file string) (check starCheck) {
+	for _, name := range p.assumed {
+		check.names = append(check.names, strings.Clone(name))
 	}
-	return strings.ReplaceAll(path.Join(file, strings.Repeat("../", from.Level), from.Module), "/", ".")
+	if len(check.names) == 0 {
+		return check
+	}
+	// An __init__.py counts as a module of its package here, which gives the same answer.
+	importer := strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", ".")
+	for _, imported := range bind.Imports(p.tree) {
+		if imported.Name == bind.Star {
+			check.modules = append(check.modules, strings.Clone(imported.Absolute(importer, false)))
+		}
+	}
+	return check
 }

@@ -5,10 +5,10 @@ import "github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 // sameBuiltin matches str, builtins.str and _builtins.str.
 func (m *matcher) sameBuiltin(a, b syntax.Expr) bool {
 	name := m.old.builtin(a)
-	if m.inLambda || name == "" || name != m.next.builtin(b) {
+	if m.inLambda || name == "" || name != m.new.builtin(b) {
 		return false
 	}
-	m.respelled = true
+	m.typesRespelled = true
 	return true
 }
 

@@ -1,7 +1,23 @@
 // Package cosmetic sorts changed files into those that a reviewer must read and
 // those that can be skipped. What it cannot show to be harmless is code.
 //
-// A Python file is judged by its own text and by what its star imports bind.
+// Much of an upgrade's diff is the generator respelling the same program:
+//
+//	+import builtins as _builtins
+//	-def size(self) -> Optional[pulumi.Input[int]]: ...
+//	+def size(self) -> pulumi.Input[Optional[_builtins.int]]: ...
+//
+// Such a file is judged in three steps, each dearer and rarer than the one before:
+//
+//  1. The two trees are walked in step (match.go), without their scaffolding: the
+//     imports that only bind a name, and the MYPY guard (program.go). Known
+//     respellings match, on the assumption that names mean what they seem to:
+//     here that int is the builtin, and Optional is typing's.
+//  2. If the trees match, each file is searched for anything that could rebind
+//     those names, or read the file's own text (assumptions.go).
+//  3. [Judgement.Category] checks that no star import brings one of the names.
+//
+// A Python file is thus judged by its own text and by what its star imports bind.
 // Code elsewhere that reaches into it, to patch its names or to run its
 // docstrings, is not seen here.
 package cosmetic
@@ -28,42 +44,43 @@ type Side struct {
 
 // Judgement is the outcome of Classify. It keeps nothing of the sources or trees.
 type Judgement struct {
-	category  report.Category
-	old, next proviso
+	category report.Category
+	old, new starCheck
 }
 
-// proviso says that none of the names may come from a star import of the modules.
-type proviso struct{ names, modules []string }
+// starCheck is what a judgement still rests on: that a star import of the
+// modules brings none of the names.
+type starCheck struct{ names, modules []string }
 
 // Classify compares the two sides of a changed file.
-func Classify(old, next Side) Judgement {
-	if old.File == nil || next.File == nil || old.File.Executable != next.File.Executable {
-		return Judgement{category: proseOrCode(old.File, next.File)}
+func Classify(old, new Side) Judgement {
+	if old.File == nil || new.File == nil || old.File.Executable != new.File.Executable {
+		return Judgement{category: proseOrCode(old.File, new.File)}
 	}
-	switch path.Ext(next.File.Path) {
+	switch path.Ext(new.File.Path) {
 	case ".py":
-		return classifyPython(next.File.Path, old.Tree, next.Tree)
+		return classifyPython(new.File.Path, old.Tree, new.Tree)
 	case ".pyi":
 		// A stub that does not parse has no tree, and so is code.
 		oldTree, _ := syntax.Parse(old.File.Path, old.Source)
-		newTree, _ := syntax.Parse(next.File.Path, next.Source)
-		return classifyPython(next.File.Path, oldTree, newTree)
+		newTree, _ := syntax.Parse(new.File.Path, new.Source)
+		return classifyPython(new.File.Path, oldTree, newTree)
 	}
-	return Judgement{category: classifyData(old, next)}
+	return Judgement{category: classifyData(old, new)}
 }
 
 // Category settles the judgement. It may read the modules that the file
 // star-imports, so it is cheapest once every changed file has been provided.
-func (j Judgement) Category(old, next *sdk.API) report.Category {
-	if j.old.holds(old) && j.next.holds(next) {
+func (j Judgement) Category(old, new *sdk.API) report.Category {
+	if j.old.holds(old) && j.new.holds(new) {
 		return j.category
 	}
 	return report.Code
 }
 
-func (p proviso) holds(api *sdk.API) bool {
-	for _, name := range p.names {
-		for _, source := range p.modules {
+func (c starCheck) holds(api *sdk.API) bool {
+	for _, name := range c.names {
+		for _, source := range c.modules {
 			module := api.Module(source)
 			if module == nil || module.Err != nil {
 				return false

@@ -9,25 +9,26 @@ import (
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // classifyData judges a file that both releases have and that is not Python.
-func classifyData(old, next Side) report.Category {
-	name := path.Base(next.File.Path)
-	if name == "pulumi-plugin.json" && onlyOwnVersionDiffers(old, next) {
+func classifyData(old, new Side) report.Category {
+	name := path.Base(new.File.Path)
+	if name == codegen.PluginFile && onlyOwnVersionDiffers(old, new) {
 		return report.Cosmetic
 	}
-	if old.File.Area == wheel.Info && next.File.Area == wheel.Info {
+	if old.File.Area == wheel.Info && new.File.Area == wheel.Info {
 		switch name {
 		case "RECORD", "SOURCES.txt": // lists of the other files, each of which is judged itself
 			return report.Cosmetic
 		case "METADATA", "PKG-INFO", "WHEEL":
-			return classifyMetadata(string(old.Source), string(next.Source))
+			return classifyMetadata(string(old.Source), string(new.Source))
 		}
 	}
-	return proseOrCode(old.File, next.File)
+	return proseOrCode(old.File, new.File)
 }
 
 func proseOrCode(sides ...*wheel.File) report.Category {
@@ -54,10 +55,10 @@ func isProse(file *wheel.File) bool {
 
 // onlyOwnVersionDiffers reports whether two plugin files differ only in that each
 // gives its own release's version. Any other version names another binary.
-func onlyOwnVersionDiffers(old, next Side) bool {
-	oldVersion, newVersion := ownVersion(old), ownVersion(next)
+func onlyOwnVersionDiffers(old, new Side) bool {
+	oldVersion, newVersion := ownVersion(old), ownVersion(new)
 	return oldVersion != nil && newVersion != nil && bytes.Count(old.Source, oldVersion) == 1 &&
-		bytes.Equal(bytes.Replace(old.Source, oldVersion, newVersion, 1), next.Source)
+		bytes.Equal(bytes.Replace(old.Source, oldVersion, newVersion, 1), new.Source)
 }
 
 // ownVersion returns a plugin file's version, in quotes, if it is that of the release.
@@ -76,9 +77,9 @@ func ownVersion(side Side) []byte {
 	return []byte(`"` + plugin.Version + `"`)
 }
 
-func classifyMetadata(old, next string) report.Category {
+func classifyMetadata(old, new string) report.Category {
 	oldFields, oldProse := splitMetadata(old)
-	newFields, newProse := splitMetadata(next)
+	newFields, newProse := splitMetadata(new)
 	switch {
 	case !slices.Equal(oldFields, newFields):
 		return report.Code

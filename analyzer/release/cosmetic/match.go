@@ -10,16 +10,16 @@ import (
 // matcher walks two trees in step, and stops at the first difference that matters.
 // In its methods a is of the old tree and b of the new.
 type matcher struct {
-	old, next *program
+	old, new *program
 
 	inLambda    bool // a lambda's parameters are not checked for shadowing
 	inTypedDict bool
 
-	respelled, docsDiffer bool
+	typesRespelled, docsDiffer bool
 }
 
 // sameText is the fast path: statements or whole expressions with the same source are the same tree.
-func (m *matcher) sameText(a, b syntax.Node) bool { return m.old.tree.Text(a) == m.next.tree.Text(b) }
+func (m *matcher) sameText(a, b syntax.Node) bool { return m.old.tree.Text(a) == m.new.tree.Text(b) }
 
 // docText returns the string that is all of a statement: a docstring, of whatever precedes it or holds it.
 func docText(stmt syntax.Stmt) *syntax.Str { return syntax.Docstring([]syntax.Stmt{stmt}) }
@@ -29,7 +29,7 @@ func (m *matcher) body(a, b []syntax.Stmt) bool {
 		oldDoc, newDoc := syntax.Docstring(a), syntax.Docstring(b)
 		switch {
 		case oldDoc != nil && newDoc != nil:
-			m.docsDiffer = m.docsDiffer || !m.sameText(oldDoc, newDoc) && oldDoc.Value() != newDoc.Value()
+			m.docsDiffer = m.docsDiffer || (!m.sameText(oldDoc, newDoc) && oldDoc.Value() != newDoc.Value())
 			a, b = a[1:], b[1:]
 		case oldDoc != nil:
 			m.docsDiffer, a = true, a[1:]
@@ -102,7 +102,7 @@ func (m *matcher) expression(a, b syntax.Expr) bool {
 		return m.sameBuiltin(a, b)
 	case *syntax.Attribute:
 		other, ok := b.(*syntax.Attribute)
-		return ok && a.Attr == other.Attr && m.expression(a.Value, other.Value) || m.sameBuiltin(a, b)
+		return (ok && a.Attr == other.Attr && m.expression(a.Value, other.Value)) || m.sameBuiltin(a, b)
 	case *syntax.Subscript:
 		b, ok := b.(*syntax.Subscript)
 		return ok && m.expression(a.Value, b.Value) && m.expression(a.Index, b.Index)

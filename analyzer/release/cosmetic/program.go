@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -27,8 +28,8 @@ type program struct {
 }
 
 type binding struct {
-	origin string // such as "typing.Optional"; empty if there are several
-	inert  bool   // bound by scaffolding alone
+	origin   string // such as "typing.Optional"; empty if there are several
+	harmless bool   // bound by scaffolding alone
 }
 
 const (
@@ -51,7 +52,7 @@ func newProgram(tree *syntax.Module) *program {
 	}
 	for _, stmt := range rest {
 		if _, bound := p.bindings[mypyFlag]; !bound && tree.Text(stmt) == "MYPY = False" {
-			p.bind(stmt, true, []importedName{{mypyFlag, mypyOrigin}})
+			p.addBindings(stmt, true, []importedName{{mypyFlag, mypyOrigin}})
 		} else if guard := p.mypyGuard(stmt); guard != nil {
 			p.guards++
 			p.assume(mypyFlag)
@@ -69,29 +70,24 @@ type importedName struct{ name, origin string }
 // readLeading takes in a statement if it can be among the imports that open a module.
 func (p *program) readLeading(stmt syntax.Stmt) bool {
 	var names []importedName
-	inert := true
-	switch stmt := stmt.(type) {
-	case *syntax.Import:
-		for _, alias := range stmt.Names {
-			origin := alias.Name
-			if alias.AsName == "" {
-				origin = alias.Binds()
+	harmless := true
+	switch stmt.(type) {
+	case *syntax.Import, *syntax.ImportFrom:
+		for imported := range bind.ImportsOf(stmt) {
+			names = append(names, importedName{imported.Binds(), imported.Origin()})
+			// "import sys.x" binds sys, but also runs something else.
+			runs := imported.Origin()
+			if imported.Name == "" {
+				runs = imported.Module
 			}
-			names = append(names, importedName{alias.Binds(), origin})
-			inert = inert && !stmt.Lazy && isInertImport(alias.Name)
-		}
-	case *syntax.ImportFrom:
-		for _, alias := range stmt.Names {
-			origin := strings.Repeat(".", stmt.Level) + stmt.Module + "." + alias.Name
-			names = append(names, importedName{alias.Binds(), origin})
-			inert = inert && !stmt.Lazy && isInertImport(origin)
+			harmless = harmless && !imported.Lazy && isHarmlessImport(runs)
 		}
 	default:
 		if docText(stmt) != nil {
 			p.body = append(p.body, stmt)
 			return true
 		}
-		_, afterStar := p.bindings["*"]
+		_, afterStar := p.bindings[bind.Star]
 		if p.tree.Text(stmt) != typingFallback || p.bindings["sys"].origin != "sys" || afterStar {
 			return false
 		}
@@ -99,12 +95,12 @@ func (p *program) readLeading(stmt syntax.Stmt) bool {
 			names = append(names, importedName{name, "typing." + name})
 		}
 	}
-	p.bind(stmt, inert, names)
+	p.addBindings(stmt, harmless, names)
 	return true
 }
 
-// isInertImport lists the generator's imports that cannot fail and do nothing but bind a name.
-func isInertImport(origin string) bool {
+// isHarmlessImport lists the generator's imports that cannot fail and do nothing but bind a name.
+func isHarmlessImport(origin string) bool {
 	switch origin {
 	case "builtins", "copy", "sys", "warnings",
 		"typing.Any", "typing.Callable", "typing.Mapping", "typing.Optional", "typing.Sequence", "typing.Union", "typing.overload":
@@ -113,20 +109,20 @@ func isInertImport(origin string) bool {
 	return false
 }
 
-func (p *program) bind(stmt syntax.Stmt, inert bool, names []importedName) {
+func (p *program) addBindings(stmt syntax.Stmt, harmless bool, names []importedName) {
 	for _, imported := range names {
 		if _, again := p.bindings[imported.name]; again {
-			inert = false // now its place among the imports matters
+			harmless = false // now its place among the imports matters
 		}
 	}
 	for _, imported := range names {
 		if earlier, again := p.bindings[imported.name]; again && earlier.origin != imported.origin {
 			imported.origin = ""
 		}
-		p.bindings[imported.name] = binding{imported.origin, inert}
+		p.bindings[imported.name] = binding{imported.origin, harmless}
 	}
 	p.leading = append(p.leading, stmt)
-	if inert {
+	if harmless {
 		p.scaffolding = append(p.scaffolding, p.tree.Text(stmt))
 	} else {
 		p.body = append(p.body, stmt)
@@ -159,8 +155,8 @@ func (p *program) assume(name string) {
 	}
 }
 
-// reconcile accounts for each name that p binds and other does not bind alike.
-func (p *program) reconcile(other *program) bool {
+// accountForImports accounts for each name that p binds and other does not bind alike.
+func (p *program) accountForImports(other *program) bool {
 	// The generator adds or drops a few; more would only slow the checks down.
 	const maxAbsent = 16
 	for name, bound := range p.bindings {
@@ -168,7 +164,7 @@ func (p *program) reconcile(other *program) bool {
 		if counterpart == bound && ok {
 			continue
 		}
-		if ok || !bound.inert || strings.HasPrefix(name, "__") || len(other.absent) == maxAbsent {
+		if ok || !bound.harmless || strings.HasPrefix(name, "__") || len(other.absent) == maxAbsent {
 			return false
 		}
 		other.absent = append(other.absent, name)

@@ -16,13 +16,13 @@ func classifyPython(path string, oldTree, newTree *syntax.Module) Judgement {
 		interpreterLine(oldTree) != interpreterLine(newTree) {
 		return code
 	}
-	m := matcher{old: newProgram(oldTree), next: newProgram(newTree)}
-	if !m.body(m.old.body, m.next.body) || !m.old.reconcile(m.next) || !m.next.reconcile(m.old) ||
-		!m.old.assumptionsHold() || !m.next.assumptionsHold() {
+	m := matcher{old: newProgram(oldTree), new: newProgram(newTree)}
+	if !m.body(m.old.body, m.new.body) || !m.old.accountForImports(m.new) || !m.new.accountForImports(m.old) ||
+		!m.old.assumptionsHold() || !m.new.assumptionsHold() {
 		return code
 	}
-	judgement := Judgement{report.Cosmetic, m.old.proviso(path), m.next.proviso(path)}
-	respelled := m.respelled || !slices.Equal(m.old.scaffolding, m.next.scaffolding)
+	judgement := Judgement{report.Cosmetic, m.old.starCheck(path), m.new.starCheck(path)}
+	respelled := m.typesRespelled || !slices.Equal(m.old.scaffolding, m.new.scaffolding)
 	if !respelled && (m.docsDiffer || !slices.EqualFunc(oldTree.Comments, newTree.Comments, sameComment)) {
 		judgement.category = report.Docs
 	}

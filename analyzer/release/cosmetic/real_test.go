@@ -19,9 +19,9 @@ import (
 
 func TestRealUpgrades(t *testing.T) {
 	for _, tc := range []struct {
-		name, old, next string
-		skippable       int
-		code            []string
+		name, old, new string
+		skippable      int
+		code           []string
 	}{
 		{"pulumi-linode", "5.1.0", "5.1.1", 122, nil},
 		// Warnings in getters become a decorator.
@@ -35,9 +35,9 @@ func TestRealUpgrades(t *testing.T) {
 		{"pulumi-tls", "5.3.0", "5.3.1", 11, []string{"_utilities.py"}},
 		{"pulumi-tls", "5.3.1", "5.4.0", 10, []string{"METADATA"}},
 	} {
-		t.Run(tc.name+" "+tc.next, func(t *testing.T) {
+		t.Run(tc.name+" "+tc.new, func(t *testing.T) {
 			var toRead []string
-			files := changedFiles(t, releasetest.Real(t, tc.name, tc.old), releasetest.Real(t, tc.name, tc.next))
+			files := changedFiles(t, releasetest.Real(t, tc.name, tc.old), releasetest.Real(t, tc.name, tc.new))
 			for _, file := range files {
 				if file.Category == code {
 					toRead = append(toRead, path.Base(file.Path))
@@ -54,8 +54,8 @@ func TestRealUpgrades(t *testing.T) {
 // docstrings and with the word "builtins" edited out.
 func TestAgreesWithCPython(t *testing.T) {
 	releasetest.Full(t)
-	old, next := releasetest.Real(t, "pulumi-gcp", "8.39.0"), releasetest.Real(t, "pulumi-gcp", "8.40.0")
-	oracle := exec.CommandContext(t.Context(), releasetest.Tool(t, "python315/bin/python"), "testdata/same_program.py", old, next)
+	old, new := releasetest.Real(t, "pulumi-gcp", "8.39.0"), releasetest.Real(t, "pulumi-gcp", "8.40.0")
+	oracle := exec.CommandContext(t.Context(), releasetest.Tool(t, "python315/bin/python"), "testdata/same_program.py", old, new)
 	oracle.Stderr = os.Stderr
 	output, err := oracle.Output()
 	if err != nil {
@@ -63,7 +63,7 @@ func TestAgreesWithCPython(t *testing.T) {
 	}
 	same := strings.Fields(string(output))
 	counts := map[report.Category]int{}
-	for _, file := range changedFiles(t, old, next) {
+	for _, file := range changedFiles(t, old, new) {
 		counts[file.Category]++
 		if file.Path == "pulumi_gcp/bigquery/job.py" {
 			continue // it drops "import copy" and has the string "copy", so to be safe it is code
@@ -78,9 +78,9 @@ func TestAgreesWithCPython(t *testing.T) {
 // BenchmarkClassify reports the time to sort the changed Python files of an
 // upgrade that respells nearly all of them, as a share of the time to parse them.
 func BenchmarkClassify(b *testing.B) {
-	old, next := wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.39.0")), wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.40.0"))
+	old, new := wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.39.0")), wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.40.0"))
 	var pairs [][2]sorter.Side
-	for _, pair := range wheel.Pairs(old, next) {
+	for _, pair := range wheel.Pairs(old, new) {
 		if pair.Old != nil && pair.New != nil && !pair.Identical() && strings.HasSuffix(pair.Path(), ".py") {
 			pairs = append(pairs, [2]sorter.Side{read(b, pair.Old), read(b, pair.New)})
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -52,13 +54,13 @@ func (e *extractor) annotation(expr syntax.Expr) *Type {
 }
 
 func (t *Type) namesClass() bool {
-	return t.Kind == Named || t.Elem != nil && t.Elem.namesClass() || slices.ContainsFunc(t.Members, (*Type).namesClass)
+	return t.Kind == Named || (t.Elem != nil && t.Elem.namesClass()) || slices.ContainsFunc(t.Members, (*Type).namesClass)
 }
 
 func (e *extractor) canonical(expr syntax.Expr, inQuotes bool) *Type {
 	switch x := expr.(type) {
 	case *syntax.Name, *syntax.Attribute:
-		return e.namedType(dottedName(x))
+		return e.namedType(syntax.DottedName(x))
 	case *syntax.Str:
 		return e.quotedType(x.Value(), inQuotes)
 	case *syntax.Subscript:
@@ -99,9 +101,8 @@ func (e *extractor) quotedType(text string, inQuotes bool) *Type {
 
 func (e *extractor) namedType(dotted string) *Type {
 	name := dotted
-	switch Parent(dotted) {
-	case "builtins", "_builtins", "typing", "t", "typing_extensions", "abc", "collections.abc":
-		name = lastName(dotted)
+	if bind.IsTypingModule(bind.Parent(dotted)) {
+		name = bind.LastPart(dotted)
 	}
 	switch name {
 	case "":
@@ -123,8 +124,8 @@ func (e *extractor) namedType(dotted string) *Type {
 	case "dict", "Dict", "pulumi.Inputs":
 		return bareMap
 	}
-	if strings.HasSuffix(dotted, "ArgsDict") {
-		dotted = strings.TrimSuffix(dotted, "Dict")
+	if codegen.IsArgsDict(dotted) {
+		dotted = codegen.InputTypeOfDict(dotted)
 	}
 	return &Type{Kind: Named, Ref: Ref{e.module.Name, e.intern(dotted)}}
 }
@@ -134,22 +135,22 @@ func (e *extractor) generic(x *syntax.Subscript, inQuotes bool) *Type {
 	if tuple, ok := x.Index.(*syntax.Tuple); ok && len(tuple.Elts) > 0 {
 		arguments = tuple.Elts
 	}
-	switch trailingName(x.Value) {
-	case "Input", "InputType", "Awaitable", "NotRequired", "Required", "ReadOnly", "Annotated", "Final", "ClassVar", "InitVar":
+	switch bind.FormOf(syntax.TrailingName(x.Value)) {
+	case bind.WrapperForm:
 		return e.canonical(arguments[0], inQuotes)
-	case "Optional":
+	case bind.OptionalForm:
 		return union(e.canonical(arguments[0], inQuotes), noneType)
-	case "Output":
+	case bind.OutputForm:
 		lifted := *e.canonical(arguments[0], inQuotes)
 		lifted.Output = true
 		return &lifted
-	case "Sequence", "MutableSequence", "List", "list", "Iterable", "Collection":
+	case bind.ListForm:
 		return &Type{Kind: List, Elem: e.canonical(arguments[0], inQuotes)}
-	case "Mapping", "MutableMapping", "Dict", "dict":
+	case bind.MappingForm:
 		return &Type{Kind: Map, Elem: e.canonical(arguments[len(arguments)-1], inQuotes)}
-	case "Union":
+	case bind.UnionForm:
 		return unionOf(arguments, func(member syntax.Expr) *Type { return e.canonical(member, inQuotes) })
-	case "Literal":
+	case bind.LiteralForm:
 		return unionOf(arguments, literalType)
 	default:
 		return e.canonical(x.Value, inQuotes)
@@ -218,19 +219,13 @@ func (t *Type) repeats(earlier *Type) bool {
 	case t.Kind != earlier.Kind:
 		return false
 	case t.Kind == Named:
-		return t.Ref == earlier.Ref || strings.TrimSuffix(t.Ref.Name, "Dict") == earlier.Ref.Name ||
-			isOutputTwin(t.Ref.Name, earlier.Ref.Name)
+		// The newest generator lists 'outputs.Rule' beside 'RuleArgs' for an input,
+		// though an output, being a dict, was always accepted.
+		return t.Ref == earlier.Ref || codegen.InputTypeOfDict(t.Ref.Name) == earlier.Ref.Name ||
+			codegen.IsOutputTwin(t.Ref.Name, earlier.Ref.Name)
 	case t.Elem != nil:
 		return t.Elem.repeats(earlier.Elem)
 	default:
 		return slices.EqualFunc(t.Members, earlier.Members, (*Type).repeats)
 	}
-}
-
-// isOutputTwin matches 'outputs.Rule' to 'RuleArgs'. The newest generator lists
-// both for an input, though an output, being a dict, was always accepted.
-func isOutputTwin(output, input string) bool {
-	suffix, isTwin := strings.CutPrefix(lastName(output), strings.TrimSuffix(lastName(input), "Args"))
-	return isTwin && strings.HasSuffix(Parent(output), "outputs") && !strings.HasSuffix(Parent(input), "outputs") &&
-		(suffix == "" || suffix == "Result" || suffix == "Response")
 }

@@ -2,9 +2,10 @@ package sdk
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 )
 
@@ -36,8 +37,7 @@ func (a *API) Roots() []string { return a.roots }
 
 // Owns reports whether a dotted name starts with one of the release's roots.
 func (a *API) Owns(module string) bool {
-	root, _, _ := strings.Cut(module, ".")
-	_, found := slices.BinarySearch(a.roots, root)
+	_, found := slices.BinarySearch(a.roots, bind.Root(module))
 	return found
 }
 
@@ -62,7 +62,7 @@ func (a *API) Module(name string) *Module {
 
 // Config returns the configuration of the provider under a root, or nil.
 func (a *API) Config(root string) *Config {
-	if module := a.Module(root + ".config.vars"); module != nil {
+	if module := a.Module(codegen.ConfigModule(root)); module != nil {
 		return module.Config
 	}
 	return nil

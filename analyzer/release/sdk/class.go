@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 // class reads a class statement. The owner is the enclosing class's name, if any.
 func (e *extractor) class(def *syntax.ClassDef, owner string) *Class {
 	class := &Class{
-		Ref:         Ref{e.module.Name, e.intern(join(owner, def.Name))},
+		Ref:         Ref{e.module.Name, e.intern(bind.Join(owner, def.Name))},
 		Kind:        e.kindOf(def),
 		Line:        int(def.Start.Line),
 		Deprecation: e.deprecationOf(def.Decorators, def.Body),
@@ -38,7 +40,7 @@ func (e *extractor) class(def *syntax.ClassDef, owner string) *Class {
 
 // baseName gives a computed base a name that resolves to nothing.
 func baseName(base syntax.Expr) string {
-	if name := dottedName(base); name != "" {
+	if name := syntax.DottedName(base); name != "" {
 		return name
 	}
 	return "?"
@@ -47,17 +49,17 @@ func baseName(base syntax.Expr) string {
 func (e *extractor) kindOf(def *syntax.ClassDef) ClassKind {
 	init := findMethod(def, "__init__")
 	switch {
-	case decorator(def.Decorators, "input_type") != nil:
+	case isInputType(def):
 		return InputType
-	case decorator(def.Decorators, "output_type") != nil && hasBase(def, "dict"):
+	case isOutputType(def) && hasBase(def, "dict"):
 		return OutputType
-	case decorator(def.Decorators, "output_type") != nil || isAwaitableShell(def):
+	case isOutputType(def) || isAwaitableResult(def):
 		return ResultType
 	case hasBase(def, "TypedDict") || slices.ContainsFunc(def.Bases, e.isTypedDict):
 		return InputDict
-	case hasBase(def, "Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"):
+	case hasBaseLike(def, bind.IsEnumBase):
 		return Enum
-	case findMethod(def, "_internal_init") != nil || init != nil && hasParam(init, "__props__"):
+	case findMethod(def, codegen.InternalInit) != nil || (init != nil && hasParam(init, codegen.PropsVariable)):
 		return Resource
 	default:
 		return Plain
@@ -73,12 +75,26 @@ func (e *extractor) isTypedDict(base syntax.Expr) bool {
 	return class != nil && class.Kind == InputDict
 }
 
-func hasBase(def *syntax.ClassDef, names ...string) bool {
-	return slices.ContainsFunc(def.Bases, func(base syntax.Expr) bool { return slices.Contains(names, trailingName(base)) })
+// hasBase reports whether a class statement lists a base by a trailing name.
+func hasBase(def *syntax.ClassDef, name string) bool {
+	return hasBaseLike(def, func(base string) bool { return base == name })
 }
 
-func isAwaitableShell(def *syntax.ClassDef) bool {
-	result, ok := strings.CutPrefix(def.Name, "Awaitable")
+func hasBaseLike(def *syntax.ClassDef, matches func(name string) bool) bool {
+	return slices.ContainsFunc(def.Bases, func(base syntax.Expr) bool { return matches(syntax.TrailingName(base)) })
+}
+
+func isInputType(def *syntax.ClassDef) bool {
+	return decorator(def.Decorators, codegen.InputTypeDecorator) != nil
+}
+
+func isOutputType(def *syntax.ClassDef) bool {
+	return decorator(def.Decorators, codegen.OutputTypeDecorator) != nil
+}
+
+// isAwaitableResult matches "class AwaitableGetZoneResult(GetZoneResult)", which adds only __await__.
+func isAwaitableResult(def *syntax.ClassDef) bool {
+	result, ok := codegen.CutAwaitable(def.Name)
 	return ok && hasBase(def, result) && findMethod(def, "__await__") != nil
 }
 
@@ -94,7 +110,7 @@ func findMethod(class *syntax.ClassDef, name string) *syntax.FunctionDef {
 
 func isGetter(def *syntax.FunctionDef) bool {
 	return slices.ContainsFunc(def.Decorators, func(d syntax.Expr) bool {
-		return strings.HasSuffix(trailingName(d), "property")
+		return strings.HasSuffix(syntax.TrailingName(d), "property")
 	})
 }
 

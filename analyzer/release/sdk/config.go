@@ -3,18 +3,16 @@ package sdk
 import (
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 // Config keys were module variables until mid-2021, and are properties of a
 // module class since. Both are modelled as variables of the module.
-const (
-	configVariable = "__config__"
-	configClass    = "_ExportableConfig"
-)
 
 func (e *extractor) startConfig(value syntax.Expr) {
-	if calledName(value) == "Config" {
+	if syntax.CalledName(value) == "Config" {
 		e.module.Config = &Config{Namespace: e.intern(firstString(value)), Module: e.module.Name}
 	}
 }
@@ -29,7 +27,7 @@ func (e *extractor) configProperties(def *syntax.ClassDef) {
 		if result, ok := getter.Body[len(getter.Body)-1].(*syntax.Return); ok {
 			e.addConfigKey(&key, result.Value)
 		}
-		e.bind(getter.Name, binding{variable: &key, line: key.Line}, certain)
+		e.bind(getter.Name, binding{variable: &key, line: key.Line}, bind.Certain)
 	}
 }
 
@@ -43,7 +41,7 @@ func (e *extractor) addConfigKey(key *Field, value syntax.Expr) {
 		value, defaults = alternatives.Values[0], alternatives.Values[1:]
 	}
 	call, ok := value.(*syntax.Call)
-	if !ok || !strings.HasPrefix(dottedName(call.Func), configVariable+".") {
+	if !ok || !strings.HasPrefix(syntax.DottedName(call.Func), codegen.ConfigVariable+".") {
 		return
 	}
 	key.Wire = e.intern(firstString(call))
@@ -56,9 +54,9 @@ func (e *extractor) addConfigKey(key *Field, value syntax.Expr) {
 // adoptModuleClass handles "sys.modules[__name__].__class__ = C", which gives
 // the module the properties of C.
 func (e *extractor) adoptModuleClass(class syntax.Expr) {
-	if source := e.bindings[trailingName(class)].source; source != nil && source.Name == configClass {
+	if source := e.bindings[syntax.TrailingName(class)].source; source != nil && source.Name == codegen.ConfigClass {
 		e.module.Stars = append(e.module.Stars, source.Module)
 	} else {
-		e.module.open = true
+		e.module.hasUnseenNames = true
 	}
 }

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 // function reads a def. The owner is its class's name, if it has one.
 func (e *extractor) function(def *syntax.FunctionDef, owner string, hasSelf bool) *Function {
 	function := &Function{
-		Ref:         Ref{e.module.Name, strings.Clone(join(owner, def.Name))},
+		Ref:         Ref{e.module.Name, strings.Clone(bind.Join(owner, def.Name))},
 		Line:        int(def.Start.Line),
 		Result:      e.annotation(def.Returns),
 		Deprecation: e.deprecationOf(def.Decorators, def.Body),
@@ -26,16 +28,12 @@ func (e *extractor) function(def *syntax.FunctionDef, owner string, hasSelf bool
 			function.MoreArgs = true
 		case param.Kind == syntax.VarKeyword:
 			function.MoreKeywords = true
-		case !isDunder(param.Name):
+		case !bind.IsDunder(param.Name):
 			function.Params = append(function.Params, e.parameter(param))
 		}
 	}
 	e.readInvoke(function, def.Body)
 	return function
-}
-
-func isDunder(name string) bool {
-	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
 }
 
 func (e *extractor) parameter(param *syntax.Param) Field {
@@ -66,12 +64,12 @@ func (e *extractor) readInvoke(function *Function, body []syntax.Stmt) {
 		if !ok {
 			continue
 		}
-		if item, ok := assign.Targets[0].(*syntax.Subscript); ok && isName(item.Value, "__args__") {
-			if param := params.Named(trailingName(assign.Value)); param != nil {
+		if item, ok := assign.Targets[0].(*syntax.Subscript); ok && syntax.IsName(item.Value, codegen.InvokeArgsVariable) {
+			if param := params.Named(syntax.TrailingName(assign.Value)); param != nil {
 				param.Wire = e.intern(stringValue(item.Index))
 			}
 		}
-		if isName(assign.Targets[0], "__ret__") {
+		if syntax.IsName(assign.Targets[0], codegen.InvokeResultVariable) {
 			call := assign.Value
 			if awaited, ok := call.(*syntax.Attribute); ok {
 				call = awaited.Value
@@ -97,10 +95,10 @@ func (e *extractor) deprecationOf(decorators []syntax.Expr, body []syntax.Stmt) 
 // warning returns the text of a statement "warnings.warn(text, DeprecationWarning)".
 func (e *extractor) warning(statement syntax.Stmt) string {
 	s, ok := statement.(*syntax.ExprStmt)
-	if !ok || calledName(s.Value) != "warn" {
+	if !ok || syntax.CalledName(s.Value) != "warn" {
 		return ""
 	}
-	category := cmp.Or(trailingName(argument(s.Value, 1)), trailingName(keywordArgument(s.Value, "category")))
+	category := cmp.Or(syntax.TrailingName(argument(s.Value, 1)), syntax.TrailingName(keywordArgument(s.Value, "category")))
 	if !strings.HasSuffix(category, "DeprecationWarning") && category != "FutureWarning" {
 		return ""
 	}

@@ -2,16 +2,13 @@ package sdk
 
 import (
 	"cmp"
-	"iter"
-	"slices"
-	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 func isStateClass(def *syntax.ClassDef) bool {
-	return strings.HasPrefix(def.Name, "_") && strings.HasSuffix(def.Name, "State") &&
-		decorator(def.Decorators, "input_type") != nil
+	return codegen.IsStateName(def.Name) && isInputType(def)
 }
 
 func (e *extractor) inputType(class *Class, def *syntax.ClassDef) {
@@ -31,7 +28,7 @@ func (e *extractor) inputType(class *Class, def *syntax.ClassDef) {
 		if !ok {
 			continue
 		}
-		if method.Name == "_configure" { // held the constructor's body for a month of 2023
+		if method.Name == codegen.ConfigureMethod {
 			e.readInputs(params, method.Body)
 		} else if isGetter(method) {
 			e.readInputGetter(params.Named(method.Name), method)
@@ -81,10 +78,10 @@ func (e *extractor) readInputs(params *Finder, body []syntax.Stmt) {
 				e.readStore(params, item.Index, s.Value)
 			}
 		case *syntax.ExprStmt:
-			switch calledName(s.Value) {
+			switch syntax.CalledName(s.Value) {
 			case "set":
 				e.readStore(params, argument(s.Value, 1), argument(s.Value, 2))
-			case "_setter":
+			case codegen.ConfigureSetter:
 				e.readStore(params, argument(s.Value, 0), argument(s.Value, 1))
 			}
 		}
@@ -119,14 +116,14 @@ func (e *extractor) readMissing(param *Field, then syntax.Stmt, conditional bool
 	case *syntax.Raise:
 		param.Required = param.Required || param.Default == ""
 	case *syntax.Assign:
-		if !conditional && isName(s.Targets[0], param.Name) {
+		if !conditional && syntax.IsName(s.Targets[0], param.Name) {
 			e.setDefault(param, s.Value)
 		}
 	}
 }
 
 func (e *extractor) readStore(params *Finder, key, value syntax.Expr) {
-	if _, passedOn := value.(*syntax.Name); passedOn || value == nil || isConstant(value, syntax.None) {
+	if _, passedOn := value.(*syntax.Name); passedOn || value == nil || syntax.IsConstant(value, syntax.None) {
 		return
 	}
 	param := params.Named(stringValue(key))
@@ -139,96 +136,5 @@ func (e *extractor) readStore(params *Finder, key, value syntax.Expr) {
 		e.setDefault(param, value)
 	default:
 		param.Secret = findCall(value, "secret") != nil
-	}
-}
-
-// pendingDict is a TypedDict whose keys have not been read yet.
-type pendingDict struct {
-	class *Class
-	def   *syntax.ClassDef
-}
-
-// linkTwins gives each generated class and function what only its twin states.
-func (e *extractor) linkTwins() {
-	for _, dict := range e.dicts {
-		e.readDict(dict.class, dict.def)
-	}
-	for name, bound := range e.bindings {
-		if bound.class != nil && bound.class.Kind == Resource {
-			e.linkResource(bound.class)
-		}
-		if bound.function != nil {
-			e.linkFunction(name, bound.function)
-		}
-	}
-}
-
-func (e *extractor) readDict(class *Class, def *syntax.ClassDef) {
-	twin := e.bindings[strings.TrimSuffix(def.Name, "Dict")].class
-	if twin != nil && twin.Kind == InputType {
-		class.Init = e.keysOfTwin(class, def, twin.Init)
-		return
-	}
-	var keys fieldSet
-	for declared, required := range dictKeys(def) {
-		key, _ := e.declaredField(declared, true)
-		key.Required = required
-		keys.put(key)
-	}
-	class.Init, class.fromFields = e.madeInit(class, keys.list), true
-}
-
-// keysOfTwin shares an Args class's fields where it can. A required field with
-// a default is optional there, but not in a dict, which nothing fills in.
-func (e *extractor) keysOfTwin(class *Class, def *syntax.ClassDef, twin *Function) *Function {
-	init, fields := twin, Finder{Fields: twin.Params}
-	for declared, required := range dictKeys(def) {
-		i := fields.Index(trailingName(declared.Target))
-		if i < 0 || twin.Params[i].Required == required {
-			continue
-		}
-		if init == twin {
-			init = e.madeInit(class, slices.Clone(twin.Params))
-		}
-		init.Params[i].Required = required
-	}
-	return init
-}
-
-// dictKeys yields a TypedDict's keys, and whether each is required.
-func dictKeys(def *syntax.ClassDef) iter.Seq2[*syntax.AnnAssign, bool] {
-	total := !isConstant(keywordValue(def.Keywords, "total"), syntax.False)
-	return func(yield func(*syntax.AnnAssign, bool) bool) {
-		for _, statement := range def.Body {
-			declared, ok := statement.(*syntax.AnnAssign)
-			if !ok || !declared.Simple {
-				continue
-			}
-			if marker := qualifier(declared.Annotation); !yield(declared, marker == "Required" || total && marker != "NotRequired") {
-				return
-			}
-		}
-	}
-}
-
-func (e *extractor) linkFunction(name string, function *Function) {
-	// Until late 2024 an _output form was an empty stub.
-	plain := e.bindings[strings.TrimSuffix(name, "_output")].function
-	if plain != nil && plain.Token != "" && function.Token == "" {
-		function.Token = plain.Token
-		copyFromTwins(function.Params, plain.Params)
-	}
-	if function.Token != "" {
-		function.Deprecation = cmp.Or(function.Deprecation, e.deprecation)
-	}
-}
-
-func copyFromTwins(fields, from Fields) {
-	twins := Finder{Fields: from}
-	for i := range fields {
-		if twin := twins.Named(fields[i].Name); twin != nil {
-			fields[i].Wire = cmp.Or(fields[i].Wire, twin.Wire)
-			fields[i].Deprecation = cmp.Or(fields[i].Deprecation, twin.Deprecation)
-		}
 	}
 }

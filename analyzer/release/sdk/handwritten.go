@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 // handWritten reads an ordinary class or an enum.
 func (e *extractor) handWritten(class *Class, def *syntax.ClassDef) {
 	body := classBody{extractor: e, class: class, methods: map[string]int{}}
-	body.statements(def.Body)
-	for _, statement := range def.Body {
+	body.readMembers(def.Body)
+	for statement := range bind.Statements(def.Body) {
 		if method, ok := statement.(*syntax.FunctionDef); ok && hasSelf(method) && len(method.Params) > 0 {
 			body.instanceAttributes(method)
 		}
@@ -19,16 +21,12 @@ func (e *extractor) handWritten(class *Class, def *syntax.ClassDef) {
 	class.Attributes = body.attributes.list
 
 	if init := findMethod(def, "__init__"); init != nil {
-		if facts := e.resourceFacts(init.Body); facts.Token != "" && isResourceSubclass(def) {
+		if facts := e.resourceFacts(init.Body); facts.Token != "" && hasBaseLike(def, codegen.IsResourceBase) {
 			class.Resource = facts
 		}
 	} else if options, ok := dataclassOptions(def); ok {
-		e.initFromFields(class, def, isConstant(keywordArgument(options, "kw_only"), syntax.True))
+		e.initFromFields(class, def, syntax.IsConstant(keywordArgument(options, "kw_only"), syntax.True))
 	}
-}
-
-func isResourceSubclass(def *syntax.ClassDef) bool {
-	return hasBase(def, "Resource", "CustomResource", "ComponentResource", "ProviderResource")
 }
 
 func hasSelf(method *syntax.FunctionDef) bool {
@@ -43,24 +41,36 @@ type classBody struct {
 	methods    map[string]int
 }
 
-func (b *classBody) statements(body []syntax.Stmt) {
-	for _, statement := range body {
-		switch s := statement.(type) {
-		case *syntax.FunctionDef:
-			b.method(s)
-		case *syntax.ClassDef:
-			b.class.Nested = append(b.class.Nested, b.extractor.class(s, b.class.Ref.Name))
-		case *syntax.Assign:
-			for _, target := range s.Targets {
-				b.variable(target, nil, s.Value)
+func (b *classBody) readMembers(body []syntax.Stmt) {
+	isBound := map[string]bool{}
+	for statement, reach := range bind.Statements(body) {
+		for bound := range bind.Statement(statement) {
+			// As in a module, a main branch's definition is kept over that of an else or an except.
+			isLesser := reach >= bind.Fallback && isBound[bound.Name]
+			if reach == bind.Never || isLesser || bound.Kind == bind.Caught || bound.Kind == bind.Deleted {
+				continue
 			}
-		case *syntax.AnnAssign:
-			b.variable(s.Target, s.Annotation, s.Value)
-		case *syntax.If:
-			b.statements(s.Else)
-			b.statements(s.Body)
+			if reach < bind.Fallback {
+				isBound[bound.Name] = true
+			}
+			switch def := bound.Node.(type) {
+			case *syntax.FunctionDef:
+				b.method(def)
+			case *syntax.ClassDef:
+				b.class.Nested = append(b.class.Nested, b.extractor.class(def, b.class.Ref.Name))
+			default:
+				b.variable(bound)
+			}
 		}
 	}
+}
+
+func (b *classBody) variable(bound bind.Binding) {
+	field := Field{Name: b.intern(bound.Name), Type: b.annotation(bound.Annotation), Line: bound.Node.Pos().Line}
+	if b.class.Kind == Enum && bound.Kind == bind.Assigned {
+		b.setDefault(&field, bound.Value)
+	}
+	b.attributes.put(field)
 }
 
 func (b *classBody) method(def *syntax.FunctionDef) {
@@ -83,27 +93,12 @@ func (b *classBody) method(def *syntax.FunctionDef) {
 	}
 }
 
-func (b *classBody) variable(target, annotation, value syntax.Expr) {
-	switch t := target.(type) {
-	case *syntax.Name:
-		field := Field{Name: b.intern(t.ID), Type: b.annotation(annotation), Line: t.Start.Line}
-		if b.class.Kind == Enum {
-			b.setDefault(&field, value)
-		}
-		b.attributes.put(field)
-	case *syntax.Tuple:
-		for _, element := range t.Elts {
-			b.variable(element, nil, nil)
-		}
-	}
-}
-
 // instanceAttributes finds what a method assigns to self.
 func (b *classBody) instanceAttributes(method *syntax.FunctionDef) {
 	self := method.Params[0].Name
 	add := func(target, annotation syntax.Expr) {
 		attribute, ok := target.(*syntax.Attribute)
-		if !ok || attribute.Ctx != syntax.Store || !isName(attribute.Value, self) {
+		if !ok || attribute.Ctx != syntax.Store || !syntax.IsName(attribute.Value, self) {
 			return
 		}
 		if _, isMethod := b.methods[attribute.Attr]; !isMethod && !b.attributes.has(attribute.Attr) {
@@ -128,7 +123,7 @@ func (b *classBody) instanceAttributes(method *syntax.FunctionDef) {
 func dataclassOptions(def *syntax.ClassDef) (syntax.Expr, bool) {
 	for _, name := range []string{"dataclass", "define", "frozen"} {
 		if found := decorator(def.Decorators, name); found != nil {
-			return found, !isConstant(keywordArgument(found, "init"), syntax.False)
+			return found, !syntax.IsConstant(keywordArgument(found, "init"), syntax.False)
 		}
 	}
 	return nil, hasBase(def, "NamedTuple")
@@ -161,17 +156,17 @@ func qualifier(annotation syntax.Expr) string {
 	if generic, ok := annotation.(*syntax.Subscript); ok {
 		annotation = generic.Value
 	}
-	return trailingName(annotation)
+	return syntax.TrailingName(annotation)
 }
 
 func (e *extractor) declaredField(declared *syntax.AnnAssign, keywordOnly bool) (param Field, inInit bool) {
-	param = Field{Name: e.intern(trailingName(declared.Target)), Type: e.annotation(declared.Annotation), Line: declared.Start.Line}
+	param = Field{Name: e.intern(syntax.TrailingName(declared.Target)), Type: e.annotation(declared.Annotation), Line: declared.Start.Line}
 	value := declared.Value
-	if name := calledName(value); name == "field" || name == "property" {
-		if isConstant(keywordArgument(value, "init"), syntax.False) {
+	if name := syntax.CalledName(value); name == "field" || name == "property" {
+		if syntax.IsConstant(keywordArgument(value, "init"), syntax.False) {
 			return param, false
 		}
-		keywordOnly = keywordOnly || isConstant(keywordArgument(value, "kw_only"), syntax.True)
+		keywordOnly = keywordOnly || syntax.IsConstant(keywordArgument(value, "kw_only"), syntax.True)
 		param.Wire = e.intern(firstString(value))
 		value = cmp.Or(keywordArgument(value, "default"), keywordArgument(value, "default_factory"), keywordArgument(value, "factory"))
 	}

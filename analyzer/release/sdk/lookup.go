@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
 
 const (
@@ -51,7 +53,7 @@ func (a *API) walk(ref Ref, classMember func(*Class, string) (Symbol, bool)) (Sy
 		case symbol.Class != nil:
 			symbol, found = classMember(symbol.Class, name)
 		default:
-			symbol = Symbol{Ref: Ref{symbol.Ref.Module, join(symbol.Ref.Name, name)}, Unsure: symbol.Unsure}
+			symbol = Symbol{Ref: Ref{symbol.Ref.Module, bind.Join(symbol.Ref.Name, name)}, Unsure: symbol.Unsure}
 		}
 	}
 	return symbol, found
@@ -91,7 +93,7 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 		}
 		return module.symbol(bound), true
 	}
-	if s.isSpent(ref, hops) {
+	if s.isOverLimit(ref, hops) {
 		return Symbol{Ref: ref, Unsure: true}, true
 	}
 
@@ -112,13 +114,13 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 	case s.api.HasModule(ref.String()):
 		return s.api.moduleSymbol(ref.String())
 	default:
-		return Symbol{Ref: ref, Unsure: true}, found || module.open
+		return Symbol{Ref: ref, Unsure: true}, found || module.hasUnseenNames
 	}
 }
 
 // aliased follows an assignment such as "OldName = inner.NewName".
 func (s *search) aliased(variable Ref, alias *Ref, hops int) Symbol {
-	if alias == nil || s.isSpent(variable, hops) || !s.firstVisit(variable, hops) {
+	if alias == nil || s.isOverLimit(variable, hops) || !s.firstVisit(variable, hops) {
 		return Symbol{}
 	}
 	symbol, _ := s.api.moduleSymbol(variable.Module)
@@ -131,8 +133,8 @@ func (s *search) aliased(variable Ref, alias *Ref, hops int) Symbol {
 	return symbol
 }
 
-// isSpent counts a step, and fails the API once there have been too many.
-func (s *search) isSpent(ref Ref, hops int) bool {
+// isOverLimit counts a step, and fails the API once there have been too many.
+func (s *search) isOverLimit(ref Ref, hops int) bool {
 	s.steps++
 	if hops <= maxHops && s.steps <= maxSteps {
 		return false
@@ -170,7 +172,7 @@ func (s *search) follow(imported, from Ref, hops int) (Symbol, bool) {
 func (s *search) starred(module *Module, name string, hops int) (Symbol, bool) {
 	unsure := false
 	for _, star := range slices.Backward(s.api.starsFor(module, name)) {
-		if s.isSpent(Ref{module.Name, name}, hops) {
+		if s.isOverLimit(Ref{module.Name, name}, hops) {
 			return Symbol{Unsure: true}, true
 		}
 		source := s.api.Module(star)

@@ -1,9 +1,6 @@
-// Package sdk models the API of one release of a Python package: its modules,
-// classes, functions and types. It knows the shapes that Pulumi's generator
-// has written since 2021, and reads everything else as ordinary Python.
-//
-// Everything that the package returns is shared, and must not be changed.
 package sdk
+
+import "github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 
 // Ref names a module, or a name inside one.
 type Ref struct {
@@ -15,7 +12,7 @@ type Ref struct {
 }
 
 // String spells the reference in full, as in "pulumi_aws.s3.bucket.Bucket".
-func (r Ref) String() string { return join(r.Module, r.Name) }
+func (r Ref) String() string { return bind.Join(r.Module, r.Name) }
 
 // Symbol is what a name stands for. At most one of its pointers is set. With
 // none, it comes from another distribution, or is Unsure.
@@ -224,11 +221,4 @@ type Config struct {
 	Module string
 	// Keys have the names of the stack's file as Wire.
 	Keys Fields
-}
-
-func join(prefix, name string) string {
-	if prefix == "" || name == "" {
-		return prefix + name
-	}
-	return prefix + "." + name
 }

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
 
 // Module is one file's namespace, or a folder without an __init__.py.
@@ -27,8 +29,8 @@ type Module struct {
 
 	// bindings is sorted by name. Maps would take a third of a large model's memory.
 	bindings []binding
-	// open says that it may hold names that its text does not show.
-	open bool
+	// hasUnseenNames says that it may hold names that its text does not show.
+	hasUnseenNames bool
 }
 
 // Import is one name of an import statement, or a helper called through _utilities.
@@ -117,7 +119,7 @@ func (m *Module) Line(name string) int {
 // Exports reports whether a star import would take the name, if the module has it.
 func (m *Module) Exports(name string) bool {
 	if m.All == nil {
-		return !strings.HasPrefix(name, "_")
+		return bind.IsPublic(name)
 	}
 	_, listed := slices.BinarySearch(m.All, name)
 	return listed

@@ -1,8 +1,8 @@
 package sdk
 
 import (
-	"slices"
-
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -11,19 +11,15 @@ import (
 func (e *extractor) findNeeds(body []syntax.Stmt, conditional bool) {
 	for _, statement := range body {
 		switch s := statement.(type) {
-		case *syntax.Import:
-			for _, alias := range s.Names {
-				e.need(Ref{Module: alias.Name}, alias.Start.Line, conditional)
-			}
-		case *syntax.ImportFrom:
-			e.needNames(s, conditional)
+		case *syntax.Import, *syntax.ImportFrom:
+			e.needImported(s, conditional)
 		case *syntax.Assign:
 			e.needCalled(s.Value, conditional)
 		case *syntax.ExprStmt:
 			e.needCalled(s.Value, conditional)
 		case *syntax.ClassDef:
 			// The generator's types are most of an SDK, and import nothing.
-			if decorator(s.Decorators, "input_type") == nil && decorator(s.Decorators, "output_type") == nil {
+			if !isInputType(s) && !isOutputType(s) {
 				e.findNeeds(s.Body, conditional)
 			}
 		case *syntax.FunctionDef:
@@ -31,51 +27,30 @@ func (e *extractor) findNeeds(body []syntax.Stmt, conditional bool) {
 				e.needCalled(applied, conditional)
 			}
 			e.findNeeds(s.Body, true)
-		case *syntax.If:
-			e.findNeedsOfBranch(s, conditional)
-		case *syntax.For:
-			e.findNeeds(s.Body, true)
 		case *syntax.Try:
-			if !slices.ContainsFunc(s.Handlers, toleratesImportError) {
+			if !bind.Catches(s, "ImportError", "ModuleNotFoundError", "AttributeError") {
 				e.findNeeds(s.Body, conditional)
 			}
 			e.findNeeds(s.Finally, conditional)
+		case *syntax.With:
+			// It may swallow the error, as "with suppress(ImportError):" does.
+		default:
+			for block, reach := range bind.Blocks(s) {
+				if reach < bind.TypeCheckingOnly {
+					e.findNeeds(block, conditional || reach != bind.Certain)
+				}
+			}
 		}
 	}
 }
 
-func (e *extractor) findNeedsOfBranch(s *syntax.If, conditional bool) {
-	neverRuns := isConstant(s.Test, syntax.False) || isMainGuard(s.Test) || isForTypeCheckers(s.Test)
-	if !neverRuns {
-		e.findNeeds(s.Body, true)
-	}
-	e.findNeeds(s.Else, conditional || !neverRuns)
-}
-
-func isForTypeCheckers(test syntax.Expr) bool {
-	if joined, ok := test.(*syntax.BoolOp); ok {
-		return slices.ContainsFunc(joined.Values, isForTypeCheckers)
-	}
-	return trailingName(test) == "TYPE_CHECKING" || trailingName(test) == "MYPY"
-}
-
-func toleratesImportError(handler *syntax.ExceptHandler) bool {
-	caught, isTuple := elements(handler.Type)
-	if !isTuple {
-		caught = []syntax.Expr{handler.Type}
-	}
-	tolerant := []string{"", "ImportError", "ModuleNotFoundError", "AttributeError", "Exception", "BaseException"}
-	return slices.ContainsFunc(caught, func(class syntax.Expr) bool { return slices.Contains(tolerant, trailingName(class)) })
-}
-
-func (e *extractor) needNames(s *syntax.ImportFrom, conditional bool) {
-	module := e.absolute(s)
-	for _, alias := range s.Names {
-		ref := Ref{module, alias.Name}
-		if alias.Name == "*" {
-			ref.Name = ""
+func (e *extractor) needImported(statement syntax.Stmt, conditional bool) {
+	for imported := range bind.ImportsOf(statement) {
+		ref := Ref{Module: e.absolute(imported)}
+		if imported.Name != bind.Star {
+			ref.Name = imported.Name
 		}
-		e.need(ref, alias.Start.Line, conditional)
+		e.need(ref, imported.Pos.Line, conditional)
 	}
 }
 
@@ -85,14 +60,15 @@ func (e *extractor) needCalled(expr syntax.Expr, conditional bool) {
 	if !ok {
 		return
 	}
-	if callee, ok := call.Func.(*syntax.Attribute); ok && isName(callee.Value, "_utilities") && !e.helpers[callee.Attr] {
+	callee, isAttribute := call.Func.(*syntax.Attribute)
+	if isAttribute && syntax.IsName(callee.Value, codegen.UtilitiesModule) && !e.helpers[callee.Attr] {
 		e.helpers[callee.Attr] = true
-		if utilities := e.bindings["_utilities"]; utilities.isImport() {
-			e.need(Ref{utilities.source.String(), callee.Attr}, call.Start.Line, true)
+		if utilities := e.bindings[codegen.UtilitiesModule]; utilities.isImport() {
+			e.need(Ref{Module: utilities.source.String(), Name: callee.Attr}, call.Start.Line, true)
 		}
 	}
-	if calledName(call) == "lazy_import" {
-		e.need(Ref{Module: firstString(call)}, call.Start.Line, conditional)
+	if module := lazilyImported(call); module != "" {
+		e.need(Ref{Module: module}, call.Start.Line, conditional)
 	}
 	for _, argument := range call.Args {
 		e.needCalled(argument, conditional)

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 )
@@ -33,7 +34,7 @@ func Open(release *wheel.Release) *API {
 func ModuleName(file string) string {
 	dir, base := path.Split(file)
 	stem, extension, _ := strings.Cut(base, ".")
-	if kind := lastName(extension); extension != "py" && kind != "so" && kind != "pyd" {
+	if kind := bind.LastPart(extension); extension != "py" && kind != "so" && kind != "pyd" {
 		return ""
 	}
 	name := dir + stem
@@ -58,8 +59,13 @@ func (a *API) addModule(name string, file *wheel.File) {
 	// Python prefers a package to a module of the same name. Source is
 	// preferred to its compiled form, since only source shows an API.
 	slot := a.slotFor(name)
-	if slot.file == nil || isPackageFile(file.Path) && !isPackageFile(slot.file.Path) ||
-		isSource(file) && !isSource(slot.file) {
+	if slot.file == nil {
+		slot.file = file
+		return
+	}
+	packageOverModule := isPackageFile(file.Path) && !isPackageFile(slot.file.Path)
+	sourceOverCompiled := isSource(file) && !isSource(slot.file)
+	if packageOverModule || sourceOverCompiled {
 		slot.file = file
 	}
 }
@@ -67,7 +73,7 @@ func (a *API) addModule(name string, file *wheel.File) {
 func (a *API) slotFor(name string) *slot {
 	if a.slots[name] == nil {
 		a.slots[name] = &slot{}
-		if parent := Parent(name); parent != "" {
+		if parent := bind.Parent(name); parent != "" {
 			a.slotFor(parent).isPackage = true
 		} else {
 			a.roots = append(a.roots, name)
@@ -78,7 +84,7 @@ func (a *API) slotFor(name string) *slot {
 
 // Parent returns the package that holds a module, or "" for a root.
 func Parent(module string) string {
-	return module[:max(strings.LastIndexByte(module, '.'), 0)]
+	return bind.Parent(module)
 }
 
 // Modules lists every module and package, sorted.
@@ -120,7 +126,7 @@ func (a *API) read(name string, file *wheel.File) *Module {
 		return &Module{Name: name}
 	}
 	if !isSource(file) {
-		return &Module{Name: name, Path: file.Path, open: true}
+		return &Module{Name: name, Path: file.Path, hasUnseenNames: true}
 	}
 	r := readers.Get().(*reader)
 	defer readers.Put(r)

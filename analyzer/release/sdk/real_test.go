@@ -7,6 +7,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/wheeltest"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 )
 
@@ -20,7 +21,7 @@ func TestAGeneratedResourceOfEachEra(t *testing.T) {
 				t.Errorf("kind %d and token %q", class.Kind, class.Resource.Token)
 			}
 			params := api.Constructor(class).Params
-			if params[0].Name != "resource_name" || params[1].Name != "opts" || params.Named("__props__") != nil {
+			if params[0].Name != "resource_name" || params[1].Name != "opts" || params.Named(codegen.PropsVariable) != nil {
 				t.Errorf("parameters are %+v", params)
 			}
 			if !params.Named("length").Required || params.Keyed("minLower").Required {

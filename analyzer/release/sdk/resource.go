@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 func (e *extractor) resource(class *Class, def *syntax.ClassDef) {
-	init := cmp.Or(findMethod(def, "_internal_init"), findMethod(def, "__init__"))
+	init := cmp.Or(findMethod(def, codegen.InternalInit), findMethod(def, "__init__"))
 	class.Init = e.function(init, class.Ref.Name, true)
 	class.Init.Ref.Name = class.Ref.Name + ".__init__"
 	e.readInputs(&Finder{Fields: class.Init.Params}, init.Body)
@@ -33,7 +34,7 @@ func (e *extractor) resource(class *Class, def *syntax.ClassDef) {
 // readArgsOverload reads "__init__(self, resource_name, args, opts)".
 func (e *extractor) readArgsOverload(facts *ResourceFacts, init *syntax.FunctionDef) {
 	const position = 2
-	if len(init.Params) > position && init.Params[position].Name == "args" {
+	if len(init.Params) > position && init.Params[position].Name == codegen.ArgsParam {
 		if t := e.annotation(init.Params[position].Annotation); t.Kind == Named {
 			facts.Args = t.Ref
 		}
@@ -52,7 +53,7 @@ func (e *extractor) resourceFacts(body []syntax.Stmt) *ResourceFacts {
 		facts.ReplaceOnChanges = append(facts.ReplaceOnChanges, e.intern(stringValue(path)))
 	}
 	for _, statement := range body {
-		if s, ok := statement.(*syntax.ExprStmt); ok && calledName(s.Value) == "__init__" {
+		if s, ok := statement.(*syntax.ExprStmt); ok && syntax.CalledName(s.Value) == "__init__" {
 			facts.Token = e.intern(cmp.Or(firstString(s.Value), stringValue(keywordArgument(s.Value, "t"))))
 		}
 	}
@@ -71,7 +72,7 @@ func option(body []syntax.Stmt, keyword string) (items []syntax.Expr) {
 		}
 		syntax.Inspect(value, func(node syntax.Node) bool {
 			if given, ok := node.(*syntax.Keyword); ok && given.Name == keyword {
-				listed, _ := elements(given.Value)
+				listed, _ := syntax.Elements(given.Value)
 				items = append(items, listed...)
 			}
 			_, isList := node.(*syntax.List)
@@ -98,7 +99,7 @@ func (e *extractor) linkResource(class *Class) {
 	} else {
 		copyFromTwins(class.Init.Params, class.Attributes)
 	}
-	if get, _ := class.member("get"); get.Function != nil {
+	if get, _ := class.member(codegen.GetMethod); get.Function != nil {
 		copyFromTwins(get.Function.Params, class.Attributes)
 	}
 }

@@ -1,6 +1,10 @@
 package sdk
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+)
 
 // starIndex spares a lookup from trying each of a package's hundreds of files.
 // It indexes only the package's children, so no module is indexed twice.
@@ -42,7 +46,9 @@ func (a *API) indexStars(module *Module) *starIndex {
 		}
 		seen[star] = true
 		source := a.Module(star)
-		if source == nil || Parent(star) != module.Name || source.All == nil && (source.open || len(source.Stars) > 0) {
+		isChild := source != nil && bind.Parent(star) == module.Name
+		canListNames := isChild && (source.All != nil || (!source.hasUnseenNames && len(source.Stars) == 0))
+		if !canListNames {
 			index.others = append(index.others, position)
 			continue
 		}

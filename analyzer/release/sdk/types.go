@@ -1,6 +1,10 @@
 package sdk
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+)
 
 // TypeKind is the outermost shape of a type.
 type TypeKind uint8
@@ -54,7 +58,7 @@ func (t *Type) String() string {
 		}
 		return strings.Join(names, " | ")
 	case Named:
-		return lastName(t.Ref.Name)
+		return bind.LastPart(t.Ref.Name)
 	default:
 		return [...]string{Any: "Any", Str: "str", Int: "int", Float: "float", Bool: "bool"}[t.Kind]
 	}
@@ -66,8 +70,4 @@ func (t *Type) Alternatives() []*Type {
 		return t.Members
 	}
 	return []*Type{t}
-}
-
-func lastName(dotted string) string {
-	return dotted[strings.LastIndexByte(dotted, '.')+1:]
 }

@@ -1,6 +1,11 @@
 package callscan
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
+)
 
 // unknown stands for a part of a dotted name that is computed at run time.
 const unknown = "?"
@@ -19,9 +24,9 @@ func kindOf(name string) Kind {
 		return harmless
 	case module == unknown:
 		return kindInUnknownModule(member)
-	case module == "" && !oneOf(lastPart(member), "exec eval"):
+	case module == "" && !oneOf(bind.LastPart(member), "exec eval"):
 		// Another file of the release may have imported it.
-		return kindInUnknownModule(lastPart(member))
+		return kindInUnknownModule(bind.LastPart(member))
 	case module == "sys" && oneOf(member, "path.insert path.append path.extend meta_path.insert meta_path.append"):
 		return ComputedImport
 	case strings.HasPrefix(member, unknown) && isPowerful(module):
@@ -49,11 +54,11 @@ func startsProcess(module, member string) bool {
 			hasAnyPrefix(member, "execl execv spawn posix_spawn")
 	case "subprocess", "asyncio":
 		return oneOf(module+"."+member, "subprocess.run subprocess.call") ||
-			oneOf(lastPart(member), "check_call check_output Popen getoutput getstatusoutput create_subprocess_exec create_subprocess_shell")
+			oneOf(bind.LastPart(member), "check_call check_output Popen getoutput getstatusoutput create_subprocess_exec create_subprocess_shell")
 	case "multiprocessing":
 		return oneOf(member, "Process Pool get_context")
 	case "concurrent":
-		return lastPart(member) == "ProcessPoolExecutor"
+		return bind.LastPart(member) == "ProcessPoolExecutor"
 	case "pty":
 		return oneOf(member, "spawn fork")
 	case "webbrowser":
@@ -87,14 +92,14 @@ func usesNetwork(module, member string) bool {
 	case "multiprocessing":
 		return oneOf(member, "connection.Client connection.Listener")
 	case "boto3":
-		return oneOf(lastPart(member), "client resource Session")
+		return oneOf(bind.LastPart(member), "client resource Session")
 	case "dns":
 		return hasAnyPrefix(member, "resolver.resolve resolver.query resolver.Resolver query.")
 	case "grpc":
 		return strings.HasSuffix(member, "secure_channel")
 	case "requests", "httpx", "aiohttp", "urllib3", "httplib2", "pycurl", "websocket", "websockets", "paramiko",
 		"ftplib", "smtplib", "poplib", "imaplib", "telnetlib", "socketserver":
-		return oneOf(lastPart(member), "get post put patch delete head options request stream "+
+		return oneOf(bind.LastPart(member), "get post put patch delete head options request stream "+
 			"session Session Client AsyncClient ClientSession PoolManager ProxyManager HTTPConnectionPool HTTPSConnectionPool "+
 			"connection_from_url Http Curl connect create_connection WebSocket WebSocketApp SSHClient Transport "+
 			"FTP FTP_TLS SMTP SMTP_SSL POP3 POP3_SSL IMAP4 IMAP4_SSL Telnet TCPServer ThreadingTCPServer UDPServer")
@@ -134,11 +139,7 @@ func runsCode(module, member string) bool {
 // argument names. The generator has put its lazy_import in several places.
 func importsByName(name string) bool {
 	return oneOf(name, "builtins.__import__ importlib.__import__ importlib.import_module pkgutil.resolve_name pydoc.locate") ||
-		isLazyImporter(lastPart(name))
-}
-
-func isLazyImporter(function string) bool {
-	return function == "lazy_import" || function == "_lazy_import_temp"
+		codegen.IsLazyImport(bind.LastPart(name))
 }
 
 // kindInUnknownModule judges a member of a module whose name is computed, by
@@ -205,7 +206,7 @@ func isReexported(attribute string) bool {
 // makesClient reports whether the methods of a call's result reach as far as the
 // call does. A response's methods do not.
 func makesClient(name string) bool {
-	last := lastPart(name)
+	last := bind.LastPart(name)
 	isClass := isCapitalized(last) && last != "Request"
 	return !strings.Contains(name, "()") && kindOf(name) != harmless &&
 		(isClass || oneOf(last, "socket session create_connection build_opener connect"))
@@ -218,8 +219,6 @@ func decodes(function string) bool {
 }
 
 func isCapitalized(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
-
-func lastPart(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
 
 func oneOf(word, words string) bool {
 	for candidate := range strings.SplitSeq(words, " ") {

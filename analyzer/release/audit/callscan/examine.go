@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -41,7 +43,7 @@ func (r role) ofPart() role {
 }
 
 func examine(module *syntax.Module, facts *Facts) {
-	f := bind(module)
+	f := collectVariables(module)
 	x := examiner{file: f, facts: facts, scope: f.top, onImport: f.calledOnImport()}
 	syntax.Inspect(module, x.visit)
 	x.checkRenamedImports()
@@ -54,14 +56,13 @@ func examine(module *syntax.Module, facts *Facts) {
 // then left unused. Only another file can call it, where its name says nothing.
 func (x *examiner) checkRenamedImports() {
 	for _, statement := range x.module.Body {
-		from, ok := statement.(*syntax.ImportFrom)
-		if !ok {
-			continue
-		}
-		for _, alias := range from.Names {
-			name := member(importedFrom(from), alias.Name)
-			if v := x.top.variables[alias.AsName]; v != nil && !v.resolved && kindOf(name) != harmless {
-				x.report(kindOf(name), name, alias, nil)
+		for imported := range bind.ImportsOf(statement) {
+			if imported.Name == "" {
+				continue
+			}
+			name := member(moduleOf(imported), imported.Name)
+			if v := x.top.variables[imported.As]; v != nil && !v.resolved && kindOf(name) != harmless {
+				x.report(kindOf(name), name, &syntax.Span{Start: imported.Pos}, nil)
 			}
 		}
 	}
@@ -111,7 +112,7 @@ func (x *examiner) visitAssignment(node syntax.Node, targets []syntax.Expr, valu
 }
 
 func (x *examiner) visitScope(node syntax.Node) {
-	for _, child := range headerOf(node) {
+	for _, child := range bind.Header(node) {
 		x.use(child, passed)
 	}
 	var body []syntax.Stmt
@@ -160,7 +161,8 @@ func (x *examiner) use(node syntax.Node, r role) {
 	case *syntax.Call:
 		x.visitCall(e)
 	case *syntax.Tuple, *syntax.List:
-		for _, element := range elements(e) {
+		elements, _ := syntax.Elements(e)
+		for _, element := range elements {
 			x.use(element, r.ofPart())
 		}
 		return
@@ -176,7 +178,7 @@ func (x *examiner) use(node syntax.Node, r role) {
 // useOwner examines what an attribute, an item or a call is taken from. resolve
 // follows that, unless the value is wrapped on the way, as in [os][0].
 func (x *examiner) useOwner(owner syntax.Expr) {
-	if elements(owner) != nil {
+	if _, isDisplay := syntax.Elements(owner); isDisplay {
 		x.use(owner, passed)
 	} else {
 		x.use(owner, inspected)
@@ -188,7 +190,7 @@ func (x *examiner) checkValue(node syntax.Node, r role) {
 	for _, name := range x.resolve(node, x.scope) {
 		kind := kindOf(name)
 		switch {
-		case strings.Contains(name, "()"), kind == ComputedImport && r == followed, isLazyImporter(name):
+		case strings.Contains(name, "()"), kind == ComputedImport && r == followed, codegen.IsLazyImport(name):
 			continue
 		case r == passed && isPowerful(strings.TrimSuffix(name, ".__dict__")):
 			kind = DynamicCode

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -68,7 +70,7 @@ func (f *file) resolveName(name string, at syntax.Pos, s *scope) (names []string
 	for _, v := range variables {
 		names = union(names, f.meanings(v))
 	}
-	if isLazyImporter(name) {
+	if codegen.IsLazyImport(name) {
 		names = union(names, []string{name})
 	}
 	if !open {
@@ -175,7 +177,7 @@ func (f *file) resolveCall(call *syntax.Call, s *scope) (names []string) {
 
 func (f *file) importedBy(call *syntax.Call, importer string, s *scope) []string {
 	module := f.nameIn(argument(call, 0, "name"), s)
-	if top, _, _ := strings.Cut(module, "."); strings.HasSuffix(importer, "__import__") {
+	if top := bind.Root(module); strings.HasSuffix(importer, "__import__") {
 		// Which of the two it returns depends on its fromlist.
 		return []string{top, module}
 	}

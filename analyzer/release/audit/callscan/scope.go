@@ -28,9 +28,9 @@ type variable struct {
 	// imports are the dotted names that it is imported as.
 	imports []string
 	// values are what it is assigned.
-	values []bound
+	values []scopedNode
 	// inputs shape its value in other ways: a loop's iterable, an append's argument.
-	inputs    []bound
+	inputs    []scopedNode
 	parameter *parameter
 	// certainFrom is the offset after which the name surely hides a builtin.
 	certainFrom int32
@@ -51,8 +51,8 @@ type parameter struct {
 	position int
 }
 
-// bound is a node with the scope that its names are looked up in.
-type bound struct {
+// scopedNode is a node with the scope that its names are looked up in.
+type scopedNode struct {
 	node  syntax.Node
 	scope *scope
 }
@@ -89,7 +89,7 @@ func (s *scope) declare(name string) *variable {
 func (s *scope) lookup(name string, at syntax.Pos) (variables []*variable, open bool) {
 	for current := s; current != nil; current = current.parent {
 		v := current.variables[name]
-		if v == nil || current.isClass && current != s {
+		if v == nil || (current.isClass && current != s) {
 			continue
 		}
 		variables = append(variables, v)

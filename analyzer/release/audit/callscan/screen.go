@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -15,20 +17,20 @@ type screen struct {
 	// borrowsAll says that a star may have brought more.
 	borrowed   []string
 	borrowsAll bool
-	// cleared remembers names that are not telling, which generated code repeats.
+	// cleared remembers names that are not suspicious, which generated code repeats.
 	cleared [256]string
 }
 
 // maxBorrowed is how many such names the screen keeps before it takes any name for one.
 const maxBorrowed = 64
 
-func mayShowSigns(module *syntax.Module) bool {
+func needsExamining(module *syntax.Module) bool {
 	var s screen
 	if s.stopsAtImports(module) || s.stopsAtCalls(module) || s.stopsAtNames(module) {
 		return true
 	}
 	for function := range module.Functions() {
-		if function.Name == downloadURLGetter {
+		if function.Name == codegen.DownloadURLGetter {
 			return true
 		}
 	}
@@ -41,23 +43,21 @@ func mayShowSigns(module *syntax.Module) bool {
 }
 
 func (s *screen) stopsAtImports(module *syntax.Module) bool {
-	for statement := range module.Imports() {
-		for _, alias := range statement.Names {
-			if isUsual := isRoutineModule(alias.Name) && isRoutineModule(alias.Binds()); !isUsual && isScreened(alias.Name) {
+	for _, imported := range bind.Imports(module) {
+		if imported.Name == "" {
+			isRoutine := isRoutineModule(imported.Module) && isRoutineModule(imported.Binds())
+			if !isRoutine && isScreened(imported.Module) {
 				return true
 			}
-			s.noteImport(alias, alias.Name)
+			s.noteImport(imported.Binds(), imported.Module)
+			continue
 		}
-	}
-	for statement := range module.FromImports() {
-		for _, alias := range statement.Names {
-			if statement.Level == 0 && isScreened(statement.Module) || isTelling(alias.Name) {
-				return true
-			}
-			// What is taken from _utilities is judged where it is taken.
-			if alias.Binds() != utilities {
-				s.noteImport(alias, importedFrom(statement)+"."+alias.Name)
-			}
+		if (imported.Level == 0 && isScreened(imported.Module)) || isSuspiciousName(imported.Name) {
+			return true
+		}
+		// What is taken from _utilities is judged where it is taken.
+		if imported.Binds() != codegen.UtilitiesModule {
+			s.noteImport(imported.Binds(), moduleOf(imported)+"."+imported.Name)
 		}
 	}
 	return false
@@ -77,13 +77,13 @@ func (s *screen) stopsAtCalls(module *syntax.Module) bool {
 	return false
 }
 
-func (s *screen) noteImport(alias *syntax.Alias, dotted string) {
+func (s *screen) noteImport(name, dotted string) {
 	switch {
 	case !mayBeHandWritten(dotted):
-	case alias.Name == "*", len(s.borrowed) == maxBorrowed:
+	case name == bind.Star, len(s.borrowed) == maxBorrowed:
 		s.borrowsAll = true
 	default:
-		s.borrowed = append(s.borrowed, alias.Binds())
+		s.borrowed = append(s.borrowed, name)
 	}
 }
 
@@ -92,7 +92,7 @@ func (s *screen) isBorrowed(callee syntax.Expr) bool {
 	case *syntax.Attribute:
 		return s.isBorrowed(e.Value)
 	case *syntax.Name:
-		return s.borrowsAll && e.ID != utilities || slices.Contains(s.borrowed, e.ID)
+		return (s.borrowsAll && e.ID != codegen.UtilitiesModule) || slices.Contains(s.borrowed, e.ID)
 	}
 	return false
 }
@@ -103,33 +103,33 @@ func (s *screen) stopsAtNames(module *syntax.Module) bool {
 	for name := range module.Names() {
 		if isRoutineModule(name.ID) {
 			bare++
-		} else if s.isTelling(name.ID) || name.ID == downloadURLGetter {
+		} else if s.isSuspiciousName(name.ID) || name.ID == codegen.DownloadURLGetter {
 			return true
 		}
 	}
 	for attribute := range module.Attributes() {
 		name := attribute.Attr
 		switch owner, isName := attribute.Value.(*syntax.Name); {
-		case s.isTelling(name):
+		case s.isSuspiciousName(name):
 			return true
 		case isName && isRoutineModule(owner.ID):
 			if bare--; name == "modules" || strings.HasSuffix(name, "path") || strings.HasPrefix(name, "__") {
 				return true
 			}
-		case name == downloadURLGetter && attribute.Ctx != syntax.Load,
-			isName && owner.ID == utilities && (!isGeneratorHelper(name) || name == "register"):
+		case name == codegen.DownloadURLGetter && attribute.Ctx != syntax.Load,
+			isName && owner.ID == codegen.UtilitiesModule && (!codegen.IsHelper(name) || name == codegen.Register):
 			return true
 		}
 	}
 	return bare > 0
 }
 
-func (s *screen) isTelling(name string) bool {
+func (s *screen) isSuspiciousName(name string) bool {
 	slot := &s.cleared[byte(len(name))*17+name[len(name)-1]]
 	if *slot == name {
 		return false
 	}
-	if isTelling(name) {
+	if isSuspiciousName(name) {
 		return true
 	}
 	*slot = name
@@ -143,16 +143,16 @@ func isRoutineModule(name string) bool {
 }
 
 func isScreened(dotted string) bool {
-	module, _, _ := strings.Cut(dotted, ".")
+	module := bind.Root(dotted)
 	return isWatched(module) || module == "sys"
 }
 
-// isTelling reports whether a name calls for a closer look wherever it occurs.
-func isTelling(name string) bool {
+// isSuspiciousName reports whether a name calls for a closer look wherever it occurs.
+func isSuspiciousName(name string) bool {
 	switch name {
 	case "getattr", "globals", "locals", "vars", "__import__", "__builtins__", "__globals__",
 		"RegisterPackageRequest", "register_package", downloadURL:
 		return true
 	}
-	return kindOfMethod(name) != harmless || kindInUnknownModule(name) != harmless || isLazyImporter(name) || isReexported(name)
+	return kindOfMethod(name) != harmless || kindInUnknownModule(name) != harmless || codegen.IsLazyImport(name) || isReexported(name)
 }

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 const (
-	downloadURL       = "plugin_download_url"
-	downloadURLGetter = "get_plugin_download_url"
+	downloadURL = "plugin_download_url"
 	// downloadURLOverrides is the environment variable that redirects Pulumi's downloads.
 	downloadURLOverrides = "PULUMI_PLUGIN_DOWNLOAD_URL_OVERRIDES"
 )
@@ -28,9 +28,9 @@ func namesServer(key syntax.Expr) bool {
 	}
 	const quotes = 2
 	switch int(text.End.Offset-text.Start.Offset) - quotes {
-	case len(downloadURL), len(downloadURLGetter), len(downloadURLOverrides):
+	case len(downloadURL), len(codegen.DownloadURLGetter), len(downloadURLOverrides):
 		value := text.Value()
-		return value == downloadURL || value == downloadURLGetter || value == downloadURLOverrides
+		return value == downloadURL || value == codegen.DownloadURLGetter || value == downloadURLOverrides
 	}
 	return false
 }
@@ -40,11 +40,11 @@ func namesServer(key syntax.Expr) bool {
 func (x *examiner) noteServer(node syntax.Node) {
 	switch n := node.(type) {
 	case *syntax.Return:
-		if x.scope.function != nil && x.scope.function.Name == downloadURLGetter {
+		if x.scope.function != nil && x.scope.function.Name == codegen.DownloadURLGetter {
 			x.notePlugin(PluginServer, n.Value)
 		}
 	case *syntax.FunctionDef:
-		if n.Name == downloadURLGetter {
+		if n.Name == codegen.DownloadURLGetter {
 			for _, decorator := range n.Decorators {
 				x.notePlugin(PluginServer, decorator)
 			}
@@ -60,16 +60,16 @@ func (x *examiner) noteServer(node syntax.Node) {
 	for _, target := range targets {
 		switch target := target.(type) {
 		case *syntax.Attribute:
-			if target.Attr == downloadURL || target.Attr == downloadURLGetter {
+			if target.Attr == downloadURL || target.Attr == codegen.DownloadURLGetter {
 				x.notePlugin(PluginServer, value)
 			}
 		case *syntax.Subscript:
 			// A resource may have a property of that name.
-			if namesServer(target.Index) && x.module.Text(target.Value) != "__props__.__dict__" {
+			if namesServer(target.Index) && x.module.Text(target.Value) != codegen.PropsVariable+".__dict__" {
 				x.notePlugin(PluginServer, value)
 			}
 		case *syntax.Name:
-			if target.ID == downloadURLGetter {
+			if target.ID == codegen.DownloadURLGetter {
 				x.notePlugin(PluginServer, value)
 			}
 		}
@@ -79,7 +79,7 @@ func (x *examiner) noteServer(node syntax.Node) {
 // notePluginArguments notes the plugin that options ask for, or that a
 // parameterized provider registers.
 func (x *examiner) notePluginArguments(call *syntax.Call) {
-	function := calledName(call)
+	function := syntax.CalledName(call)
 	if n := len(call.Args); n >= 2 && namesServer(call.Args[n-2]) && oneOf(function, "setattr __setattr__ __setitem__ setdefault putenv") {
 		x.notePlugin(PluginServer, call.Args[n-1])
 	}
@@ -94,7 +94,7 @@ func (x *examiner) notePluginArguments(call *syntax.Call) {
 			x.notePlugin(ParameterizedName, keyword.Value)
 		case function == "Parameterization" && name == "value", registers && name == "base64_parameter":
 			value := keyword.Value
-			if decoding, ok := value.(*syntax.Call); ok && calledName(decoding) == "b64decode" && len(decoding.Args) == 1 {
+			if decoding, ok := value.(*syntax.Call); ok && syntax.CalledName(decoding) == "b64decode" && len(decoding.Args) == 1 {
 				value = decoding.Args[0]
 			}
 			x.notePlugin(PluginParameter, value)
@@ -109,7 +109,7 @@ func (x *examiner) notePlugin(field Field, value syntax.Expr) {
 		}
 	} else if !x.passesServerOn(value) {
 		// The digest tells two values apart that are spelled alike but fed differently.
-		text = fmt.Sprintf("%.200s (computed, %.4x)", x.module.Text(value), x.traceNode(bound{value, x.scope}).digest)
+		text = fmt.Sprintf("%.200s (computed, %.4x)", x.module.Text(value), x.traceNode(scopedNode{value, x.scope}).digest)
 		x.facts.Plugin = append(x.facts.Plugin, setting(field, text, value))
 	}
 }
@@ -123,7 +123,7 @@ func (x *examiner) passesServerOn(value syntax.Expr) bool {
 	case *syntax.Str:
 		return value.Value() == ""
 	case *syntax.Call:
-		return calledName(value) == downloadURLGetter || x.module.Text(value.Func) == "pulumi.get"
+		return syntax.CalledName(value) == codegen.DownloadURLGetter || x.module.Text(value.Func) == "pulumi.get"
 	case *syntax.Attribute:
 		return value.Attr == downloadURL
 	case *syntax.IfExp:
@@ -132,7 +132,7 @@ func (x *examiner) passesServerOn(value syntax.Expr) bool {
 		return !slices.ContainsFunc(value.Values, func(e syntax.Expr) bool { return !x.passesServerOn(e) })
 	case *syntax.Name:
 		variables := x.variablesOf(value, x.scope)
-		return len(variables) == 1 && variables[0].parameter != nil && !slices.ContainsFunc(variables[0].values, func(b bound) bool {
+		return len(variables) == 1 && variables[0].parameter != nil && !slices.ContainsFunc(variables[0].values, func(b scopedNode) bool {
 			_, isNone := b.node.(*syntax.Constant)
 			return !isNone
 		})
@@ -176,7 +176,7 @@ func (x *examiner) noteStrings(field Field, value syntax.Node, seen map[*variabl
 			}
 		case *syntax.Call:
 			// Other calls' strings are the names of files to read.
-			return field == ExtModules || oneOf(calledName(n), "append extend")
+			return field == ExtModules || oneOf(syntax.CalledName(n), "append extend")
 		case *syntax.List, *syntax.Tuple, *syntax.Set, *syntax.BinOp, *syntax.Starred:
 			return true
 		}

@@ -1,6 +1,3 @@
-// Package callscan finds what a Python file does that a provider's SDK has no need
-// to: start processes, use the network, run computed code. It also notes which
-// plugin the file asks for. It only reads the syntax tree.
 package callscan
 
 import (
@@ -116,7 +113,7 @@ func Scan(src []byte, module *syntax.Module) Facts {
 		return Facts{Encoding: syntax.Encoding(src)}
 	}
 	facts := Facts{Encoding: module.Encoding, Constants: constants(module)}
-	if mayShowSigns(module) {
+	if needsExamining(module) {
 		examine(module, &facts)
 	}
 	return facts

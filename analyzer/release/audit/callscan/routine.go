@@ -5,17 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 // The generator's helpers are known by what they do, so that anything else in
 // the same file, or in the same function, is still reported.
 
-// isRoutine reports whether a call that could be a sign does something ordinary.
+// isRoutine reports whether a call that could be suspicious does something ordinary.
 func (x *examiner) isRoutine(call *syntax.Call, callee string) bool {
 	if importsByName(callee) {
 		name := argument(call, 0, "name")
-		if module, ok := x.constant(name, x.scope); ok && isLazyImporter(lastPart(callee)) {
+		if module, ok := x.constant(name, x.scope); ok && codegen.IsLazyImport(bind.LastPart(callee)) {
 			x.noteModule(module, call)
 		}
 		return x.isPlainImport(name)
@@ -25,7 +27,7 @@ func (x *examiner) isRoutine(call *syntax.Call, callee string) bool {
 
 // noteRegisteredModules notes the modules in the tables that register is given.
 func (x *examiner) noteRegisteredModules(call *syntax.Call) {
-	if calledName(call) != "register" {
+	if syntax.CalledName(call) != codegen.Register {
 		return
 	}
 	for i, keyword := range []string{"resource_modules", "resource_packages"} {
@@ -39,7 +41,7 @@ func (x *examiner) noteRegisteredModules(call *syntax.Call) {
 }
 
 func (x *examiner) noteModule(dotted string, at syntax.Node) {
-	top, _, _ := strings.Cut(dotted, ".")
+	top := bind.Root(dotted)
 	if last := len(x.facts.Modules) - 1; top != "" && (last < 0 || x.facts.Modules[last].Value != top) {
 		x.facts.Modules = append(x.facts.Modules, setting(importedPackage, top, at))
 	}
@@ -81,7 +83,7 @@ func (x *examiner) isLazyImportersParameter(name syntax.Node) bool {
 		return false
 	}
 	v := variables[0]
-	return v.parameter != nil && isLazyImporter(v.parameter.calledAs) && v.parameter.position == 0 &&
+	return v.parameter != nil && codegen.IsLazyImport(v.parameter.calledAs) && v.parameter.position == 0 &&
 		len(v.values)+len(v.inputs)+len(v.imports) == 0
 }
 
@@ -111,7 +113,8 @@ func (x *examiner) notePluginInstall(call *syntax.Call) bool {
 		return false
 	}
 	var words []string
-	for _, element := range elements(call.Args[0]) {
+	command, _ := syntax.Elements(call.Args[0])
+	for _, element := range command {
 		word, ok := x.constant(element, x.scope)
 		if !ok {
 			return false
@@ -119,7 +122,7 @@ func (x *examiner) notePluginInstall(call *syntax.Call) bool {
 		words = append(words, word)
 	}
 	hasServer := len(words) == 8 && words[6] == "--server"
-	if len(words) != 6 && !hasServer || !slices.Equal(words[:4], []string{"pulumi", "plugin", "install", "resource"}) ||
+	if (len(words) != 6 && !hasServer) || !slices.Equal(words[:4], []string{"pulumi", "plugin", "install", "resource"}) ||
 		strings.HasPrefix(words[4], "-") || strings.HasPrefix(words[5], "-") {
 		return false
 	}

@@ -3,6 +3,8 @@ package callscan
 import (
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -23,7 +25,7 @@ func (x *examiner) noteBorrowed(call *syntax.Call, callees []string) {
 // mayBeHandWritten reports whether a dotted name is neither a library's that SDKs
 // are known to use, nor part of the generator's own files.
 func mayBeHandWritten(dotted string) bool {
-	module, _, _ := strings.Cut(dotted, ".")
+	module := bind.Root(dotted)
 	switch module {
 	case "pulumi", "typing", "typing_extensions", "warnings", "copy", "enum", "json", "errno", "base64", "functools", "inspect",
 		"semver", "parver", "packaging", "pkg_resources", "importlib_metadata":
@@ -33,32 +35,20 @@ func mayBeHandWritten(dotted string) bool {
 	for part := range strings.SplitSeq(dotted, ".") {
 		switch {
 		case inUtilities:
-			return !isGeneratorHelper(part)
-		case part == "outputs", part == "_inputs", part == "_enums", part == "_tables":
+			return !codegen.IsHelper(part)
+		case codegen.IsDataModule(part):
 			return false
 		}
-		inUtilities = part == utilities
+		inUtilities = part == codegen.UtilitiesModule
 	}
 	return !isScreened(module)
-}
-
-const utilities = "_utilities"
-
-func isGeneratorHelper(function string) bool {
-	switch function {
-	case "get_env", "get_env_bool", "get_env_int", "get_env_float", "get_version", "get_semver_version", "get_package",
-		"get_resource_args_opts", "get_resource_opts_defaults", "get_invoke_opts_defaults", downloadURLGetter,
-		"register", "lazy_import", "lift_output_func", "call_plain", "call_plain_single", "configure", "deprecated":
-		return true
-	}
-	return false
 }
 
 // definitionCallers lists who calls each top-level function and class.
 func (f *file) definitionCallers() map[string][]string {
 	callers := map[string][]string{}
 	for _, statement := range f.module.Body {
-		for _, name := range namesBoundBy(statement) {
+		for _, name := range namesSurelyBoundBy(statement) {
 			if _, done := callers[name]; done {
 				continue
 			}
@@ -66,7 +56,7 @@ func (f *file) definitionCallers() map[string][]string {
 			seen := map[string]bool{"": true}
 			for _, call := range f.callers[name] {
 				_, isBare := call.node.(*syntax.Call).Func.(*syntax.Name)
-				if caller := definitionOf(call.scope.name); isBare && !seen[caller] {
+				if caller := bind.Root(call.scope.name); isBare && !seen[caller] {
 					seen[caller] = true
 					found = append(found, strings.Clone(caller))
 				}
@@ -77,12 +67,6 @@ func (f *file) definitionCallers() map[string][]string {
 		}
 	}
 	return callers
-}
-
-// definitionOf returns the "Chart" of "Chart.render".
-func definitionOf(place string) string {
-	name, _, _ := strings.Cut(place, ".")
-	return name
 }
 
 // Wrappers says what a release's top-level functions and classes lead to. They go
@@ -103,11 +87,11 @@ func FindWrappers(files []Facts) Wrappers {
 	borrowers := map[string][]definition{}
 	for i, facts := range files {
 		for _, call := range facts.Calls {
-			queue = append(queue, step{definition{i, definitionOf(call.Place)}, call.Kind})
+			queue = append(queue, step{definition{i, bind.Root(call.Place)}, call.Kind})
 		}
 		for _, call := range facts.Borrowed {
-			name := lastPart(call.Callee)
-			borrowers[name] = append(borrowers[name], definition{i, definitionOf(call.Place)})
+			name := bind.LastPart(call.Callee)
+			borrowers[name] = append(borrowers[name], definition{i, bind.Root(call.Place)})
 		}
 	}
 	wrappers, seen := Wrappers{}, map[definition]bool{}
@@ -133,9 +117,9 @@ func FindWrappers(files []Facts) Wrappers {
 // Among returns those of the borrowed calls that call a wrapper, with its Kind.
 func (w Wrappers) Among(borrowed []Call) (calls []Call) {
 	for _, call := range borrowed {
-		owner := strings.TrimSuffix(call.Callee, "."+lastPart(call.Callee))
+		owner := strings.TrimSuffix(call.Callee, "."+bind.LastPart(call.Callee))
 		// The owner is a class, if the callee is a static method.
-		if call.Kind = max(w[lastPart(call.Callee)], w.ofClass(lastPart(owner))); call.Kind != harmless {
+		if call.Kind = max(w[bind.LastPart(call.Callee)], w.ofClass(bind.LastPart(owner))); call.Kind != harmless {
 			calls = append(calls, call)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -49,16 +50,16 @@ func (f *file) traceCall(call *syntax.Call, s *scope) *trace {
 	t := f.newTracer()
 	if call != nil {
 		for _, arg := range call.Args {
-			t.write(bound{arg, s})
+			t.write(scopedNode{arg, s})
 		}
 		for _, keyword := range call.Keywords {
-			t.write(bound{keyword, s})
+			t.write(scopedNode{keyword, s})
 		}
 	}
 	return t.finish()
 }
 
-func (t *tracer) write(b bound) {
+func (t *tracer) write(b scopedNode) {
 	outer := t.scope
 	t.scope = b.scope
 	syntax.Inspect(b.node, t.visit)
@@ -73,11 +74,11 @@ func (t *tracer) visit(node syntax.Node) bool {
 		}
 	case *syntax.FunctionDef:
 		for _, statement := range n.Body {
-			t.write(bound{statement, t.scopeOf(n)})
+			t.write(scopedNode{statement, t.scopeOf(n)})
 		}
 		return false
 	case *syntax.Lambda:
-		t.write(bound{n.Body, t.scopeOf(n)})
+		t.write(scopedNode{n.Body, t.scopeOf(n)})
 		return false
 	case *syntax.Name:
 		t.writeName(n)
@@ -133,8 +134,8 @@ func (t *tracer) isDecoding(call *syntax.Call) bool {
 	if t.file == nil {
 		return false
 	}
-	return decodes(calledName(call)) || slices.ContainsFunc(t.resolve(call.Func, t.scope), func(name string) bool {
-		return name == "codecs.decode" || kindOf(name) == DecodedCode || decodes(lastPart(name))
+	return decodes(syntax.CalledName(call)) || slices.ContainsFunc(t.resolve(call.Func, t.scope), func(name string) bool {
+		return name == "codecs.decode" || kindOf(name) == DecodedCode || decodes(bind.LastPart(name))
 	})
 }
 
@@ -193,7 +194,7 @@ func (f *file) traceVariable(v *variable) *trace {
 	t := f.newTracer()
 	for _, dotted := range v.imports {
 		fmt.Fprintf(t.hash, "%q", dotted)
-		t.noteImported(lastPart(dotted))
+		t.noteImported(bind.LastPart(dotted))
 	}
 	for _, b := range slices.Concat(v.values, v.inputs) {
 		t.include(f.traceNode(b))
@@ -207,7 +208,7 @@ func (f *file) traceVariable(v *variable) *trace {
 	return v.trace
 }
 
-func (f *file) traceNode(b bound) *trace {
+func (f *file) traceNode(b scopedNode) *trace {
 	if f.traces[b.node] == nil {
 		t := f.newTracer()
 		t.write(b)
@@ -227,13 +228,14 @@ func (t *tracer) writePassed(p *parameter) {
 		spread := p.Kind == syntax.VarPositional
 		for i, arg := range call.Args {
 			_, isStarred := arg.(*syntax.Starred)
-			if spread = spread || isStarred; spread || i == p.position && p.Kind < syntax.VarPositional {
-				t.include(t.traceNode(bound{arg, site.scope}))
+			spread = spread || isStarred
+			if spread || (i == p.position && p.Kind < syntax.VarPositional) {
+				t.include(t.traceNode(scopedNode{arg, site.scope}))
 			}
 		}
 		for _, keyword := range call.Keywords {
 			if keyword.Name == p.Name || keyword.Name == "" || p.Kind == syntax.VarKeyword {
-				t.include(t.traceNode(bound{keyword.Value, site.scope}))
+				t.include(t.traceNode(scopedNode{keyword.Value, site.scope}))
 			}
 		}
 	}
@@ -254,7 +256,7 @@ func constants(module *syntax.Module) (found []Constant) {
 		var digest *Digest
 		for _, target := range targets {
 			name, ok := target.(*syntax.Name)
-			if !ok || strings.HasPrefix(name.ID, "__") && strings.HasSuffix(name.ID, "__") {
+			if !ok || bind.IsDunder(name.ID) {
 				continue
 			}
 			if len(found) == maxConstants {
@@ -262,7 +264,7 @@ func constants(module *syntax.Module) (found []Constant) {
 			}
 			if digest == nil {
 				t := tracer{hash: sha256.New()}
-				t.write(bound{node: value})
+				t.write(scopedNode{node: value})
 				digest = &t.finish().digest
 			}
 			found = append(found, Constant{Name: strings.Clone(name.ID), Value: *digest})

@@ -29,7 +29,7 @@ func scan(t *testing.T, src string) Facts {
 
 func checkScreen(t *testing.T, module *syntax.Module) {
 	t.Helper()
-	if mayShowSigns(module) {
+	if needsExamining(module) {
 		return
 	}
 	var unscreened Facts

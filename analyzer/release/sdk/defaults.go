@@ -4,12 +4,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
 // setDefault records a value in one spelling, whatever its quotes and spacing.
 func (e *extractor) setDefault(field *Field, value syntax.Expr) {
-	if value == nil || isConstant(value, syntax.None) {
+	if value == nil || syntax.IsConstant(value, syntax.None) {
 		return
 	}
 	var spelling speller
@@ -56,8 +57,8 @@ func (s *speller) value(expr syntax.Expr) {
 	case *syntax.Tuple:
 		s.list("(", x.Elts, ", ", ")")
 	case *syntax.Call:
-		name := trailingName(x.Func)
-		s.computed = s.computed || !strings.HasPrefix(name, "get_env")
+		name := syntax.TrailingName(x.Func)
+		s.computed = s.computed || !codegen.IsEnvGetter(name)
 		s.list(name+"(", x.Args, ", ", ")")
 	default:
 		s.computed = true

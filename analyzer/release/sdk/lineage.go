@@ -1,8 +1,13 @@
 package sdk
 
-import "slices"
+import (
+	"slices"
 
-// Lineage is a class followed by its ancestors in the release, nearest first.
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+)
+
+// Lineage is a class followed by its ancestors in the release, in the order in
+// which Python searches them.
 type Lineage struct {
 	Classes []*Class
 	// Foreign are the bases that the release does not define, such as
@@ -10,49 +15,65 @@ type Lineage struct {
 	Foreign []Ref
 }
 
+// ancestor is a class of the release, or else a foreign one.
+type ancestor struct {
+	class   *Class
+	foreign Ref
+}
+
 // Lineage lists what a class inherits from.
 func (a *API) Lineage(class *Class) Lineage {
 	var lineage Lineage
-	a.extend(&lineage, class)
+	for _, ancestor := range a.ancestors(class) {
+		if ancestor.class != nil {
+			lineage.Classes = append(lineage.Classes, ancestor.class)
+		} else {
+			lineage.Foreign = append(lineage.Foreign, ancestor.foreign)
+		}
+	}
 	return lineage
 }
 
-func (a *API) extend(lineage *Lineage, class *Class) {
-	if slices.Contains(lineage.Classes, class) {
-		return
+func (a *API) ancestors(class *Class) []ancestor {
+	return a.linearize(class, map[*Class][]ancestor{})
+}
+
+// linearize remembers in known the lineage of each class that it has met.
+func (a *API) linearize(class *Class, known map[*Class][]ancestor) []ancestor {
+	if lineage, met := known[class]; met {
+		return lineage
 	}
-	if len(lineage.Classes) == maxHops {
-		lineage.Foreign = append(lineage.Foreign, class.Ref)
-		return
+	if len(known) == maxHops {
+		return []ancestor{{foreign: class.Ref}} // too distant to follow, and so as unknown as a foreign class
 	}
-	lineage.Classes = append(lineage.Classes, class)
+	known[class] = nil // "class A(A)" inherits from an earlier A, which the model no longer has
+	var baseLineages [][]ancestor
 	for _, base := range class.Bases {
 		switch symbol := a.base(base); {
 		case symbol.Class != nil:
-			a.extend(lineage, symbol.Class)
-		case !addsNoMembers(lastName(base.Name)):
-			lineage.Foreign = append(lineage.Foreign, symbol.Ref)
+			baseLineages = append(baseLineages, a.linearize(symbol.Class, known))
+		case !bind.IsEmptyBase(bind.LastPart(base.Name)):
+			baseLineages = append(baseLineages, []ancestor{{foreign: symbol.Ref}})
 		}
 	}
+	known[class], _ = bind.Linearize(ancestor{class: class}, baseLineages)
+	return known[class]
 }
 
-func addsNoMembers(base string) bool {
-	return base == "object" || base == "ABC" || base == "Generic" || base == "Protocol"
-}
-
-// Constructor returns the __init__ that a class defines or inherits, or nil if
-// the release holds none.
+// Constructor returns the __init__ that a class defines or inherits. It returns
+// nil if the release holds none, or if a foreign base, which may have one, comes first.
 func (a *API) Constructor(class *Class) *Function {
 	if class.Init != nil && !class.fromFields {
 		return class.Init
 	}
-	ancestors := a.Lineage(class).Classes
-	for i, ancestor := range ancestors {
-		if ancestor.fromFields {
-			return withInheritedFields(ancestors[i:])
-		}
-		if ancestor.Init != nil {
-			return ancestor.Init
+	for _, ancestor := range a.ancestors(class) {
+		switch {
+		case ancestor.class == nil:
+			return nil
+		case ancestor.class.fromFields:
+			return withInheritedFields(a.Lineage(ancestor.class).Classes)
+		case ancestor.class.Init != nil:
+			return ancestor.class.Init
 		}
 	}
 	return nil
@@ -78,6 +99,9 @@ func withInheritedFields(ancestors []*Class) *Function {
 // Attribute finds a readable attribute and the class that defines it, or
 // returns nil. It does not know what foreign bases add, such as id and urn.
 func (a *API) Attribute(class *Class, name string) (*Field, *Class) {
+	if field := class.Attributes.Named(name); field != nil {
+		return field, class
+	}
 	for _, ancestor := range a.Lineage(class).Classes {
 		if field := ancestor.Attributes.Named(name); field != nil {
 			return field, ancestor
@@ -103,15 +127,15 @@ func (a *API) classMember(class *Class, name string) (Symbol, bool) {
 
 func (c *Class) member(name string) (Symbol, bool) {
 	for _, method := range c.Methods {
-		if lastName(method.Ref.Name) == name {
+		if bind.LastPart(method.Ref.Name) == name {
 			return Symbol{Ref: method.Ref, Function: method}, true
 		}
 	}
 	for _, nested := range c.Nested {
-		if lastName(nested.Ref.Name) == name {
+		if bind.LastPart(nested.Ref.Name) == name {
 			return Symbol{Ref: nested.Ref, Class: nested}, true
 		}
 	}
 	field := c.Attributes.Named(name)
-	return Symbol{Ref: Ref{c.Ref.Module, join(c.Ref.Name, name)}, Variable: field}, field != nil
+	return Symbol{Ref: Ref{c.Ref.Module, bind.Join(c.Ref.Name, name)}, Variable: field}, field != nil
 }

@@ -4,53 +4,6 @@ import "github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 
 // These helpers match small shapes of syntax. Each accepts a nil expression.
 
-func isName(expr syntax.Expr, id string) bool {
-	name, ok := expr.(*syntax.Name)
-	return ok && name.ID == id
-}
-
-func isConstant(expr syntax.Expr, kind syntax.ConstantKind) bool {
-	constant, ok := expr.(*syntax.Constant)
-	return ok && constant.Kind == kind
-}
-
-// trailingName returns the c of a.b.c, or of a bare c. The generator has
-// imported its helpers under many prefixes, so they are known by this alone.
-func trailingName(expr syntax.Expr) string {
-	switch x := expr.(type) {
-	case *syntax.Name:
-		return x.ID
-	case *syntax.Attribute:
-		return x.Attr
-	default:
-		return ""
-	}
-}
-
-// dottedName spells a.b.c, and returns "" for any other expression.
-func dottedName(expr syntax.Expr) string {
-	suffix := ""
-	for range maxHops {
-		attribute, ok := expr.(*syntax.Attribute)
-		if !ok {
-			break
-		}
-		expr, suffix = attribute.Value, join(attribute.Attr, suffix)
-	}
-	if name, ok := expr.(*syntax.Name); ok {
-		return join(name.ID, suffix)
-	}
-	return ""
-}
-
-// calledName returns the trailing name of what a call calls.
-func calledName(expr syntax.Expr) string {
-	if call, ok := expr.(*syntax.Call); ok {
-		return trailingName(call.Func)
-	}
-	return ""
-}
-
 func stringValue(expr syntax.Expr) string {
 	if literal, ok := expr.(*syntax.Str); ok {
 		return literal.Value()
@@ -83,22 +36,10 @@ func keywordValue(keywords []*syntax.Keyword, name string) syntax.Expr {
 	return nil
 }
 
-// elements returns the items of a list or tuple display.
-func elements(expr syntax.Expr) ([]syntax.Expr, bool) {
-	switch x := expr.(type) {
-	case *syntax.List:
-		return x.Elts, true
-	case *syntax.Tuple:
-		return x.Elts, true
-	default:
-		return nil, false
-	}
-}
-
 // decorator finds a decorator by its trailing name, whether or not it is called.
 func decorator(decorators []syntax.Expr, name string) syntax.Expr {
 	for _, candidate := range decorators {
-		if trailingName(candidate) == name || calledName(candidate) == name {
+		if syntax.TrailingName(candidate) == name || syntax.CalledName(candidate) == name {
 			return candidate
 		}
 	}
@@ -108,7 +49,7 @@ func decorator(decorators []syntax.Expr, name string) syntax.Expr {
 // noneTest matches "name is None" or "name is not None", according to op.
 func noneTest(expr syntax.Expr, op syntax.Operator) string {
 	compare, ok := expr.(*syntax.Compare)
-	if !ok || len(compare.Ops) != 1 || compare.Ops[0] != op || !isConstant(compare.Comparators[0], syntax.None) {
+	if !ok || len(compare.Ops) != 1 || compare.Ops[0] != op || !syntax.IsConstant(compare.Comparators[0], syntax.None) {
 		return ""
 	}
 	if name, ok := compare.Left.(*syntax.Name); ok {
@@ -120,7 +61,7 @@ func noneTest(expr syntax.Expr, op syntax.Operator) string {
 // findCall returns the first call of a trailing name within an expression.
 func findCall(expr syntax.Expr, name string) (found syntax.Expr) {
 	syntax.Inspect(expr, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.Call); ok && found == nil && trailingName(call.Func) == name {
+		if call, ok := node.(*syntax.Call); ok && found == nil && syntax.TrailingName(call.Func) == name {
 			found = call
 		}
 		return found == nil
