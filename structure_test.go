@@ -37,7 +37,7 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s imports %s, against the order %v", importer, imported, layers)
 			case ours && strings.HasPrefix(importer, imported+"/"):
 				t.Errorf("%s imports its parent %s", importer, imported)
-			case ours && importer == "./analyzer/report" && imported != "./analyzer/release/sdk":
+			case ours && importer == "./analyzer/report" && imported != "./analyzer/python/pytype":
 				t.Errorf("%s must import nothing of ours except the types of its changes, but imports %s", importer, imported)
 			case inAnalyzer && imported == "net/http" && !slices.Contains(speaksHTTP, importer):
 				t.Errorf("%s uses the network, which in the analyzer only the index client may", importer)

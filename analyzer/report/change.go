@@ -1,6 +1,6 @@
 package report
 
-import "github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+import "github.com/wheelwatch/wheelwatch/analyzer/python/pytype"
 
 // Change is one difference between the APIs of two releases, however many
 // twins in the SDK repeat it. It holds facts and no wording: package apidiff
@@ -31,7 +31,7 @@ type Change struct {
 
 	// OldType and NewType are set for Retyped. A member that is Gone has only
 	// an OldType, and one that is Introduced only a NewType.
-	OldType, NewType *sdk.Type
+	OldType, NewType *pytype.Type
 	// Flip compares OldType with NewType or, for a member that is Gone, with its successor's type.
 	Flip Flip
 	// OldValue and NewValue are the values that differ. Each kind says what they hold.
@@ -166,9 +166,9 @@ type Successor struct {
 	Symbol string
 	// Definition is where the new release defines the successor or, for a
 	// member, its owner. It has no Name for a module.
-	Definition sdk.Ref
+	Definition pytype.Ref
 	// Type is a member's type, and nil for anything else.
-	Type     *sdk.Type
+	Type     *pytype.Type
 	Evidence Evidence
 }
 

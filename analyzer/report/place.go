@@ -1,6 +1,6 @@
 package report
 
-import "github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+import "github.com/wheelwatch/wheelwatch/analyzer/python/pytype"
 
 // Place is one spot in the old release where a program can meet a change. A
 // change has one for each twin: the resource's keyword, its Args class, its
@@ -25,7 +25,7 @@ import "github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 type Place struct {
 	// Owner is where the old release defines the class or function, such as
 	// {"pulumi_aws.s3.bucket", "Bucket"}. A module has no Name.
-	Owner sdk.Ref
+	Owner pytype.Ref
 	// Member is a parameter, key, attribute, enum member or config key by its
 	// Python name. It is empty when the owner itself changed.
 	Member string

@@ -45,7 +45,7 @@ func (e *extractor) annotation(expr syntax.Expr) *Type {
 	if t == noneType {
 		t = unstated
 	}
-	if t.namesClass() {
+	if namesClass(t) {
 		e.namedTypes[text] = t
 	} else {
 		e.plainTypes[strings.Clone(text)] = t
@@ -53,8 +53,8 @@ func (e *extractor) annotation(expr syntax.Expr) *Type {
 	return t
 }
 
-func (t *Type) namesClass() bool {
-	return t.Kind == Named || (t.Elem != nil && t.Elem.namesClass()) || slices.ContainsFunc(t.Members, (*Type).namesClass)
+func namesClass(t *Type) bool {
+	return t.Kind == Named || (t.Elem != nil && namesClass(t.Elem)) || slices.ContainsFunc(t.Members, namesClass)
 }
 
 func (e *extractor) canonical(expr syntax.Expr, inQuotes bool) *Type {
@@ -127,7 +127,7 @@ func (e *extractor) namedType(dotted string) *Type {
 	if codegen.IsArgsDict(dotted) {
 		dotted = codegen.InputTypeOfDict(dotted)
 	}
-	return &Type{Kind: Named, Ref: Ref{e.module.Name, e.intern(dotted)}}
+	return &Type{Kind: Named, Ref: Ref{Module: e.module.Name, Name: e.intern(dotted)}}
 }
 
 func (e *extractor) generic(x *syntax.Subscript, inQuotes bool) *Type {
@@ -195,7 +195,7 @@ func union(alternatives ...*Type) *Type {
 		}
 		output = output && alternative.Output
 		for _, member := range alternative.Alternatives() {
-			if !slices.ContainsFunc(members, member.repeats) {
+			if !slices.ContainsFunc(members, func(earlier *Type) bool { return repeats(member, earlier) }) {
 				members = append(members, member)
 			}
 		}
@@ -214,7 +214,7 @@ func union(alternatives ...*Type) *Type {
 }
 
 // repeats reports whether t is the same as an earlier alternative, or is its twin.
-func (t *Type) repeats(earlier *Type) bool {
+func repeats(t, earlier *Type) bool {
 	switch {
 	case t.Kind != earlier.Kind:
 		return false
@@ -224,8 +224,8 @@ func (t *Type) repeats(earlier *Type) bool {
 		return t.Ref == earlier.Ref || codegen.InputTypeOfDict(t.Ref.Name) == earlier.Ref.Name ||
 			codegen.IsOutputTwin(t.Ref.Name, earlier.Ref.Name)
 	case t.Elem != nil:
-		return t.Elem.repeats(earlier.Elem)
+		return repeats(t.Elem, earlier.Elem)
 	default:
-		return slices.EqualFunc(t.Members, earlier.Members, (*Type).repeats)
+		return slices.EqualFunc(t.Members, earlier.Members, repeats)
 	}
 }

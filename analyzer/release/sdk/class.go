@@ -12,7 +12,7 @@ import (
 // class reads a class statement. The owner is the enclosing class's name, if any.
 func (e *extractor) class(def *syntax.ClassDef, owner string) *Class {
 	class := &Class{
-		Ref:         Ref{e.module.Name, e.intern(bind.Join(owner, def.Name))},
+		Ref:         Ref{Module: e.module.Name, Name: e.intern(bind.Join(owner, def.Name))},
 		Kind:        e.kindOf(def),
 		Line:        int(def.Start.Line),
 		Deprecation: e.deprecationOf(def.Decorators, def.Body),
@@ -21,7 +21,7 @@ func (e *extractor) class(def *syntax.ClassDef, owner string) *Class {
 		if generic, ok := base.(*syntax.Subscript); ok {
 			base = generic.Value
 		}
-		class.Bases = append(class.Bases, Ref{e.module.Name, e.intern(baseName(base))})
+		class.Bases = append(class.Bases, Ref{Module: e.module.Name, Name: e.intern(baseName(base))})
 	}
 	switch class.Kind {
 	case InputDict:

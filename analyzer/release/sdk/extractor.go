@@ -95,7 +95,7 @@ func emptied[V any](table map[string]V) map[string]V {
 func (e *extractor) source(ref Ref) *Ref {
 	kept := e.sources[ref]
 	if kept == nil {
-		kept = &Ref{e.intern(ref.Module), e.intern(ref.Name)}
+		kept = &Ref{Module: e.intern(ref.Module), Name: e.intern(ref.Name)}
 		e.sources[*kept] = kept
 	}
 	return kept

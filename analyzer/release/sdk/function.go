@@ -12,7 +12,7 @@ import (
 // function reads a def. The owner is its class's name, if it has one.
 func (e *extractor) function(def *syntax.FunctionDef, owner string, hasSelf bool) *Function {
 	function := &Function{
-		Ref:         Ref{e.module.Name, strings.Clone(bind.Join(owner, def.Name))},
+		Ref:         Ref{Module: e.module.Name, Name: strings.Clone(bind.Join(owner, def.Name))},
 		Line:        int(def.Start.Line),
 		Result:      e.annotation(def.Returns),
 		Deprecation: e.deprecationOf(def.Decorators, def.Body),

@@ -148,7 +148,7 @@ func (e *extractor) initFromFields(class *Class, def *syntax.ClassDef, keywordOn
 }
 
 func (e *extractor) madeInit(class *Class, params Fields) *Function {
-	return &Function{Ref: Ref{class.Ref.Module, class.Ref.Name + ".__init__"}, Line: class.Line, Params: params, Result: unstated}
+	return &Function{Ref: Ref{Module: class.Ref.Module, Name: class.Ref.Name + ".__init__"}, Line: class.Line, Params: params, Result: unstated}
 }
 
 // qualifier returns the outermost name of an annotation, such as ClassVar.

@@ -137,5 +137,5 @@ func (c *Class) member(name string) (Symbol, bool) {
 		}
 	}
 	field := c.Attributes.Named(name)
-	return Symbol{Ref: Ref{c.Ref.Module, bind.Join(c.Ref.Name, name)}, Variable: field}, field != nil
+	return Symbol{Ref: Ref{Module: c.Ref.Module, Name: bind.Join(c.Ref.Name, name)}, Variable: field}, field != nil
 }

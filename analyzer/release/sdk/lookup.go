@@ -37,7 +37,7 @@ func (a *API) Resolve(ref Ref) (Symbol, bool) {
 func (a *API) base(ref Ref) Symbol {
 	symbol, found := a.walk(ref, (*Class).member)
 	if !found {
-		return Symbol{Ref: Ref{"builtins", ref.Name}}
+		return Symbol{Ref: Ref{Module: "builtins", Name: ref.Name}}
 	}
 	return symbol
 }
@@ -53,7 +53,7 @@ func (a *API) walk(ref Ref, classMember func(*Class, string) (Symbol, bool)) (Sy
 		case symbol.Class != nil:
 			symbol, found = classMember(symbol.Class, name)
 		default:
-			symbol = Symbol{Ref: Ref{symbol.Ref.Module, bind.Join(symbol.Ref.Name, name)}, Unsure: symbol.Unsure}
+			symbol = Symbol{Ref: Ref{Module: symbol.Ref.Module, Name: bind.Join(symbol.Ref.Name, name)}, Unsure: symbol.Unsure}
 		}
 	}
 	return symbol, found
@@ -81,7 +81,7 @@ type search struct {
 }
 
 func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
-	ref := Ref{moduleName, name}
+	ref := Ref{Module: moduleName, Name: name}
 	module := s.api.Module(moduleName)
 	if module == nil {
 		return Symbol{Ref: ref}, !s.api.Owns(moduleName)
@@ -172,7 +172,7 @@ func (s *search) follow(imported, from Ref, hops int) (Symbol, bool) {
 func (s *search) starred(module *Module, name string, hops int) (Symbol, bool) {
 	unsure := false
 	for _, star := range slices.Backward(s.api.starsFor(module, name)) {
-		if s.isOverLimit(Ref{module.Name, name}, hops) {
+		if s.isOverLimit(Ref{Module: module.Name, Name: name}, hops) {
 			return Symbol{Unsure: true}, true
 		}
 		source := s.api.Module(star)

@@ -1,18 +1,30 @@
 package sdk
 
-import "github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+import "github.com/wheelwatch/wheelwatch/analyzer/python/pytype"
 
-// Ref names a module, or a name inside one.
-type Ref struct {
-	// Module is absolute, such as "pulumi_aws.s3.bucket".
-	Module string
-	// Name is empty for the module itself. It is dotted for a method or a
-	// nested class.
-	Name string
-}
+// These are defined in package pytype, so that a report can hold them without
+// depending on the code that reads releases.
+type (
+	// Ref names a module, or a name inside one.
+	Ref = pytype.Ref
+	// Type is an annotation in canonical form.
+	Type = pytype.Type
+	// TypeKind is the outermost shape of a type.
+	TypeKind = pytype.TypeKind
+)
 
-// String spells the reference in full, as in "pulumi_aws.s3.bucket.Bucket".
-func (r Ref) String() string { return bind.Join(r.Module, r.Name) }
+// The kinds of type.
+const (
+	Any   = pytype.Any
+	Str   = pytype.Str
+	Int   = pytype.Int
+	Float = pytype.Float
+	Bool  = pytype.Bool
+	List  = pytype.List
+	Map   = pytype.Map
+	Union = pytype.Union
+	Named = pytype.Named
+)
 
 // Symbol is what a name stands for. At most one of its pointers is set. With
 // none, it comes from another distribution, or is Unsure.

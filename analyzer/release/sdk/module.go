@@ -65,7 +65,7 @@ func (m *Module) binding(name string) (binding, bool) {
 }
 
 func (m *Module) symbol(bound binding) Symbol {
-	return Symbol{Ref: Ref{m.Name, bound.name}, Class: bound.class, Function: bound.function, Variable: bound.variable}
+	return Symbol{Ref: Ref{Module: m.Name, Name: bound.name}, Class: bound.class, Function: bound.function, Variable: bound.variable}
 }
 
 // Names yields every name that the module itself binds, in order, with what it

@@ -1,10 +1,27 @@
-package sdk
+// Package pytype holds the types of a Python API in one canonical form, and the
+// references by which they name classes. Package sdk makes them from annotations:
+// both "Optional[pulumi.Input[Sequence[str]]]" and "list[str] | None" become
+//
+//	Type{Kind: List, Optional: true, Elem: &Type{Kind: Str}}
+package pytype
 
 import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
+
+// Ref names a module, or a name inside one.
+type Ref struct {
+	// Module is absolute, such as "pulumi_aws.s3.bucket".
+	Module string
+	// Name is empty for the module itself. It is dotted for a method or a
+	// nested class.
+	Name string
+}
+
+// String spells the reference in full, as in "pulumi_aws.s3.bucket.Bucket".
+func (r Ref) String() string { return bind.Join(r.Module, r.Name) }
 
 // TypeKind is the outermost shape of a type.
 type TypeKind uint8
@@ -21,7 +38,7 @@ const (
 	// Map has string keys.
 	Map
 	Union
-	// Named is a class: API.ClassOf finds it, unless it is foreign.
+	// Named is a class: sdk.API.ClassOf finds it, unless it is foreign.
 	Named
 )
 
