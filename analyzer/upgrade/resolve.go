@@ -106,7 +106,7 @@ func (r *resolution) resolveOnIndex(ctx context.Context) error {
 		oldProject, oldErr = r.resolver.list(ctx, r.move.Package, r.move.Old.Source)
 	}
 
-	versions := r.move.ResolveVersions(oldProject.Versions(), newProject.Versions())
+	versions := r.move.ResolveVersions(oldProject.Candidates(""), newProject.Candidates(""))
 	r.Inferred = versions.Inferred
 	// Two ranges can prove to mean one version: ">=6" and ">=6,<7" while 7 is not out.
 	r.markIfRelocked(versions.Old, versions.New)

@@ -154,8 +154,12 @@ func Digest(path, algorithm string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+	return digestOf(file, algorithm)
+}
+
+func digestOf(content io.Reader, algorithm string) (string, error) {
 	hash := algorithms[algorithm].New()
-	if _, err := io.Copy(hash, file); err != nil {
+	if _, err := io.Copy(hash, content); err != nil {
 		return "", err
 	}
 	return hex.EncodeToString(hash.Sum(nil)), nil

@@ -23,6 +23,9 @@ type Index struct {
 	client  *retryablehttp.Client
 	// audience is nil for an index that serves everybody.
 	audience *Audience
+	// ownerOnly closes the index to strangers. It is set where the operator has
+	// named no audience, so that opening the App to all does not open the index.
+	ownerOnly bool
 	// packages are patterns for the names that this index serves when a
 	// repository names no index.
 	packages []string
@@ -53,11 +56,16 @@ type Audience struct {
 type Repository struct {
 	FullName string
 	Private  bool
+	// Stranger says that the repository belongs to another account than the App does.
+	Stranger bool
 }
 
 func (x *Index) serves(repository Repository) bool {
 	if x.audience == nil || repository.FullName == "" {
 		return true
+	}
+	if x.ownerOnly && repository.Stranger {
+		return false
 	}
 	return (repository.Private || x.audience.Public) && matchesAny(x.audience.Repositories, repository.FullName)
 }
@@ -90,7 +98,7 @@ func NewSet(mainURL string, private []Private) (*Set, error) {
 	main := &Index{address: address, client: newClient(address, credentials)}
 	if credentials != nil {
 		// What needs a password must not be shown to whoever forks a public repository.
-		main.audience = &Audience{Repositories: []string{"*/*"}}
+		main.audience, main.ownerOnly = &Audience{Repositories: []string{"*/*"}}, true
 	}
 	set := &Set{}
 	for number, settings := range private {
@@ -173,7 +181,8 @@ func (s *Set) Select(name, named string, repository Repository) (*Index, error) 
 		// One message whether it is unknown or closed, so that it does not reveal which indexes exist.
 		return nil, fmt.Errorf("%s comes from %s, an index that wheelwatch's operator has not configured for this repository", name, canonical(named))
 	}
-	return nil, fmt.Errorf("%s is served by a private index that wheelwatch's operator has not opened to this repository", name)
+	return nil, fmt.Errorf("%s is served by a private index that wheelwatch's operator has not opened to this repository; "+
+		"the operator can list it, with `repositories`, in the file of private indexes", name)
 }
 
 func (s *Set) privateWhere(wanted func(*Index) bool) []*Index {

@@ -114,7 +114,7 @@ func TestBothFormsOfPageSayTheSame(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff([]string{"1.2", "2.0.0a1"}, project.Versions()); diff != "" || !project.Quarantined {
+			if diff := cmp.Diff([]string{"1.2", "2.0.0a1"}, project.Candidates("")); diff != "" || !project.Quarantined {
 				t.Errorf("quarantined = %v; versions: %s", project.Quarantined, diff)
 			}
 			file := release(t, address, "v1.0")[0]
@@ -309,6 +309,9 @@ func TestWhichIndexServesWhom(t *testing.T) {
 		{mirror, "acme-pulumi-net", "", stranger, refused},
 		{"https://user:pw@index.example/mirror", "pulumi-aws", "", infra, mirror},
 		{"https://user:pw@index.example/mirror", "pulumi-aws", "", site, refused},
+		{"https://user:pw@index.example/mirror", "pulumi-aws", "", index.Repository{FullName: "other/infra", Private: true, Stranger: true}, refused},
+		{acme, "pulumi-aws", "", index.Repository{FullName: "partner/infra", Private: true, Stranger: true}, acme},
+		{mirror, "pulumi-aws", "", index.Repository{FullName: "other/infra", Stranger: true}, mirror},
 		{acme, "pulumi-aws", "", stranger, refused},
 		{acme, "pulumi-aws", "", infra, acme},
 		{acme, "pulumi-aws", "", index.Repository{FullName: "partner/infra", Private: true}, acme},

@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -40,6 +41,8 @@ type jsonPage struct {
 		Yanked     yank              `json:"yanked"`
 		Uploaded   string            `json:"upload-time"`
 		Provenance string            `json:"provenance"`
+		Python     string            `json:"requires-python"`
+		Metadata   metadataOffer     `json:"core-metadata"`
 	} `json:"files"`
 }
 
@@ -57,6 +60,20 @@ func (y *yank) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &y.reason)
 }
 
+// metadataOffer says that a file's metadata is served apart. In JSON it is a
+// boolean or the metadata's hashes.
+type metadataOffer struct {
+	offered bool
+	hashes  map[string]string
+}
+
+func (m *metadataOffer) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &m.offered) != nil {
+		m.offered = json.Unmarshal(data, &m.hashes) == nil
+	}
+	return nil // an offer that cannot be read only costs a download
+}
+
 func readJSONPage(body []byte) (page, error) {
 	var parsed jsonPage
 	if err := json.Unmarshal(body, &parsed); err != nil {
@@ -67,6 +84,7 @@ func readJSONPage(body []byte) (page, error) {
 		file := File{
 			Filename: entry.Filename, address: entry.URL, Hashes: map[string]string{},
 			Yanked: entry.Yanked.yanked, YankedReason: entry.Yanked.reason, HasProvenance: entry.Provenance != "",
+			RequiresPython: entry.Python, metadata: entry.Metadata,
 		}
 		for algorithm, digest := range entry.Hashes {
 			file.addHash(algorithm, digest)
@@ -106,7 +124,11 @@ func readHTMLPage(body []byte) (page, error) {
 func linkedFile(link *url.URL, attributes map[string]string) File {
 	file := File{
 		Filename: path.Base(link.Path), address: link.String(), Hashes: map[string]string{},
-		HasProvenance: attributes["data-provenance"] != "",
+		HasProvenance: attributes["data-provenance"] != "", RequiresPython: attributes["data-requires-python"],
+	}
+	if offer := cmp.Or(attributes["data-core-metadata"], attributes["data-dist-info-metadata"]); offer != "" && offer != "false" {
+		algorithm, digest, _ := strings.Cut(offer, "=") // or it is "true", which is no algorithm
+		file.metadata = metadataOffer{offered: true, hashes: map[string]string{algorithm: digest}}
 	}
 	file.YankedReason, file.Yanked = attributes["data-yanked"]
 	if algorithm, digest, found := strings.Cut(link.Fragment, "="); found {

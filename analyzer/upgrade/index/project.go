@@ -14,6 +14,8 @@ import (
 
 	"deps.dev/util/pypi"
 	pep440 "github.com/aquasecurity/go-pep440-version"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
 const (
@@ -38,10 +40,14 @@ type File struct {
 	// Uploaded is zero when the index does not say.
 	Uploaded      time.Time
 	HasProvenance bool
+	// RequiresPython holds PEP 440 specifiers. It is empty when the index does not say.
+	RequiresPython string
 
-	index   *Index
-	address string
-	version pep440.Version
+	project  string
+	metadata metadataOffer
+	index    *Index
+	address  string
+	version  pep440.Version
 	// wheel is nil for an sdist.
 	wheel *pypi.WheelInfo
 }
@@ -120,7 +126,7 @@ func (p *Project) fill(x *Index, listed page, reply *http.Response) {
 			continue
 		}
 		address.Fragment = ""
-		file.index, file.address = x, address.String()
+		file.project, file.index, file.address = p.Name, x, address.String()
 		p.files = append(p.files, file)
 	}
 }
@@ -173,15 +179,22 @@ func (p *Project) File(filename string) (File, error) {
 	return files[0], nil
 }
 
-// Versions lists those that a range can resolve to, which are the unyanked
-// ones. A nil Project has none.
-func (p *Project) Versions() []string {
+// Candidates lists the versions that a range can resolve to: those that are not
+// yanked, and that some Python in a range of them can install. An empty range
+// stands for every Python. A nil Project has none.
+func (p *Project) Candidates(python string) []string {
 	if p == nil {
 		return nil
 	}
 	var versions []string
-	for _, file := range p.filesWhere(func(file File) bool { return !file.Yanked }) {
-		versions = append(versions, file.Version())
+	fits := map[string]bool{} // hundreds of files share a few ranges
+	for _, file := range p.files {
+		if _, known := fits[file.RequiresPython]; !known {
+			fits[file.RequiresPython] = specifier.Set(python).SharesPython(file.RequiresPython)
+		}
+		if !file.Yanked && fits[file.RequiresPython] {
+			versions = append(versions, file.Version())
+		}
 	}
 	slices.Sort(versions)
 	return slices.Compact(versions)

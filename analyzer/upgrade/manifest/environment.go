@@ -18,6 +18,8 @@ type Environment struct {
 	// Locked says that a resolver wrote one of the files, so that every package
 	// is listed, including those that others pull in.
 	Locked bool
+	// Installs are the folders of the repository that it installs as packages, sorted.
+	Installs []string
 	// Packages holds the declarations that decide what is installed, by the
 	// normalised name of each watched package. A package has several if, say,
 	// requirements-prod.txt and requirements-dev.txt both pin it.
@@ -51,6 +53,9 @@ type Declaration struct {
 	DeclaredIn []report.Location
 	// Constraint says that it limits the package's version but does not install it.
 	Constraint bool
+	// Override says that the installer takes it in place of what other packages
+	// require, so that it may contradict them on purpose.
+	Override bool
 
 	name string
 	// condition is the marker or group that limits the declaration, if any.

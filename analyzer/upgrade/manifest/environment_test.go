@@ -84,3 +84,19 @@ func TestThePythonThatFilesAskFor(t *testing.T) {
 		}
 	}
 }
+
+func TestAMoveInOneEnvironment(t *testing.T) {
+	base, head := scenario{both: tree.Map{
+		"a/requirements.txt": "pulumi-a==«6|7»\n-e ../lib", "a/m.py": "", "b/requirements.txt": "pulumi-a==«6|7»", "b/m.py": "", "lib/m.py": "",
+	}}.trees()
+	move := compareMaps(t, base, head).Moves[0]
+	alone := move.In(move.Environments[1])
+	implied := move.Environments[0].ImpliedMove("pulumi-b", nil, &Requirement{Version: "2", Source: move.New.Source}, move.DeclaredIn[:1])
+	want := []string{"pulumi-a 6 -> 7 at b/requirements.txt:1 for b/m.py", "pulumi-b none -> 2 at a/requirements.txt:1 for a/m.py lib/m.py"}
+	if diff := cmp.Diff(want, describe(Result{Moves: []Move{alone, implied}}, head)); diff != "" {
+		t.Error(diff)
+	}
+	if got := fmt.Sprint(move.Installs(), alone.Installs()); got != "[lib] []" {
+		t.Errorf("they install %s", got)
+	}
+}

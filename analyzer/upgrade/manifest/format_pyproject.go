@@ -54,7 +54,7 @@ func (f *file) readSetuptools(dynamic *document.Value) {
 func (f *file) readUV(uv *document.Value) {
 	f.addRequirements(entry{condition: "dev"}, uv.Get("dev-dependencies"))
 	f.addRequirements(entry{constraint: true}, uv.Get("constraint-dependencies"))
-	f.addRequirements(entry{constraint: true, condition: "override"}, uv.Get("override-dependencies"))
+	f.addRequirements(entry{constraint: true, override: true, condition: "override"}, uv.Get("override-dependencies"))
 	for _, member := range uv.Get("workspace", "members").Items() {
 		f.workspace.members = append(f.workspace.members, f.pathTo(member.Text()))
 	}

@@ -28,7 +28,8 @@ type EnvironmentPair struct {
 	// Base is nil for an environment that the proposal adds, and Head for one that it removes.
 	Base, Head *Environment
 
-	governed governedCode
+	governed   governedCode
+	declaredIn []report.Location
 }
 
 // Governs reports whether the code at a path of the head tree runs with the
@@ -39,6 +40,33 @@ func (p EnvironmentPair) Governs(path string) bool { return p.governed.contains(
 // package that moves, in any of its environments.
 func (m Move) Governs(path string) bool {
 	return slices.ContainsFunc(m.Environments, func(pair EnvironmentPair) bool { return pair.Governs(path) })
+}
+
+// Installs returns the folders of the repository that the move's environments
+// install as packages in the head, sorted.
+func (m Move) Installs() []string {
+	folders := map[string]bool{}
+	for _, pair := range m.Environments {
+		if pair.Head != nil {
+			for _, folder := range pair.Head.Installs {
+				folders[folder] = true
+			}
+		}
+	}
+	return sortedKeys(folders)
+}
+
+// In returns the move as it happens in one of its environments.
+func (m Move) In(pair EnvironmentPair) Move {
+	m.Environments, m.DeclaredIn = []EnvironmentPair{pair}, report.SortedLocations(slices.Clone(pair.declaredIn))
+	return m
+}
+
+// ImpliedMove returns the move of another package that follows from this pair's,
+// as that of pulumi-aws may from pulumi-awsx. It governs the same code.
+func (p EnvironmentPair) ImpliedMove(name string, oldRequirement, newRequirement *Requirement, declaredIn []report.Location) Move {
+	p.declaredIn = declaredIn
+	return Move{Package: name, Old: oldRequirement, New: newRequirement, DeclaredIn: declaredIn, Environments: []EnvironmentPair{p}}
 }
 
 // mergeRepeats joins the moves of one package that say the same.
@@ -68,6 +96,7 @@ func (m *Move) absorb(other Move) {
 		// Moves are found one environment after another, so a repeat can only be of the last.
 		if last := &m.Environments[len(m.Environments)-1]; last.Base == pair.Base && last.Head == pair.Head {
 			last.governed.add(pair.governed)
+			last.declaredIn = append(last.declaredIn, pair.declaredIn...)
 		} else {
 			m.Environments = append(m.Environments, pair)
 		}

@@ -12,6 +12,15 @@ import (
 // Normalize returns the spelling under which indexes list a package.
 func Normalize(name string) string { return pypi.CanonPackageName(name) }
 
+// Core is the package that every Pulumi program and provider imports.
+const Core = "pulumi"
+
+// IsLibrary reports whether a package is the core, or another of Pulumi's own that is no provider.
+func IsLibrary(name string) bool {
+	name = Normalize(name)
+	return name == Core || slices.Contains(libraries, name)
+}
+
 // IsProvider reports whether a package is named like a provider's SDK.
 func IsProvider(name string) bool {
 	name = Normalize(name)

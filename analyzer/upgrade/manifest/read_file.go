@@ -67,6 +67,8 @@ type entry struct {
 	condition string
 	// constraint entries limit a package's version but do not install it.
 	constraint bool
+	// override entries replace what other packages require.
+	override bool
 }
 
 // include is another requirements file that a file takes in.

@@ -22,6 +22,16 @@ type Requirement struct {
 
 	// locked tells a lock's version from a pin that somebody chose.
 	locked bool
+	folder string
+}
+
+// Folder returns the folder, from the repository's root, of a package that is kept
+// in the repository. It is "" for any other, for a folder that holds no code, and for nil.
+func (r *Requirement) Folder() string {
+	if r == nil {
+		return ""
+	}
+	return r.folder
 }
 
 // IsRange reports whether only the index can tell which version is meant.

@@ -20,6 +20,8 @@ type resolution struct {
 	// declarations are by package. They include the weaker ones, which decide nothing.
 	declarations  map[string]byFolder
 	installations []*installation
+	// projectsNamed holds the folders of the repository's own packages that are watched, by name.
+	projectsNamed map[string][]string
 }
 
 // byFolder holds the declarations of one package, by their environment's folder.
@@ -29,7 +31,12 @@ type byFolder map[string][]*Declaration
 func resolve(files fileSet, layout *layout, budget *budget) *resolution {
 	r := &resolution{
 		files: files, layout: layout, budget: budget,
-		environments: map[string]*Environment{}, declarations: map[string]byFolder{},
+		environments: map[string]*Environment{}, declarations: map[string]byFolder{}, projectsNamed: map[string][]string{},
+	}
+	for _, name := range sortedKeys(files) {
+		if f := files[name]; f.ownName != "" {
+			r.projectsNamed[f.ownName] = append(r.projectsNamed[f.ownName], f.folder())
+		}
 	}
 	r.installations = r.findInstallations()
 	for _, installation := range r.installations {
@@ -37,12 +44,21 @@ func resolve(files fileSet, layout *layout, budget *budget) *resolution {
 	}
 	for name, folders := range r.declarations {
 		for folder, declarations := range folders {
-			r.environments[folder].Packages[name] = strongest(declarations)
+			deciding := strongest(declarations)
+			// A lock does not say which of its versions an override brought about.
+			if slices.ContainsFunc(declarations, func(d *Declaration) bool { return d.Override }) {
+				for _, d := range deciding {
+					d.Override = true
+				}
+			}
+			r.environments[folder].Packages[name] = deciding
 		}
 	}
 	for _, environment := range r.environments {
 		slices.Sort(environment.Files)
 		environment.Files = slices.Compact(environment.Files)
+		slices.Sort(environment.Installs)
+		environment.Installs = slices.Compact(environment.Installs)
 	}
 	return r
 }
@@ -65,6 +81,11 @@ func (r *resolution) declare(installation *installation) {
 	byName := map[string][]*Declaration{}
 	for _, f := range installation.files {
 		environment.Files = append(environment.Files, f.path)
+		for _, installed := range f.installedFolders {
+			if r.layout.code[installed] {
+				environment.Installs = append(environment.Installs, installed)
+			}
+		}
 		if f.python != "" && folder == home {
 			environment.Python = string(specifier.Intersect(specifier.Set(environment.Python), f.python))
 		}
@@ -74,6 +95,7 @@ func (r *resolution) declare(installation *installation) {
 				DeclaredIn:  []report.Location{{Path: f.path, Line: e.line}},
 				// A file named constraints.txt still installs its packages if "-r" includes it.
 				Constraint: (e.constraint && f == root) || installation.onlyConstrains[f],
+				Override:   e.override,
 				name:       e.name, condition: e.condition, file: f, root: root, home: home, environment: environment,
 			}
 			if d.Source.isUnnamed() {
@@ -82,6 +104,7 @@ func (r *resolution) declare(installation *installation) {
 				}
 				d.Source = installation.indexes.sourceOf(e.name)
 			}
+			d.folder = r.keptFolder(e.name, d.Source, folder)
 			if isLock {
 				d.strength = locked
 			} else if !d.IsRange() {
@@ -97,6 +120,24 @@ func (r *resolution) declare(installation *installation) {
 		}
 		r.declarations[name][folder] = append(r.declarations[name][folder], intersectRanges(declarations)...)
 	}
+}
+
+// keptFolder returns the folder of a package that is kept in the repository, or "".
+func (r *resolution) keptFolder(name string, source Source, environmentFolder string) string {
+	if source.Kind != FromPath && source.Kind != FromWorkspace {
+		return ""
+	}
+	if source.Location == "" {
+		// "{ workspace = true }" leaves it to the members to say which has the name.
+		for _, project := range r.projectsNamed[name] {
+			if top := r.files.workspaceRoot(project); top != nil && isWithin(environmentFolder, top.folder()) {
+				return project
+			}
+		}
+	} else if r.layout.code[source.Location] {
+		return source.Location
+	}
+	return ""
 }
 
 func (r *resolution) environmentAt(folder string) *Environment {

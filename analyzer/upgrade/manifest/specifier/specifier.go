@@ -3,6 +3,7 @@ package specifier
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -177,4 +178,26 @@ func (s Set) Allowed(listed []string) []string {
 		allowed[i] = version.Original()
 	}
 	return allowed
+}
+
+// SharesPython reports whether some version of Python is both in the Set and in a
+// release's Requires-Python. As with pip, one that cannot be read allows all.
+func (s Set) SharesPython(requiresPython string) bool {
+	required, err := Parse(requiresPython)
+	if s == "" || required == "" || err != nil {
+		return true
+	}
+	both := Intersect(s, required)
+	// If two ranges overlap, they do so at a version that one names, or at the
+	// start or the end of a series.
+	var candidates []string
+	for clause := range strings.FieldsFuncSeq(string(both), func(r rune) bool { return strings.ContainsRune(",| ", r) }) {
+		_, version := cutOperator(clause)
+		candidates = append(candidates, strings.TrimSuffix(version, ".*"))
+	}
+	const lastSeries = 30
+	for minor := range lastSeries + 1 {
+		candidates = append(candidates, fmt.Sprintf("3.%d.0", minor), fmt.Sprintf("3.%d.99", minor))
+	}
+	return len(both.Allowed(candidates)) > 0
 }
