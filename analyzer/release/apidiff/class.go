@@ -4,12 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// view is a class with its inherited members.
-type view struct {
+// classView is a class with its inherited members.
+type classView struct {
 	attributes sdk.Fields
 	// definitions are the methods and nested classes, and byName indexes them.
 	definitions []sdk.Symbol
@@ -18,23 +20,25 @@ type view struct {
 	definers map[string]*sdk.Class
 	// constructor is the class that defines __init__.
 	constructor *sdk.Class
-	foreign     []string
-	open        bool
+	// foreign names the bases from other distributions.
+	foreign []string
+	// open says that a __getattr__ may supply more.
+	open bool
 	// size counts the members that were looked at, overridden ones included.
 	size int
 }
 
-func (s *side) view(class *sdk.Class) view {
+func (a *indexedAPI) view(class *sdk.Class) classView {
 	classes := []*sdk.Class{class}
-	var v view
+	var v classView
 	switch class.Kind {
 	case sdk.Resource:
 		v.foreign = []string{"CustomResource"}
 	case sdk.Plain, sdk.Enum, sdk.ResultType:
-		lineage := s.Lineage(class)
+		lineage := a.Lineage(class)
 		classes = lineage.Classes
 		for _, base := range lineage.Foreign {
-			v.foreign = append(v.foreign, lastName(base.Name))
+			v.foreign = append(v.foreign, bind.LastPart(base.Name))
 		}
 	}
 	if len(classes) > 1 {
@@ -46,7 +50,7 @@ func (s *side) view(class *sdk.Class) view {
 	return v
 }
 
-func (v *view) add(class *sdk.Class) {
+func (v *classView) add(class *sdk.Class) {
 	v.open = v.open || class.Open
 	v.size += len(class.Attributes) + len(class.Methods) + len(class.Nested)
 	if v.constructor == nil && class.Init != nil {
@@ -70,7 +74,7 @@ func (v *view) add(class *sdk.Class) {
 }
 
 // claim reports whether no nearer class has a member of the name.
-func (v *view) claim(name string, class *sdk.Class) bool {
+func (v *classView) claim(name string, class *sdk.Class) bool {
 	if v.definers == nil {
 		return true
 	}
@@ -81,8 +85,8 @@ func (v *view) claim(name string, class *sdk.Class) bool {
 	return true
 }
 
-func (v *view) define(symbol sdk.Symbol, class *sdk.Class) {
-	name := lastName(symbol.Ref.Name)
+func (v *classView) define(symbol sdk.Symbol, class *sdk.Class) {
+	name := bind.LastPart(symbol.Ref.Name)
 	if isPrivate(name) || !v.claim(name, class) {
 		return
 	}
@@ -95,125 +99,124 @@ func (v *view) define(symbol sdk.Symbol, class *sdk.Class) {
 
 // mayInherit reports whether a class could have a member that its release
 // does not define, given the bases that it had while it did define it.
-func (v *view) mayInherit(name string, before *view) bool {
+func (v *classView) mayInherit(name string, oldView *classView) bool {
 	return v.open || slices.ContainsFunc(v.foreign, func(base string) bool {
 		members, known := foreignMembers(base)
 		if known {
 			return slices.Contains(strings.Fields(members), name)
 		}
-		return !slices.Contains(before.foreign, base)
+		return !slices.Contains(oldView.foreign, base)
 	})
 }
 
 // foreignMembers lists the public members of the bases that SDKs commonly use.
 func foreignMembers(base string) (names string, known bool) {
-	switch base {
-	case "Resource", "CustomResource", "ComponentResource", "ProviderResource":
+	switch {
+	case codegen.IsResourceBase(base):
 		return "id urn get_provider register_outputs translate_input_property translate_output_property", true
-	case "dict", "Dict", "Mapping", "MutableMapping":
+	case bind.FormOf(base) == bind.MappingForm:
 		return "clear copy get items keys pop popitem setdefault update values", true
-	case "Enum", "IntEnum", "StrEnum", "Exception", "NamedTuple", "TypedDict", "str", "int", "float":
-		return "", true
 	default:
-		return "", false
+		addsNothing := bind.IsEnumBase(base) || slices.Contains([]string{"Exception", "NamedTuple", "TypedDict", "str", "int", "float"}, base)
+		return "", addsNothing
 	}
 }
 
-func (d *differ) compareClasses(o *owner) {
-	old, next := o.old.Class, o.next.Class
+func (d *differ) compareClasses(o *ownerPair) {
+	oldClass, newClass := o.old.Class, o.new.Class
 	if d.budget < 0 {
 		return
 	}
-	before, after := d.old.view(old), d.next.view(next)
-	d.spend(before.size + after.size)
-	if o.depth == 0 || old.Kind != sdk.Plain {
-		d.compareConstructors(o.through(before.constructor), &before, &after, old, next)
+	oldView, newView := d.old.view(oldClass), d.new.view(newClass)
+	d.spendBudget(oldView.size + newView.size)
+	if o.depth == 0 || oldClass.Kind != sdk.Plain {
+		d.compareConstructors(o.inheritedFrom(oldView.constructor), &oldView, &newView, oldClass, newClass)
 	}
-	if old.Kind != sdk.InputType { // its attributes are its parameters
-		d.compareAttributes(o, &before, &after)
+	if oldClass.Kind != sdk.InputType { // its attributes are its parameters
+		d.compareAttributes(o, &oldView, &newView)
 	}
-	d.compareDefinitions(o, &before, &after)
-	d.compareResources(o, old.Resource, next.Resource)
+	d.compareDefinitions(o, &oldView, &newView)
+	d.compareResources(o, oldClass.Resource, newClass.Resource)
 }
 
 // compareConstructors takes a class with no __init__ anywhere to have an empty one.
-func (d *differ) compareConstructors(o *owner, before, after *view, old, next *sdk.Class) {
-	oldInit, newInit := d.old.Constructor(old), d.next.Constructor(next)
-	if oldInit == nil && old.Kind == sdk.Plain && len(before.foreign) == 0 {
+func (d *differ) compareConstructors(o *ownerPair, oldView, newView *classView, oldClass, newClass *sdk.Class) {
+	oldInit, newInit := d.old.Constructor(oldClass), d.new.Constructor(newClass)
+	if oldInit == nil && oldClass.Kind == sdk.Plain && len(oldView.foreign) == 0 {
 		oldInit = &sdk.Function{}
 	}
-	if newInit == nil && next.Kind == sdk.Plain && len(after.foreign) == 0 {
+	if newInit == nil && newClass.Kind == sdk.Plain && len(newView.foreign) == 0 {
 		newInit = &sdk.Function{}
 	}
 	d.compareSignatures(o, oldInit, newInit, report.Passed)
 }
 
-func (d *differ) compareAttributes(o *owner, before, after *view) {
+func (d *differ) compareAttributes(o *ownerPair, oldView, newView *classView) {
 	isEnum := o.old.Class.Kind == sdk.Enum
-	counterparts, added := match(before.attributes, after.attributes)
-	newcomers := indexNewcomers(added, isEnum)
-	for i := range before.attributes {
-		old := &before.attributes[i]
-		f := field{o.through(before.definers[old.Name]), old, counterparts[i], report.Read}
+	counterparts, added := match(oldView.attributes, newView.attributes)
+	newMembers := indexNewMembers(added, isEnum)
+	for i := range oldView.attributes {
+		oldField := &oldView.attributes[i]
+		f := memberPair{o.inheritedFrom(oldView.definers[oldField.Name]), oldField, counterparts[i], report.Read}
 		switch {
-		case isHidden(old):
-		case f.after != nil && isEnum:
-			if defaultsDiffer(old, f.after) {
-				d.recordField(f, report.ValueChanged, valueChange(old, f.after))
+		case isHidden(oldField):
+		case f.newField != nil && isEnum:
+			if defaultsDiffer(oldField, f.newField) {
+				d.recordField(f, report.ValueChanged, valueChange(oldField, f.newField))
 			}
-		case f.after != nil:
+		case f.newField != nil:
 			d.compareOutput(f)
-		case after.byName[old.Name].Function != nil:
-			if old.Type.Kind != sdk.Any && old.Type.Kind != sdk.Named { // or it may have held a function
+		case newView.byName[oldField.Name].Function != nil:
+			if oldField.Type.Kind != sdk.Any && oldField.Type.Kind != sdk.Named { // or it may have held a function
 				d.recordField(f, report.NowMethod, report.Change{})
 			}
-		case after.byName[old.Name].Class == nil && !after.mayInherit(old.Name, before):
-			d.removeField(f, newcomers)
+		case newView.byName[oldField.Name].Class == nil && !newView.mayInherit(oldField.Name, oldView):
+			d.removeField(f, newMembers)
 		}
 	}
 	for _, attribute := range added {
-		if definer := after.definers[attribute.Name]; !isHidden(attribute) && (definer == nil || definer == o.next.Class) {
-			d.recordField(field{o, nil, attribute, report.Read}, report.Introduced, report.Change{})
+		if definer := newView.definers[attribute.Name]; !isHidden(attribute) && (definer == nil || definer == o.new.Class) {
+			d.recordField(memberPair{o, nil, attribute, report.Read}, report.Introduced, report.Change{})
 		}
 	}
 }
 
-func (d *differ) compareDefinitions(o *owner, before, after *view) {
-	attributes := sdk.Finder{Fields: after.attributes}
-	for _, old := range before.definitions {
-		name := lastName(old.Ref.Name)
-		definer := o.through(before.definers[name])
-		next, kept := after.byName[name]
+func (d *differ) compareDefinitions(o *ownerPair, oldView, newView *classView) {
+	attributes := sdk.Finder{Fields: newView.attributes}
+	for _, oldSymbol := range oldView.definitions {
+		name := bind.LastPart(oldSymbol.Ref.Name)
+		definer := o.inheritedFrom(oldView.definers[name])
+		newSymbol, kept := newView.byName[name]
 		attribute := attributes.Named(name)
 		switch {
-		case kept && name == "get" && o.old.Class.Kind == sdk.Resource:
-			d.compareSignatures(o, old.Function, next.Function, report.PassedAsState)
+		case kept && name == codegen.GetMethod && o.old.Class.Kind == sdk.Resource:
+			d.compareSignatures(o, oldSymbol.Function, newSymbol.Function, report.PassedAsState)
 		case kept:
-			d.compareOwners(d.member(definer, old, next))
+			d.compareOwners(d.member(definer, oldSymbol, newSymbol))
 		case attribute != nil:
-			if old.Function != nil && attribute.Type.Kind != sdk.Any && attribute.Type.Kind != sdk.Named {
-				d.recordField(field{definer, standIn(old), attribute, report.Read}, report.NowAttribute, report.Change{})
+			if oldSymbol.Function != nil && attribute.Type.Kind != sdk.Any && attribute.Type.Kind != sdk.Named {
+				d.recordField(memberPair{definer, methodAsField(oldSymbol), attribute, report.Read}, report.NowAttribute, report.Change{})
 			}
-		case !after.mayInherit(name, before):
-			d.removeDefinition(d.member(definer, old, sdk.Symbol{}))
+		case !newView.mayInherit(name, oldView):
+			d.removeDefinition(d.member(definer, oldSymbol, sdk.Symbol{}))
 		}
 	}
-	for _, next := range after.definitions {
-		name := lastName(next.Ref.Name)
-		if _, known := before.byName[name]; !known && next.Function != nil && next.Ref == childRef(o.next.Ref, name) {
-			d.recordField(field{o, nil, standIn(next), report.Read}, report.Introduced, report.Change{Subject: report.Method})
+	for _, newSymbol := range newView.definitions {
+		name := bind.LastPart(newSymbol.Ref.Name)
+		if _, known := oldView.byName[name]; !known && newSymbol.Function != nil && newSymbol.Ref == childRef(o.new.Ref, name) {
+			d.recordField(memberPair{o, nil, methodAsField(newSymbol), report.Read}, report.Introduced, report.Change{Subject: report.Method})
 		}
 	}
 }
 
-// standIn lets a method be reported as the member that it is.
-func standIn(method sdk.Symbol) *sdk.Field {
-	return &sdk.Field{Name: lastName(method.Ref.Name), Line: int32(lineOf(method))}
+// methodAsField lets a method be reported as the member that it is.
+func methodAsField(method sdk.Symbol) *sdk.Field {
+	return &sdk.Field{Name: bind.LastPart(method.Ref.Name), Line: int32(lineOf(method))}
 }
 
 // removeDefinition records the loss of a method or a nested class.
-func (d *differ) removeDefinition(o *owner) {
-	change := draft{rank: o.naming.rank, about: o.naming.about, dropped: typesIn(o.old)}
+func (d *differ) removeDefinition(o *ownerPair) {
+	change := pending{rank: o.naming.rank, oldOwner: o.naming.oldOwner, droppedTypes: typesIn(o.old)}
 	change.Change = report.Change{
 		Subject:     report.Method,
 		Symbol:      o.naming.symbol,
@@ -225,11 +228,12 @@ func (d *differ) removeDefinition(o *owner) {
 		change.Subject = report.Class
 		change.rank++
 	}
-	// A generated method and its result class have one cause.
+	// A generated method and its result class have one cause, so get_kubeconfig
+	// and GetKubeconfigResult are reduced to the same key.
 	family := o.old.Ref
 	family.Name = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(family.Name, "_", "")), "result")
-	if o.naming.members == report.PlainMember && !isResource(o.naming.about) {
+	if o.naming.members == report.PlainMember && !isResource(o.naming.oldOwner) {
 		family = o.old.Ref
 	}
-	d.record(key{family: family, member: "()", kind: report.Gone}, change)
+	d.record(changeKey{family: family, member: "()", kind: report.Gone}, change)
 }

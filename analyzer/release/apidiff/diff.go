@@ -21,23 +21,23 @@ const (
 // Compare lists the changes between two APIs, given the installed paths of the
 // files that differ. Other files are read only where a change calls for them.
 // With no old API, it only looks for faults in the new one.
-func Compare(oldAPI, newAPI *sdk.API, changedPaths []string) ([]*report.Change, error) {
-	old, next := newSide(oldAPI), newSide(newAPI)
+func Compare(oldRelease, newRelease *sdk.API, changedPaths []string) ([]*report.Change, error) {
+	oldAPI, newAPI := indexAPI(oldRelease), indexAPI(newRelease)
 	changed := moduleNames(changedPaths)
-	changes := checkIntegrity(old, next, changed)
-	if old == nil {
-		return changes, next.Err()
+	changes := checkIntegrity(oldAPI, newAPI, changed)
+	if oldAPI == nil {
+		return changes, newAPI.Err()
 	}
 
 	d := &differ{
-		old: old, next: next,
-		types:    compat.Releases{Old: oldAPI, New: newAPI},
-		byKey:    map[key]*draft{},
-		compared: map[[2]sdk.Ref]bool{},
-		kept:     map[sdk.Ref]bool{},
-		budget:   baseBudget + (old.Size()+next.Size())/bytesPerMember,
-		renamed:  map[sdk.Ref]sdk.Ref{},
-		lost:     map[sdk.Ref][]removal{},
+		old: oldAPI, new: newAPI,
+		types:        compat.Releases{Old: oldRelease, New: newRelease},
+		byKey:        map[changeKey]*pending{},
+		compared:     map[[2]sdk.Ref]bool{},
+		kept:         map[sdk.Ref]bool{},
+		budget:       baseBudget + (oldAPI.Size()+newAPI.Size())/bytesPerMember,
+		renamed:      map[sdk.Ref]sdk.Ref{},
+		removedTypes: map[sdk.Ref][]removal{},
 	}
 	modules := d.modulesToCompare(changed)
 	for _, name := range modules {
@@ -47,11 +47,11 @@ func Compare(oldAPI, newAPI *sdk.API, changedPaths []string) ([]*report.Change, 
 	if d.budget < 0 {
 		return nil, fmt.Errorf("the release's inheritance, re-exports or types are %w", sdk.ErrTooComplex)
 	}
-	d.foldLostTypes()
+	d.foldRemovedTypes()
 	d.findAdditions(modules)
 	d.findSuccessors(modules)
 	changes = append(changes, d.finish()...)
-	return changes, cmp.Or(next.Err(), old.Err())
+	return changes, cmp.Or(newAPI.Err(), oldAPI.Err())
 }
 
 func moduleNames(paths []string) []string {
@@ -65,15 +65,28 @@ func moduleNames(paths []string) []string {
 	return slices.Compact(names)
 }
 
+// pending is a change while the comparison may still add to it.
+type pending struct {
+	report.Change
+	// rank is that of the twin that gave the Symbol.
+	rank int
+	// oldOwner is the old class or function concerned.
+	oldOwner sdk.Symbol
+	// tokens are those of a removed package's resources.
+	tokens []string
+	// droppedTypes are the old types that this change may have left unused.
+	droppedTypes []*sdk.Type
+}
+
 // differ is one comparison.
 type differ struct {
-	old, next *side
-	types     compat.Releases
+	old, new *indexedAPI
+	types    compat.Releases
 	// budget is the number of names and members that may still be compared.
 	budget int64
 
-	changes []*draft
-	byKey   map[key]*draft
+	changes []*pending
+	byKey   map[changeKey]*pending
 	// compared holds the pairs of old and new definitions already seen.
 	compared map[[2]sdk.Ref]bool
 	// kept holds the new definitions that an old name leads to.
@@ -82,31 +95,31 @@ type differ struct {
 	added []sdk.Symbol
 
 	// swaps holds the classes that took each other's place, until they are compared.
-	swaps []*owner
+	swaps []*ownerPair
 	// renamed holds the first class that each old class was swapped for.
 	renamed map[sdk.Ref]sdk.Ref
-	// lost holds removed types by family, until it is known what took them away.
-	lost map[sdk.Ref][]removal
+	// removedTypes holds removed types by family, until it is known what took them away.
+	removedTypes map[sdk.Ref][]removal
 
 	// outputDeprecationsAreNew says that the old generator did not write them.
 	outputDeprecationsAreNew bool
 }
 
-// spend takes some members from the budget, and reports whether it lasted.
-func (d *differ) spend(members int) bool {
+// spendBudget takes some members from the budget, and reports whether it lasted.
+func (d *differ) spendBudget(members int) bool {
 	d.budget -= int64(members) + 1
 	return d.budget >= 0
 }
 
-// key identifies a cause. Twins share it.
-type key struct {
+// changeKey is equal for the twins of one change.
+type changeKey struct {
 	family sdk.Ref
 	member string
 	kind   report.ChangeKind
 }
 
 // record merges a change into that of its twins, and returns the result.
-func (d *differ) record(cause key, change draft) *draft {
+func (d *differ) record(cause changeKey, change pending) *pending {
 	change.Kind = cause.kind
 	merged := d.byKey[cause]
 	if merged == nil {
@@ -119,7 +132,7 @@ func (d *differ) record(cause key, change draft) *draft {
 	}
 	merged.Sides |= change.Sides
 	merged.Places = append(merged.Places, change.Places...)
-	merged.dropped = append(merged.dropped, change.dropped...)
+	merged.droppedTypes = append(merged.droppedTypes, change.droppedTypes...)
 	merged.Deprecation = cmp.Or(merged.Deprecation, change.Deprecation)
 	if merged.Successor == nil && change.Successor != nil {
 		merged.Successor, merged.OldType = change.Successor, change.OldType
@@ -132,7 +145,7 @@ func (d *differ) finish() []*report.Change {
 	changes := make([]*report.Change, len(d.changes))
 	for i, change := range d.changes {
 		if change.Kind != report.Introduced {
-			change.Group = groups.of(change.about)
+			change.Group = groups.of(change.oldOwner)
 		}
 		change.Flip = compat.FlipOf(change.OldType, change.NewType)
 		if change.Successor != nil {
@@ -141,7 +154,8 @@ func (d *differ) finish() []*report.Change {
 		slices.SortFunc(change.Places, comparePlaces)
 		change.Places = slices.Compact(change.Places)
 		// A copy, so that the result does not keep the old release's API in memory.
-		changes[i] = new(change.Change)
+		finished := change.Change
+		changes[i] = &finished
 	}
 	return changes
 }
@@ -165,7 +179,7 @@ func (d *differ) origin(oldModule string, oldLine int, newModule string, newLine
 	if newLine == 0 {
 		return report.Origin{Path: d.old.path(oldModule), OldLine: oldLine}
 	}
-	origin := report.Origin{Path: d.next.path(newModule), NewLine: newLine}
+	origin := report.Origin{Path: d.new.path(newModule), NewLine: newLine}
 	if origin.Path == d.old.path(oldModule) {
 		origin.OldLine = oldLine
 	}

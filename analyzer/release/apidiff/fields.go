@@ -3,139 +3,141 @@ package apidiff
 import (
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // match finds each old field's namesake, or nil, and lists the fields that are new.
-func match(old, next sdk.Fields) (counterparts, added []*sdk.Field) {
-	finder := sdk.Finder{Fields: next}
-	matched := make([]bool, len(next))
-	counterparts = make([]*sdk.Field, len(old))
-	for i := range old {
+func match(oldFields, newFields sdk.Fields) (counterparts, added []*sdk.Field) {
+	finder := sdk.Finder{Fields: newFields}
+	matched := make([]bool, len(newFields))
+	counterparts = make([]*sdk.Field, len(oldFields))
+	for i := range oldFields {
 		j := i
 		// Only its position identifies a positional-only parameter.
-		if old[i].Passing != sdk.ByPosition || i >= len(next) || next[i].Passing == sdk.ByKeyword {
-			j = finder.Index(old[i].Name)
+		if oldFields[i].Passing != sdk.ByPosition || i >= len(newFields) || newFields[i].Passing == sdk.ByKeyword {
+			j = finder.Index(oldFields[i].Name)
 		}
 		if j >= 0 {
-			counterparts[i], matched[j] = &next[j], true
+			counterparts[i], matched[j] = &newFields[j], true
 		}
 	}
-	for j := range next {
+	for j := range newFields {
 		if !matched[j] {
-			added = append(added, &next[j])
+			added = append(added, &newFields[j])
 		}
 	}
 	return counterparts, added
 }
 
-func (d *differ) removeField(f field, candidates newcomers) {
-	change := report.Change{Deprecation: f.before.Deprecation, OldType: f.before.Type}
-	successor, evidence := candidates.successorOf(f.before)
+func (d *differ) removeField(f memberPair, candidates newMembers) {
+	change := report.Change{Deprecation: f.oldField.Deprecation, OldType: f.oldField.Type}
+	successor, evidence := candidates.successorOf(f.oldField)
 	// Inputs are judged first, and a new output that is merely related replaces none of them.
 	if successor != nil && (evidence != report.RelatedName || !d.isRecorded(f, report.Gone)) {
-		change.Successor = &report.Successor{Symbol: successor.Name, Definition: f.next.Ref, Type: successor.Type, Evidence: evidence}
+		change.Successor = &report.Successor{Symbol: successor.Name, Definition: f.new.Ref, Type: successor.Type, Evidence: evidence}
 	}
 	if f.old.Class != nil && f.old.Class.Kind == sdk.InputType {
-		change.Places = f.places(f.before.Name, report.Read, report.Gone)
+		change.Places = f.places(f.oldField.Name, report.Read, report.Gone)
 	}
 	d.recordField(f, report.Gone, change)
 }
 
-func (d *differ) compareInput(f field) {
-	old, next := f.before, f.after
-	if next.Required && !old.Required {
+func (d *differ) compareInput(f memberPair) {
+	oldField, newField := f.oldField, f.newField
+	if newField.Required && !oldField.Required {
 		d.requireField(f)
 	}
-	if old.Name != "opts" && !compat.Same(old.Type, next.Type) {
-		d.compareTypes(f, d.types.TakesAsInput(old.Type, next.Type))
+	if oldField.Name != codegen.OptionsParam && !compat.Same(oldField.Type, newField.Type) {
+		d.compareTypes(f, d.types.TakesAsInput(oldField.Type, newField.Type))
 	}
 	// Only a dict can be keyed by wire name, and a key that is also the Python name is translated.
-	if isRespelled(old, next) && old.Wire != old.Name && d.name(f.owner).members == report.TypeField {
-		d.recordField(f, report.WireNameChanged, wireChange(old, next))
+	if wireNamesDiffer(oldField, newField) && oldField.Wire != oldField.Name && d.namingOf(f.ownerPair).members == report.TypeField {
+		d.recordField(f, report.WireNameChanged, wireChange(oldField, newField))
 	}
 	switch {
-	case !defaultsDiffer(old, next):
-	case old.Constant || next.Constant:
-		d.recordField(f, report.ConstantChanged, valueChange(old, next))
-	case !old.Required && !next.Required:
-		d.recordField(f, report.DefaultChanged, valueChange(old, next))
+	case !defaultsDiffer(oldField, newField): // nothing to say
+	case oldField.Constant || newField.Constant:
+		d.recordField(f, report.ConstantChanged, valueChange(oldField, newField))
+	case !oldField.Required && !newField.Required:
+		d.recordField(f, report.DefaultChanged, valueChange(oldField, newField))
 	}
-	d.compareMarks(f, true)
+	d.compareSecrecyAndDeprecation(f, true)
 }
 
-func (d *differ) compareOutput(f field) {
-	old, next := f.before, f.after
-	if !compat.Same(old.Type, next.Type) {
-		d.compareTypes(f, d.types.GivesAsOutput(old.Type, next.Type))
+func (d *differ) compareOutput(f memberPair) {
+	oldField, newField := f.oldField, f.newField
+	if !compat.Same(oldField.Type, newField.Type) {
+		d.compareTypes(f, d.types.GivesAsOutput(oldField.Type, newField.Type))
 	}
-	if next.Type.Optional && !old.Type.Optional && !old.Type.Unstated {
+	if newField.Type.Optional && !oldField.Type.Optional && !oldField.Type.Unstated {
 		d.recordField(f, report.NowOptional, report.Change{})
 	}
-	d.compareMarks(f, !d.outputDeprecationsAreNew)
+	d.compareSecrecyAndDeprecation(f, !d.outputDeprecationsAreNew)
 }
 
-func (d *differ) compareTypes(f field, compatible bool) {
-	old, next := f.before.Type, f.after.Type
-	d.findSwaps(f.owner, f.before.Name, old, next, f.access)
-	if !compatible && !f.isVague(old, next) {
-		d.recordField(f, report.Retyped, report.Change{OldType: old, NewType: next})
+func (d *differ) compareTypes(f memberPair, compatible bool) {
+	oldType, newType := f.oldField.Type, f.newField.Type
+	d.findSwaps(f.ownerPair, f.oldField.Name, oldType, newType, f.access)
+	if !compatible && !f.hasHandWrittenAny(oldType, newType) {
+		d.recordField(f, report.Retyped, report.Change{OldType: oldType, NewType: newType})
 	}
 }
 
-// isVague reports whether either type is a hand-written Any. An author writes
+// hasHandWrittenAny reports whether either type is a hand-written Any. An author writes
 // that for want of a better word, while in a schema it is a type.
-func (o *owner) isVague(old, next *sdk.Type) bool {
-	return o.isHandWritten() && (old.Kind == sdk.Any || next.Kind == sdk.Any)
+func (o *ownerPair) hasHandWrittenAny(oldType, newType *sdk.Type) bool {
+	return o.isHandWritten() && (oldType.Kind == sdk.Any || newType.Kind == sdk.Any)
 }
 
-// compareMarks looks at secrecy and deprecation. Where the old generator could
-// not have shown a deprecation, a new one only joins that of its input.
-func (d *differ) compareMarks(f field, oldShowsDeprecation bool) {
-	old, next := f.before, f.after
-	if old.Secret && !next.Secret {
+// compareSecrecyAndDeprecation takes care with outputs, which older generators
+// never marked as deprecated. Where the old release could not have shown the
+// mark, a new one counts only if the input of the same name gained it too.
+func (d *differ) compareSecrecyAndDeprecation(f memberPair, oldShowsDeprecation bool) {
+	oldField, newField := f.oldField, f.newField
+	if oldField.Secret && !newField.Secret {
 		d.recordField(f, report.SecretDropped, report.Change{})
 	}
-	if old.Deprecation != "" || next.Deprecation == "" {
+	if oldField.Deprecation != "" || newField.Deprecation == "" {
 		return
 	}
-	if oldShowsDeprecation && f.access != report.PassedAsState || d.isRecorded(f, report.NowDeprecated) {
-		d.recordField(f, report.NowDeprecated, report.Change{Deprecation: next.Deprecation})
+	if (oldShowsDeprecation && f.access != report.PassedAsState) || d.isRecorded(f, report.NowDeprecated) {
+		d.recordField(f, report.NowDeprecated, report.Change{Deprecation: newField.Deprecation})
 	}
 }
 
-func (d *differ) requireField(f field) {
+func (d *differ) requireField(f memberPair) {
 	kind := report.NowRequired
 	if d.isEcho(f.old) {
 		kind = report.EchoNowRequired
 	}
-	d.recordField(f, kind, report.Change{IsNewMember: f.before == nil})
+	d.recordField(f, kind, report.Change{IsNewMember: f.oldField == nil})
 }
 
 // isEcho reports whether an input type only repeats part of a lookup's result.
 // The bridge makes one of each block that a lookup returns; a filter is the
 // one such block that programs really write.
 func (d *differ) isEcho(symbol sdk.Symbol) bool {
-	head := d.old.primary(symbol)
-	stem := strings.TrimSuffix(head.Ref.Name, "Args")
+	head := d.old.familyHead(symbol)
+	stem := codegen.ArgsStem(head.Ref.Name)
 	return compat.IsDataType(head.Class) && strings.HasPrefix(stem, "Get") && !strings.HasSuffix(stem, "Filter") &&
-		d.old.definition(sdk.Parent(head.Ref.Module)+".outputs", stem+"Result").Class != nil
+		d.old.definition(siblingModule(head.Ref.Module, codegen.OutputsModule), codegen.ResultName(stem)).Class != nil
 }
 
-func defaultsDiffer(old, next *sdk.Field) bool {
-	return old.Default != next.Default && !old.Computed && !next.Computed
+func defaultsDiffer(oldField, newField *sdk.Field) bool {
+	return oldField.Default != newField.Default && !oldField.Computed && !newField.Computed
 }
 
-func isRespelled(old, next *sdk.Field) bool {
-	return old.Wire != next.Wire && old.Wire != "" && next.Wire != ""
+func wireNamesDiffer(oldField, newField *sdk.Field) bool {
+	return oldField.Wire != newField.Wire && oldField.Wire != "" && newField.Wire != ""
 }
 
-func wireChange(old, next *sdk.Field) report.Change {
-	return report.Change{OldValue: old.Wire, NewValue: next.Wire}
+func wireChange(oldField, newField *sdk.Field) report.Change {
+	return report.Change{OldValue: oldField.Wire, NewValue: newField.Wire}
 }
 
-func valueChange(old, next *sdk.Field) report.Change {
-	return report.Change{OldValue: old.Default, NewValue: next.Default}
+func valueChange(oldField, newField *sdk.Field) report.Change {
+	return report.Change{OldValue: oldField.Default, NewValue: newField.Default}
 }

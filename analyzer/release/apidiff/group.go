@@ -4,13 +4,14 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 )
 
 // grouping finds the resource or function that a type is reached through. It
 // reads as few of a package's modules as it can, and each at most once.
 type grouping struct {
-	*side
+	*indexedAPI
 	groups  map[sdk.Ref]string
 	visited map[string]bool
 	indexes map[string]*packageIndex
@@ -22,15 +23,15 @@ type packageIndex struct {
 	unvisited []string
 }
 
-func newGrouping(old *side) *grouping {
-	return &grouping{side: old, groups: map[sdk.Ref]string{}, visited: map[string]bool{}, indexes: map[string]*packageIndex{}}
+func newGrouping(oldAPI *indexedAPI) *grouping {
+	return &grouping{indexedAPI: oldAPI, groups: map[sdk.Ref]string{}, visited: map[string]bool{}, indexes: map[string]*packageIndex{}}
 }
 
 func (g *grouping) of(symbol sdk.Symbol) string {
 	if symbol.Class == nil && symbol.Function == nil {
 		return ""
 	}
-	head := g.primary(symbol)
+	head := g.familyHead(symbol)
 	if isResource(head) || isInvoke(head) {
 		return g.spell(head.Ref)
 	}
@@ -39,7 +40,7 @@ func (g *grouping) of(symbol sdk.Symbol) string {
 	}
 
 	// A bridged provider's types are named after their resource.
-	index := g.index(sdk.Parent(head.Ref.Module))
+	index := g.index(bind.Parent(head.Ref.Module))
 	const longestOwner = 128
 	for name := head.Ref.Name[:min(len(head.Ref.Name), longestOwner)]; name != "" && g.groups[head.Ref] == ""; {
 		g.visit(index.byName[strings.ToLower(name)])
@@ -59,7 +60,7 @@ func (g *grouping) index(pkg string) *packageIndex {
 			index.unvisited = module.Stars
 		}
 		for _, star := range index.unvisited {
-			index.byName[strings.ToLower(strings.ReplaceAll(lastName(star), "_", ""))] = star
+			index.byName[strings.ToLower(strings.ReplaceAll(bind.LastPart(star), "_", ""))] = star
 		}
 		g.indexes[pkg] = index
 	}
@@ -77,13 +78,13 @@ func (g *grouping) visit(name string) {
 		if !isResource(symbol) && !isInvoke(symbol) {
 			continue
 		}
-		group := g.spell(g.primary(symbol).Ref)
+		group := g.spell(g.familyHead(symbol).Ref)
 		g.walkClasses(typesIn(symbol), func(class sdk.Symbol) []*sdk.Type {
 			if !isNestedType(class) || g.visited[class.Ref.String()] {
 				return nil
 			}
 			g.visited[class.Ref.String()] = true
-			if head := g.primary(class).Ref; g.groups[head] == "" {
+			if head := g.familyHead(class).Ref; g.groups[head] == "" {
 				g.groups[head] = group
 			}
 			return append(typesIn(class), baseTypes(class.Class)...)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
@@ -15,18 +17,18 @@ import (
 const smallRelease = 8 << 20
 
 // checkIntegrity finds what the new release has broken in itself.
-func checkIntegrity(old, next *side, changed []string) []*report.Change {
+func checkIntegrity(oldAPI, newAPI *indexedAPI, changed []string) []*report.Change {
 	var changes []*report.Change
 	byMissing := map[string]*report.Change{}
-	for _, name := range modulesAtRisk(old, next, changed) {
-		module := next.Module(name)
+	for _, name := range modulesAtRisk(oldAPI, newAPI, changed) {
+		module := newAPI.Module(name)
 		if module == nil {
 			continue
 		}
-		if change := syntaxFault(old, module); change != nil {
+		if change := syntaxFault(oldAPI, module); change != nil {
 			changes = append(changes, change)
 		}
-		for _, broken := range newlyBroken(old, next, module) {
+		for _, broken := range newlyBroken(oldAPI, newAPI, module) {
 			missing := broken.Ref.String()
 			if first := byMissing[missing]; first != nil {
 				if first.Symbol != module.Path {
@@ -45,9 +47,9 @@ func checkIntegrity(old, next *side, changed []string) []*report.Change {
 }
 
 // syntaxFault leaves out files that only we cannot read: those are not checked.
-func syntaxFault(old *side, module *sdk.Module) *report.Change {
+func syntaxFault(oldAPI *indexedAPI, module *sdk.Module) *report.Change {
 	fault := syntaxError(module)
-	if fault == nil || old != nil && syntaxError(old.Module(module.Name)) != nil {
+	if fault == nil || (oldAPI != nil && syntaxError(oldAPI.Module(module.Name)) != nil) {
 		return nil
 	}
 	return &report.Change{
@@ -65,61 +67,61 @@ func syntaxError(module *sdk.Module) *syntax.SyntaxError {
 }
 
 // modulesAtRisk adds to the changed modules those that might import something
-// now lost. A large release is read whole only when the loser is one that
-// distant modules import.
-func modulesAtRisk(old, next *side, changed []string) []string {
-	if old == nil {
+// now lost. A large release is read whole only when a module that lost
+// names is one that distant modules import.
+func modulesAtRisk(oldAPI, newAPI *indexedAPI, changed []string) []string {
+	if oldAPI == nil {
 		return changed
 	}
 	everywhere := false
 	packages := map[string]bool{}
 	for _, name := range changed {
-		if losesNames(old, next, name) {
-			packages[sdk.Parent(name)], packages[name] = true, true
-			everywhere = everywhere || next.Size() <= smallRelease || isImportedFromAfar(old, next, name)
+		if losesNames(oldAPI, newAPI, name) {
+			packages[bind.Parent(name)], packages[name] = true, true
+			everywhere = everywhere || newAPI.Size() <= smallRelease || isImportedOutsidePackage(oldAPI, newAPI, name)
 		}
 	}
 	if len(packages) == 0 {
 		return changed
 	}
-	atRisk := slices.DeleteFunc(next.Modules(), func(name string) bool {
+	atRisk := slices.DeleteFunc(newAPI.Modules(), func(name string) bool {
 		_, isChanged := slices.BinarySearch(changed, name)
-		return !everywhere && !isChanged && !packages[name] && !packages[sdk.Parent(name)]
+		return !everywhere && !isChanged && !packages[name] && !packages[bind.Parent(name)]
 	})
-	next.Load(atRisk)
+	newAPI.Load(atRisk)
 	return atRisk
 }
 
-// isImportedFromAfar reports whether modules outside a module's own package may
+// isImportedOutsidePackage reports whether modules outside a module's own package may
 // need what it lost. Generated code imports, beyond its own package, only the
 // root's packages and the root's modules of shared types.
-func isImportedFromAfar(old, next *side, name string) bool {
+func isImportedOutsidePackage(oldAPI, newAPI *indexedAPI, name string) bool {
 	switch {
-	case old.isHandWritten(name):
+	case oldAPI.isHandWritten(name):
 		return true
 	case strings.Count(name, ".") > 1:
 		return false
-	case old.IsPackage(name):
-		return !next.HasModule(name)
+	case oldAPI.IsPackage(name):
+		return !newAPI.HasModule(name)
 	default:
-		return slices.Contains([]string{"_enums", "_inputs", "outputs"}, lastName(name))
+		return codegen.IsTypesModule(bind.LastPart(name))
 	}
 }
 
-func losesNames(old, next *side, name string) bool {
-	before, after := old.Module(name), next.Module(name)
-	if before == nil || after == nil {
-		return before != nil
+func losesNames(oldAPI, newAPI *indexedAPI, name string) bool {
+	oldModule, newModule := oldAPI.Module(name), newAPI.Module(name)
+	if oldModule == nil || newModule == nil {
+		return oldModule != nil
 	}
-	reexports := old.IsPackage(name) || old.isHandWritten(name)
-	if reexports && len(missingFrom(before.Stars, after.Stars, "")) > 0 {
+	reexports := oldAPI.IsPackage(name) || oldAPI.isHandWritten(name)
+	if reexports && len(missingFrom(oldModule.Stars, newModule.Stars, "")) > 0 {
 		return true
 	}
-	for bound, source := range before.Names() {
-		if source != nil && (!reexports || !old.Owns(source.Module)) {
+	for bound, source := range oldModule.Names() {
+		if source != nil && (!reexports || !oldAPI.Owns(source.Module)) {
 			continue
 		}
-		if after.Line(bound) == 0 || before.Exports(bound) && !after.Exports(bound) {
+		if newModule.Line(bound) == 0 || (oldModule.Exports(bound) && !newModule.Exports(bound)) {
 			return true
 		}
 	}
@@ -128,23 +130,23 @@ func losesNames(old, next *side, name string) bool {
 
 // newlyBroken lists what a module needs from its own release and no longer
 // gets, or never got if the need is new.
-func newlyBroken(old, next *side, module *sdk.Module) []sdk.Import {
-	broken := slices.DeleteFunc(unresolved(next, old, module), func(need sdk.Import) bool {
-		return need.Conditional && !isCertainFault(old, next, need.Ref)
+func newlyBroken(oldAPI, newAPI *indexedAPI, module *sdk.Module) []sdk.Import {
+	broken := slices.DeleteFunc(unresolved(newAPI, oldAPI, module), func(need sdk.Import) bool {
+		return need.Conditional && !isCertainFault(oldAPI, newAPI, need.Ref)
 	})
-	if len(broken) == 0 || old == nil || !old.HasModule(module.Name) {
+	if len(broken) == 0 || oldAPI == nil || !oldAPI.HasModule(module.Name) {
 		return broken
 	}
 	wasBroken, wasFatal := map[sdk.Ref]bool{}, map[sdk.Ref]bool{}
-	for _, before := range unresolved(old, nil, old.Module(module.Name)) {
-		wasBroken[before.Ref], wasFatal[before.Ref] = true, wasFatal[before.Ref] || !before.Conditional
+	for _, oldNeed := range unresolved(oldAPI, nil, oldAPI.Module(module.Name)) {
+		wasBroken[oldNeed.Ref], wasFatal[oldNeed.Ref] = true, wasFatal[oldNeed.Ref] || !oldNeed.Conditional
 	}
 	return slices.DeleteFunc(broken, func(need sdk.Import) bool {
-		return wasFatal[need.Ref] || need.Conditional && wasBroken[need.Ref]
+		return wasFatal[need.Ref] || (need.Conditional && wasBroken[need.Ref])
 	})
 }
 
-func unresolved(api, earlier *side, module *sdk.Module) []sdk.Import {
+func unresolved(api, previousAPI *indexedAPI, module *sdk.Module) []sdk.Import {
 	var broken []sdk.Import
 	seen := map[sdk.Import]bool{}
 	for _, need := range slices.Concat(module.Imports, exports(api, module), evaluatedAnnotations(api, module)) {
@@ -152,7 +154,7 @@ func unresolved(api, earlier *side, module *sdk.Module) []sdk.Import {
 			need.Ref.Name = ""
 		}
 		anyLine := sdk.Import{Ref: need.Ref, Conditional: need.Conditional}
-		if !seen[anyLine] && isMissing(api, earlier, need.Ref) {
+		if !seen[anyLine] && isMissing(api, previousAPI, need.Ref) {
 			broken = append(broken, need)
 		}
 		seen[anyLine] = true
@@ -163,28 +165,31 @@ func unresolved(api, earlier *side, module *sdk.Module) []sdk.Import {
 // isCertainFault reports whether a missing name is a fault even where the code
 // that needs it may never run. One that the old release had is. So is any import
 // in a generated SDK, while an ordinary package's may be for another platform's wheel.
-func isCertainFault(old, next *side, ref sdk.Ref) bool {
-	wasThere := old != nil && old.HasModule(ref.Module) && !isMissing(old, nil, ref)
-	return wasThere || next.isGenerated(ref.Module) && lastName(ref.Module) != "_utilities"
+func isCertainFault(oldAPI, newAPI *indexedAPI, ref sdk.Ref) bool {
+	wasThere := oldAPI != nil && oldAPI.HasModule(ref.Module) && !isMissing(oldAPI, nil, ref)
+	return wasThere || (newAPI.isGenerated(ref.Module) && bind.LastPart(ref.Module) != codegen.UtilitiesModule)
 }
 
-func isMissing(api, earlier *side, ref sdk.Ref) bool {
+func isMissing(api, previousAPI *indexedAPI, ref sdk.Ref) bool {
 	if api.HasModule(ref.String()) {
 		return false
 	}
-	if earlier != nil && earlier.HasModule(ref.String()) && ref.Name == "" {
+	if previousAPI != nil && previousAPI.HasModule(ref.String()) && ref.Name == "" {
 		return true
 	}
 	// A root without an __init__.py may be shared with other distributions.
-	root, _, _ := strings.Cut(ref.Module, ".")
-	if !api.Owns(root) || api.Module(root).Path == "" && (ref.Name == "" || api.Module(ref.Module).Path == "") {
+	root := bind.Root(ref.Module)
+	if !api.Owns(root) {
+		return false
+	}
+	if api.Module(root).Path == "" && (ref.Name == "" || api.Module(ref.Module).Path == "") {
 		return false
 	}
 	if ref.Name == "" {
 		// A plain module can make submodules at run time, as six does.
-		parent := sdk.Parent(ref.Module)
+		parent := bind.Parent(ref.Module)
 		for !api.HasModule(parent) {
-			parent = sdk.Parent(parent)
+			parent = bind.Parent(parent)
 		}
 		return api.IsPackage(parent)
 	}
@@ -193,7 +198,7 @@ func isMissing(api, earlier *side, ref sdk.Ref) bool {
 }
 
 // exports lists the names that a star import of the module by its package would fetch.
-func exports(api *side, module *sdk.Module) (needs []sdk.Import) {
+func exports(api *indexedAPI, module *sdk.Module) (needs []sdk.Import) {
 	for _, name := range module.All {
 		if module.Line(name) == 0 {
 			needs = append(needs, sdk.Import{Ref: sdk.Ref{Module: module.Name, Name: name}})
@@ -202,7 +207,7 @@ func exports(api *side, module *sdk.Module) (needs []sdk.Import) {
 	if len(needs) == 0 {
 		return nil
 	}
-	if !api.starImports(sdk.Parent(module.Name), module.Name) {
+	if !api.starImports(bind.Parent(module.Name), module.Name) {
 		return nil
 	}
 	return needs
@@ -211,12 +216,12 @@ func exports(api *side, module *sdk.Module) (needs []sdk.Import) {
 // evaluatedAnnotations lists the names such as 'common.Logging' that generated
 // classes reach through an imported module. Pulumi evaluates those whenever it
 // sends or receives a value, so each is an import in all but form.
-func evaluatedAnnotations(api *side, module *sdk.Module) (needs []sdk.Import) {
-	if !api.starImports(sdk.Parent(module.Name), module.Name) && lastName(module.Name) != "outputs" {
+func evaluatedAnnotations(api *indexedAPI, module *sdk.Module) (needs []sdk.Import) {
+	if !api.starImports(bind.Parent(module.Name), module.Name) && bind.LastPart(module.Name) != codegen.OutputsModule {
 		return nil // a stale file, which its package no longer offers
 	}
 	for symbol := range module.Defined() {
-		if symbol.Class == nil || symbol.Class.Kind != sdk.Resource && !compat.IsDataType(symbol.Class) {
+		if symbol.Class == nil || (symbol.Class.Kind != sdk.Resource && !compat.IsDataType(symbol.Class)) {
 			continue
 		}
 		for _, attribute := range symbol.Class.Attributes {

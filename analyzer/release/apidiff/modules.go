@@ -3,6 +3,8 @@ package apidiff
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -15,7 +17,7 @@ func (d *differ) modulesToCompare(changed []string) []string {
 	for _, name := range changed {
 		if module := d.old.Module(name); module != nil {
 			d.outputDeprecationsAreNew = d.outputDeprecationsAreNew || module.HidesOutputDeprecations
-			widen = widen || lastName(name) != "_utilities" && d.old.isHandWritten(name)
+			widen = widen || (bind.LastPart(name) != codegen.UtilitiesModule && d.old.isHandWritten(name))
 		}
 	}
 	if !widen {
@@ -25,18 +27,18 @@ func (d *differ) modulesToCompare(changed []string) []string {
 	slices.Sort(all)
 	all = slices.Compact(all)
 	d.old.Load(all)
-	d.next.Load(all)
+	d.new.Load(all)
 	return all
 }
 
 func (d *differ) compareModule(name string) {
-	old, next := d.old.Module(name), d.next.Module(name)
+	oldModule, newModule := d.old.Module(name), d.new.Module(name)
 	switch {
-	case old == nil || !d.old.isReachable(name):
-	case next == nil:
-		d.removeModule(old)
-	case old.Err == nil && next.Err == nil:
-		for _, public := range d.namesToCompare(old) {
+	case oldModule == nil || !d.old.isReachable(name):
+	case newModule == nil:
+		d.removeModule(oldModule)
+	case oldModule.Err == nil && newModule.Err == nil:
+		for _, public := range d.namesToCompare(oldModule) {
 			d.compareName(sdk.Ref{Module: name, Name: public})
 		}
 	}
@@ -52,11 +54,11 @@ func (d *differ) namesToCompare(module *sdk.Module) []string {
 	seen := map[string]bool{}
 	var sources []string
 	for _, star := range module.Stars {
-		if !d.old.isReachable(star) || !d.next.starImports(module.Name, star) {
+		if !d.old.isReachable(star) || !d.new.starImports(module.Name, star) {
 			sources = append(sources, star)
 		}
 	}
-	for ; len(sources) > 0 && d.spend(0); sources = sources[1:] {
+	for ; len(sources) > 0 && d.spendBudget(0); sources = sources[1:] {
 		source := d.old.Module(sources[0])
 		if source == nil || seen[source.Name] {
 			continue
@@ -72,44 +74,45 @@ func (d *differ) namesToCompare(module *sdk.Module) []string {
 
 // compareName compares what a public name means in each release.
 func (d *differ) compareName(place sdk.Ref) {
-	if !d.spend(0) {
+	if !d.spendBudget(0) {
 		return
 	}
-	old, found := d.old.Lookup(place.Module, place.Name)
-	if !found || old.Unsure || old.Ref == (sdk.Ref{Module: place.String()}) {
+	oldSymbol, found := d.old.Lookup(place.Module, place.Name)
+	if !found || oldSymbol.Unsure || oldSymbol.Ref == (sdk.Ref{Module: place.String()}) {
 		return // a submodule is compared as a module
 	}
-	next, found := d.next.Lookup(place.Module, place.Name)
-	if found && d.next.Module(place.Module).Exports(place.Name) {
-		d.compareSymbols(place, old, next)
+	newSymbol, found := d.new.Lookup(place.Module, place.Name)
+	if found && d.new.Module(place.Module).Exports(place.Name) {
+		d.compareSymbols(place, oldSymbol, newSymbol)
 		return
 	}
 
-	home := d.old.home(place)
-	atHome, foundAtHome := d.next.Lookup(home.Module, home.Name)
-	if !foundAtHome {
-		d.remove(removal{old: old, symbol: withoutRoot(home), places: []sdk.Ref{home, place}})
+	home := d.old.publicName(place)
+	atPublicName, foundAtPublicName := d.new.Lookup(home.Module, home.Name)
+	// A name that left its own file may live on where programs import it from.
+	if !foundAtPublicName {
+		d.remove(removal{old: oldSymbol, symbol: withoutRoot(home), places: []sdk.Ref{home, place}})
 		return
 	}
-	if d.old.isArgsOfResource(old) && compat.IsDataType(atHome.Class) && !d.next.isArgsOfResource(atHome) {
-		d.displaceArgs(place, old, atHome)
+	if d.old.isArgsOfResource(oldSymbol) && compat.IsDataType(atPublicName.Class) && !d.new.isArgsOfResource(atPublicName) {
+		d.recordReusedArgsName(place, oldSymbol, atPublicName)
 		return
 	}
-	d.compareSymbols(place, old, atHome)
-	removed := removal{old: old, symbol: withoutRoot(place), places: []sdk.Ref{place}}
+	d.compareSymbols(place, oldSymbol, atPublicName)
+	removed := removal{old: oldSymbol, symbol: withoutRoot(place), places: []sdk.Ref{place}}
 	switch {
-	case found || atHome.Unsure:
-	case isNestedType(old) && d.next.isArgsOfResource(atHome):
+	case found || atPublicName.Unsure: // it only left __all__, or may still be there
+	case isNestedType(oldSymbol) && d.new.isArgsOfResource(atPublicName):
 		d.remove(removed) // a new resource's Args class took the name
 	case isPublicModule(place.Module):
-		removed.movedTo = &report.Successor{Symbol: withoutRoot(home), Definition: atHome.Ref, Evidence: report.Moved}
+		removed.movedTo = &report.Successor{Symbol: withoutRoot(home), Definition: atPublicName.Ref, Evidence: report.Moved}
 		d.remove(removed)
 	}
 }
 
 func (d *differ) removeModule(module *sdk.Module) {
 	outermost := module.Name
-	for parent := sdk.Parent(outermost); parent != "" && !d.next.HasModule(parent); parent = sdk.Parent(parent) {
+	for parent := bind.Parent(outermost); parent != "" && !d.new.HasModule(parent); parent = bind.Parent(parent) {
 		outermost = parent
 	}
 	if d.old.IsPackage(outermost) {
@@ -143,9 +146,9 @@ func (d *differ) removeFromPackage(pkg string, module *sdk.Module) {
 	}
 }
 
-func (d *differ) recordModuleRemoval(name string, module *sdk.Module) *draft {
+func (d *differ) recordModuleRemoval(name string, module *sdk.Module) *pending {
 	ref := sdk.Ref{Module: name}
-	return d.record(key{family: ref, kind: report.Gone}, draft{Change: report.Change{
+	return d.record(changeKey{family: ref, kind: report.Gone}, pending{Change: report.Change{
 		Subject: report.Module,
 		Symbol:  withoutRoot(ref),
 		Origin:  report.Origin{Path: module.Path},
@@ -157,33 +160,33 @@ func (d *differ) recordModuleRemoval(name string, module *sdk.Module) *draft {
 // know bucket.py for Bucket. Only a file that they had to name is a finding itself.
 func (d *differ) removeFile(module *sdk.Module) {
 	var removals []removal
-	var nameless []sdk.Symbol
+	var notReexported []sdk.Symbol
 	moved := false
 	for _, name := range d.old.publicNames(module) {
 		place := sdk.Ref{Module: module.Name, Name: name}
-		old, found := d.old.Lookup(place.Module, place.Name)
-		home := d.old.home(place)
-		next, survives := d.next.Lookup(home.Module, home.Name)
+		oldSymbol, found := d.old.Lookup(place.Module, place.Name)
+		home := d.old.publicName(place)
+		newSymbol, survives := d.new.Lookup(home.Module, home.Name)
 		switch {
 		case !found:
 		case survives:
 			moved = true
-			d.compareSymbols(place, old, next)
-		case home != place || isNestedType(old):
-			removals = append(removals, removal{old: old, symbol: withoutRoot(home), places: []sdk.Ref{home, place}})
+			d.compareSymbols(place, oldSymbol, newSymbol)
+		case home != place || isNestedType(oldSymbol):
+			removals = append(removals, removal{old: oldSymbol, symbol: withoutRoot(home), places: []sdk.Ref{home, place}})
 		default:
-			nameless = append(nameless, old)
+			notReexported = append(notReexported, oldSymbol)
 		}
 	}
 
-	if isPublicModule(module.Name) && (moved || len(nameless) > 0 || len(removals) == 0) {
+	if isPublicModule(module.Name) && (moved || len(notReexported) > 0 || len(removals) == 0) {
 		change := d.recordModuleRemoval(module.Name, module)
-		for _, symbol := range nameless {
+		for _, symbol := range notReexported {
 			change.Also = append(change.Also, d.old.spell(symbol.Ref))
 			change.Places = append(change.Places, namedPlace(symbol.Ref, report.Gone))
 		}
 		if moved {
-			pkg := sdk.Parent(module.Name)
+			pkg := bind.Parent(module.Name)
 			change.Successor = &report.Successor{Symbol: pkg, Definition: sdk.Ref{Module: pkg}, Evidence: report.Moved}
 		}
 	} else if len(removals) > 0 {
@@ -197,12 +200,12 @@ func (d *differ) removeFile(module *sdk.Module) {
 // findAdditions lists the new definitions that are no twins.
 func (d *differ) findAdditions(modules []string) {
 	for _, name := range modules {
-		old, next := d.old.Module(name), d.next.Module(name)
-		if next == nil || old != nil && old.Err != nil || !d.next.isReachable(name) {
+		oldModule, newModule := d.old.Module(name), d.new.Module(name)
+		if newModule == nil || (oldModule != nil && oldModule.Err != nil) || !d.new.isReachable(name) {
 			continue
 		}
-		for _, public := range d.next.publicNames(next) {
-			if old == nil || old.Line(public) == 0 {
+		for _, public := range d.new.publicNames(newModule) {
+			if oldModule == nil || oldModule.Line(public) == 0 {
 				d.addName(sdk.Ref{Module: name, Name: public})
 			}
 		}
@@ -210,13 +213,13 @@ func (d *differ) findAdditions(modules []string) {
 }
 
 func (d *differ) addName(place sdk.Ref) {
-	symbol, _ := d.next.Lookup(place.Module, place.Name)
+	symbol, _ := d.new.Lookup(place.Module, place.Name)
 	subject := subjectOf(symbol)
 	if d.kept[symbol.Ref] || subject == report.Module || subject == report.Variable ||
-		d.next.primary(symbol).Ref != symbol.Ref || d.old.definition(symbol.Ref.Module, symbol.Ref.Name).Ref.Name != "" {
+		d.new.familyHead(symbol).Ref != symbol.Ref || d.old.definition(symbol.Ref.Module, symbol.Ref.Name).Ref.Name != "" {
 		return
 	}
 	d.kept[symbol.Ref] = true
 	d.added = append(d.added, symbol)
-	d.changes = append(d.changes, &draft{Change: report.Change{Kind: report.Introduced, Subject: subject, Symbol: d.next.spell(place)}})
+	d.changes = append(d.changes, &pending{Change: report.Change{Kind: report.Introduced, Subject: subject, Symbol: d.new.spell(place)}})
 }

@@ -53,28 +53,34 @@ func TestOracleNoticesMistakes(t *testing.T) {
 	}
 }
 
-// TestGriffeOnTheOraclesUpgrades gives griffe's columns of docs/accuracy.md.
-func TestGriffeOnTheOraclesUpgrades(t *testing.T) {
-	releasetest.Full(t)
+// BenchmarkGriffe gives griffe's columns of docs/accuracy.md. It measures the
+// peer and not wheelwatch, so it has nothing to assert.
+func BenchmarkGriffe(b *testing.B) {
 	const cpuSeconds = "120"
-	python := releasetest.Tool(t, "griffe/bin/python")
-	eachOraclePair(t, table(t, oracleDir+"/pairs.txt"), func(t *testing.T, pair upgrade) {
-		old, next := pair.files(t)
-		command := exec.CommandContext(t.Context(), python, oracleDir+"/griffe_claims.py", old, next, cpuSeconds)
-		command.Env = append(os.Environ(), "TMPDIR="+t.TempDir())
-		output, err := command.Output()
-		if exit, failed := errors.AsType[*exec.ExitError](err); failed && !exit.Exited() {
-			t.Logf("griffe: stopped after %s s of CPU", cpuSeconds)
-			return
-		}
-		var griffe struct {
-			Breakages int
-			Claims    []claim
-		}
-		decode(t, output, err, &griffe)
-		got := judge(t, pair, griffe.Claims)
-		t.Logf("griffe: found %d of %d, in %d breakages", got.Listed-len(got.Missed), got.Listed, griffe.Breakages)
-	})
+	python := releasetest.Tool(b, "griffe/bin/python")
+	for _, row := range table(b, oracleDir+"/pairs.txt") {
+		pair := upgrade{row[0], row[1], row[2]}
+		b.Run(pair.String(), func(b *testing.B) {
+			oldFile, newFile := pair.files(b)
+			var griffe struct {
+				Breakages int
+				Claims    []claim
+			}
+			for b.Loop() {
+				command := exec.CommandContext(b.Context(), python, oracleDir+"/griffe_claims.py", oldFile, newFile, cpuSeconds)
+				command.Env = append(os.Environ(), "TMPDIR="+b.TempDir())
+				output, err := command.Output()
+				if exit, failed := errors.AsType[*exec.ExitError](err); failed && !exit.Exited() {
+					b.Skipf("stopped after %s s of CPU", cpuSeconds)
+				}
+				decode(b, output, err, &griffe)
+			}
+			got := judge(b, pair, griffe.Claims)
+			b.ReportMetric(float64(got.Listed), "facts")
+			b.ReportMetric(float64(got.Listed-len(got.Missed)), "found")
+			b.ReportMetric(float64(griffe.Breakages), "breakages")
+		})
+	}
 }
 
 func eachOraclePair(t *testing.T, rows [][]string, check func(*testing.T, upgrade)) {
@@ -111,65 +117,65 @@ func claimsOf(findings []report.Finding) []claim {
 	return claims
 }
 
-func judge(t *testing.T, pair upgrade, claims []claim) verdict {
-	t.Helper()
-	old, next := pair.files(t)
+func judge(tb testing.TB, pair upgrade, claims []claim) verdict {
+	tb.Helper()
+	old, next := pair.files(tb)
 	input, err := json.Marshal(claims)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
-	command := oracle(t, "judge.py", listing(t, old), listing(t, next))
+	command := oracle(tb, "judge.py", listing(tb, old), listing(tb, next))
 	command.Stdin = bytes.NewReader(input)
 	output, err := command.Output()
 	var result verdict
-	decode(t, output, err, &result)
+	decode(tb, output, err, &result)
 	return result
 }
 
 // listing introspects a release once, because the largest take minutes to import.
-func listing(t *testing.T, release string) string {
-	t.Helper()
+func listing(tb testing.TB, release string) string {
+	tb.Helper()
 	script, err := os.ReadFile(oracleDir + "/introspect.py")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	dir := filepath.Join(releasetest.Cache(), "oracle", fmt.Sprintf("listings-%.6x", sha256.Sum256(script)))
 	path := filepath.Join(dir, filepath.Base(release)+".jsonl.gz")
 	if _, err := os.Stat(path); err == nil {
 		return path
 	}
-	command := oracle(t, "introspect.py", release, path)
+	command := oracle(tb, "introspect.py", release, path)
 	if err := os.MkdirAll(dir, 0o750); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	if output, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("introspect %s: %v\n%s", release, err, output)
+		tb.Fatalf("introspect %s: %v\n%s", release, err, output)
 	}
 	return path
 }
 
-func oracle(t *testing.T, script string, args ...string) *exec.Cmd {
-	t.Helper()
-	python := releasetest.Tool(t, "oracle/bin/python")
-	return exec.CommandContext(t.Context(), python, append([]string{"-B", filepath.Join(oracleDir, script)}, args...)...)
+func oracle(tb testing.TB, script string, args ...string) *exec.Cmd {
+	tb.Helper()
+	python := releasetest.Tool(tb, "oracle/bin/python")
+	return exec.CommandContext(tb.Context(), python, append([]string{"-B", filepath.Join(oracleDir, script)}, args...)...)
 }
 
-func decode[T any](t *testing.T, output []byte, err error, result *T) {
-	t.Helper()
+func decode[T any](tb testing.TB, output []byte, err error, result *T) {
+	tb.Helper()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
-		t.Fatalf("%v\n%s", err, exit.Stderr)
+		tb.Fatalf("%v\n%s", err, exit.Stderr)
 	}
 	if err := errors.Join(err, json.Unmarshal(output, result)); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
 // table reads the words of each line of a file, without comments.
-func table(t *testing.T, path string) (rows [][]string) {
-	t.Helper()
+func table(tb testing.TB, path string) (rows [][]string) {
+	tb.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	for line := range strings.Lines(string(text)) {
 		if row := strings.Fields(line); len(row) > 0 && row[0] != "#" {

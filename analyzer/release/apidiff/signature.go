@@ -1,34 +1,35 @@
 package apidiff
 
 import (
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // compareSignatures compares two parameter lists. One that is nil is unknown.
-func (d *differ) compareSignatures(o *owner, old, next *sdk.Function, access report.Access) {
-	if old == nil || next == nil || !d.spend(len(old.Params)+len(next.Params)) {
+func (d *differ) compareSignatures(o *ownerPair, oldFunction, newFunction *sdk.Function, access report.Access) {
+	if oldFunction == nil || newFunction == nil || !d.spendBudget(len(oldFunction.Params)+len(newFunction.Params)) {
 		return
 	}
-	counterparts, added := match(old.Params, next.Params)
-	renamed := renamedInPlace(o, old, next, counterparts)
-	newcomers := indexNewcomers(added, false)
-	for i := range old.Params {
-		f := field{o, &old.Params[i], counterparts[i], access}
+	counterparts, added := match(oldFunction.Params, newFunction.Params)
+	renamed := renamedInPlace(o, oldFunction, newFunction, counterparts)
+	newMembers := indexNewMembers(added, false)
+	for i := range oldFunction.Params {
+		f := memberPair{o, &oldFunction.Params[i], counterparts[i], access}
 		switch {
-		case isHidden(f.before):
-		case f.after != nil:
+		case isHidden(f.oldField):
+		case f.newField != nil:
 			d.compareInput(f)
-			d.comparePassing(f, next)
-		case renamed[f.before] != nil:
-			d.renameParameter(f, renamed[f.before])
-		case swallows(next, f.before):
+			d.comparePassing(f, newFunction)
+		case renamed[f.oldField] != nil:
+			d.renameParameter(f, renamed[f.oldField])
+		case catchAllTakes(newFunction, f.oldField):
 		default:
-			d.removeField(f, newcomers)
+			d.removeField(f, newMembers)
 		}
 	}
 	for _, param := range added {
-		f := field{o, nil, param, access}
+		f := memberPair{o, nil, param, access}
 		if param.Required && renamed[param] == nil {
 			d.requireField(f)
 		}
@@ -36,12 +37,12 @@ func (d *differ) compareSignatures(o *owner, old, next *sdk.Function, access rep
 			d.recordField(f, report.Introduced, report.Change{})
 		}
 	}
-	d.compareCatchAlls(o, old, next)
-	d.comparePositions(o, old, next)
+	d.compareCatchAlls(o, oldFunction, newFunction)
+	d.comparePositions(o, oldFunction, newFunction)
 }
 
-// swallows reports whether *args or **kwargs would take a parameter that is gone.
-func swallows(function *sdk.Function, param *sdk.Field) bool {
+// catchAllTakes reports whether *args or **kwargs would take a parameter that is gone.
+func catchAllTakes(function *sdk.Function, param *sdk.Field) bool {
 	if param.Passing == sdk.ByPosition {
 		return function.MoreArgs
 	}
@@ -50,55 +51,55 @@ func swallows(function *sdk.Function, param *sdk.Field) bool {
 
 // renamedInPlace pairs the required parameters of hand-written code that only
 // changed their name. It maps the old to the new, and the new to the old.
-func renamedInPlace(o *owner, old, next *sdk.Function, counterparts []*sdk.Field) map[*sdk.Field]*sdk.Field {
+func renamedInPlace(o *ownerPair, oldFunction, newFunction *sdk.Function, counterparts []*sdk.Field) map[*sdk.Field]*sdk.Field {
 	if !o.isHandWritten() {
 		return nil
 	}
 	renamed := map[*sdk.Field]*sdk.Field{}
-	known := sdk.Finder{Fields: old.Params}
-	before, after := old.Positional(), next.Positional()
-	for i := range min(len(before), len(after)) {
-		if counterparts[i] == nil && known.Index(after[i].Name) < 0 && before[i].Required && after[i].Required {
-			renamed[&before[i]], renamed[&after[i]] = &after[i], &before[i]
+	known := sdk.Finder{Fields: oldFunction.Params}
+	oldFields, newFields := oldFunction.Positional(), newFunction.Positional()
+	for i := range min(len(oldFields), len(newFields)) {
+		if counterparts[i] == nil && known.Index(newFields[i].Name) < 0 && oldFields[i].Required && newFields[i].Required {
+			renamed[&oldFields[i]], renamed[&newFields[i]] = &newFields[i], &oldFields[i]
 		}
 	}
 	return renamed
 }
 
-func (o *owner) isHandWritten() bool {
+func (o *ownerPair) isHandWritten() bool {
 	return !isInvoke(o.old) && (o.old.Class == nil || o.old.Class.Kind == sdk.Plain)
 }
 
-func (d *differ) renameParameter(f field, successor *sdk.Field) {
+func (d *differ) renameParameter(f memberPair, successor *sdk.Field) {
 	d.recordField(f, report.Gone, report.Change{
-		Successor: &report.Successor{Symbol: successor.Name, Definition: f.next.Ref, Type: successor.Type, Evidence: report.SameIdentity},
+		Successor: &report.Successor{Symbol: successor.Name, Definition: f.new.Ref, Type: successor.Type, Evidence: report.SameIdentity},
 		Places:    f.places(successor.Name, f.access, report.NowRequired),
 	})
 }
 
-func (d *differ) comparePassing(f field, next *sdk.Function) {
+func (d *differ) comparePassing(f memberPair, newFunction *sdk.Function) {
 	switch {
-	case f.before.Passing == f.after.Passing || f.after.Passing == sdk.ByPositionOrKeyword:
-	case f.after.Passing == sdk.ByPosition:
+	case f.oldField.Passing == f.newField.Passing || f.newField.Passing == sdk.ByPositionOrKeyword:
+	case f.newField.Passing == sdk.ByPosition:
 		d.recordField(f, report.NowPositionalOnly, report.Change{})
-	case !next.MoreArgs:
+	case !newFunction.MoreArgs:
 		d.recordField(f, report.NowKeywordOnly, report.Change{})
 	}
 }
 
 // compareCatchAlls reports a lost *args or **kwargs, unless new parameters may
 // be what it was for.
-func (d *differ) compareCatchAlls(o *owner, old, next *sdk.Function) {
-	if !o.isHandWritten() || len(next.Params) > len(old.Params) {
+func (d *differ) compareCatchAlls(o *ownerPair, oldFunction, newFunction *sdk.Function) {
+	if !o.isHandWritten() || len(newFunction.Params) > len(oldFunction.Params) {
 		return
 	}
 	remove := func(name string) {
-		d.recordField(field{o, &sdk.Field{Name: name, Line: int32(old.Line)}, nil, report.Passed}, report.Gone, report.Change{})
+		d.recordField(memberPair{o, &sdk.Field{Name: name, Line: int32(oldFunction.Line)}, nil, report.Passed}, report.Gone, report.Change{})
 	}
-	if old.MoreArgs && !next.MoreArgs {
+	if oldFunction.MoreArgs && !newFunction.MoreArgs {
 		remove("*args")
 	}
-	if old.MoreKeywords && !next.MoreKeywords {
+	if oldFunction.MoreKeywords && !newFunction.MoreKeywords {
 		remove("**kwargs")
 	}
 }
@@ -106,15 +107,16 @@ func (d *differ) compareCatchAlls(o *owner, old, next *sdk.Function) {
 // comparePositions finds the parameters that an argument by position no longer
 // reaches. A resource's inputs and a lookup's opts move with nearly every
 // addition and come last in long lists, so nobody gives those by position.
-func (d *differ) comparePositions(o *owner, old, next *sdk.Function) {
+func (d *differ) comparePositions(o *ownerPair, oldFunction, newFunction *sdk.Function) {
 	if o.old.Class != nil && o.old.Class.Kind == sdk.Resource {
 		return
 	}
 	var change report.Change
-	after := sdk.Finder{Fields: next.Positional()}
-	for i, param := range old.Positional() {
-		j := after.Index(param.Name)
-		if j < 0 || j == i || isHidden(&param) || param.Passing == sdk.ByPosition || param.Name == "opts" && isInvoke(o.old) {
+	newParams := sdk.Finder{Fields: newFunction.Positional()}
+	for i, param := range oldFunction.Positional() {
+		j := newParams.Index(param.Name)
+		isLookupOptions := param.Name == codegen.OptionsParam && isInvoke(o.old)
+		if j < 0 || j == i || isHidden(&param) || param.Passing == sdk.ByPosition || isLookupOptions {
 			continue
 		}
 		change.Names = append(change.Names, param.Name)

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// likeness reduces a name to what survives a change of number, case or underscores.
-func likeness(name string) string {
+// looseName reduces a name to what survives a change of number, case or underscores.
+func looseName(name string) string {
 	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
 	if stem, found := strings.CutSuffix(name, "ies"); found {
 		return stem + "y"
@@ -17,14 +18,15 @@ func likeness(name string) string {
 	return strings.TrimRight(name, "es")
 }
 
-// newcomers are the members that only the new release has, indexed by the
+// newMembers are the members that only the new release has, indexed by the
 // clues that could tie a removed member to one of them.
-type newcomers struct {
+type newMembers struct {
 	all    []*sdk.Field
 	byClue map[clue]*sdk.Field
 	isEnum bool
 }
 
+// clue is a text that a removed thing and its successor would share, such as a token.
 type clue struct {
 	evidence report.Evidence
 	text     string
@@ -35,10 +37,10 @@ func cluesOf(field *sdk.Field, isEnum bool) []clue {
 	if isEnum && !field.Computed {
 		identity = field.Default
 	}
-	return []clue{{report.SameIdentity, identity}, {report.SimilarName, likeness(field.Name)}}
+	return []clue{{report.SameIdentity, identity}, {report.SimilarName, looseName(field.Name)}}
 }
 
-func indexNewcomers(added []*sdk.Field, isEnum bool) newcomers {
+func indexNewMembers(added []*sdk.Field, isEnum bool) newMembers {
 	index := map[clue]*sdk.Field{}
 	for _, field := range added {
 		for _, found := range cluesOf(field, isEnum) {
@@ -47,30 +49,30 @@ func indexNewcomers(added []*sdk.Field, isEnum bool) newcomers {
 			}
 		}
 	}
-	return newcomers{added, index, isEnum}
+	return newMembers{added, index, isEnum}
 }
 
-func (n newcomers) successorOf(old *sdk.Field) (*sdk.Field, report.Evidence) {
-	for _, found := range cluesOf(old, n.isEnum) {
+func (n newMembers) successorOf(oldField *sdk.Field) (*sdk.Field, report.Evidence) {
+	for _, found := range cluesOf(oldField, n.isEnum) {
 		if successor := n.byClue[found]; successor != nil {
 			return successor, found.evidence
 		}
 	}
-	return n.onlyRelative(old), report.RelatedName
+	return n.onlyRelatedName(oldField), report.RelatedName
 }
 
-// onlyRelative looks among a few newcomers only. Among many, some name would
+// onlyRelatedName looks among a few new members only. Among many, some name would
 // be related by chance.
-func (n newcomers) onlyRelative(old *sdk.Field) (relative *sdk.Field) {
+func (n newMembers) onlyRelatedName(oldField *sdk.Field) (relative *sdk.Field) {
 	const few = 8
-	if n.isEnum || len(n.all) > few || old.Type.Unstated {
+	if n.isEnum || len(n.all) > few || oldField.Type.Unstated {
 		return nil
 	}
 	for _, field := range n.all {
-		if !addsWords(old.Name, field.Name) && !addsWords(field.Name, old.Name) {
+		if !addsWords(oldField.Name, field.Name) && !addsWords(field.Name, oldField.Name) {
 			continue
 		}
-		if relative != nil || field.Type.String() != old.Type.String() {
+		if relative != nil || field.Type.String() != oldField.Type.String() {
 			return nil
 		}
 		relative = field
@@ -96,13 +98,13 @@ func addsWords(short, long string) bool {
 
 // findSuccessors looks for what replaces each removed resource, function and class.
 func (d *differ) findSuccessors(modules []string) {
-	var orphans []*draft
+	var unreplaced []*pending
 	for _, change := range d.changes {
 		if change.Kind == report.Gone && change.Successor == nil && (isDefinition(change) || len(change.tokens) > 0) {
-			orphans = append(orphans, change)
+			unreplaced = append(unreplaced, change)
 		}
 	}
-	if len(orphans) == 0 {
+	if len(unreplaced) == 0 {
 		return
 	}
 
@@ -114,59 +116,59 @@ func (d *differ) findSuccessors(modules []string) {
 		}
 	}
 	for _, symbol := range d.added {
-		for _, found := range d.next.nameClues(symbol) {
+		for _, found := range d.new.nameClues(symbol) {
 			offer(found, symbol.Ref)
 		}
 	}
-	for _, resource := range d.resourcesNear(modules, orphans) {
+	for _, resource := range d.resourcesNear(modules, unreplaced) {
 		offer(clue{report.SameIdentity, resource.Resource.Token}, resource.Ref)
 		for _, alias := range resource.Resource.Aliases {
 			offer(clue{report.Alias, alias}, resource.Ref)
 		}
 	}
-	for _, orphan := range orphans {
-		if orphan.Subject == report.Module {
-			d.adoptPackage(orphan, index)
+	for _, removed := range unreplaced {
+		if removed.Subject == report.Module {
+			d.findSuccessorPackage(removed, index)
 		} else {
-			d.adopt(orphan, index)
+			d.findSuccessor(removed, index)
 		}
 	}
 }
 
 func (d *differ) successorAt(definition sdk.Ref, evidence report.Evidence) *report.Successor {
-	return &report.Successor{Symbol: d.next.spell(definition), Definition: definition, Evidence: evidence}
+	return &report.Successor{Symbol: d.new.spell(definition), Definition: definition, Evidence: evidence}
 }
 
-func isDefinition(change *draft) bool {
+func isDefinition(change *pending) bool {
 	isTopLevel := change.Subject == report.Resource || change.Subject == report.Function || change.Subject == report.Class || change.Subject == report.ConfigKey
-	return isTopLevel && subjectOf(change.about) == change.Subject
+	return isTopLevel && subjectOf(change.oldOwner) == change.Subject
 }
 
-func (d *differ) adopt(orphan *draft, index map[clue]sdk.Ref) {
-	clues := d.old.nameClues(orphan.about)
-	if isResource(orphan.about) {
-		token := orphan.about.Class.Resource.Token
+func (d *differ) findSuccessor(removed *pending, index map[clue]sdk.Ref) {
+	clues := d.old.nameClues(removed.oldOwner)
+	if isResource(removed.oldOwner) {
+		token := removed.oldOwner.Class.Resource.Token
 		clues = append([]clue{{report.SameIdentity, token}, {report.Alias, token}}, clues...)
 	}
 	for _, found := range clues {
 		if successor, known := index[found]; known && found.text != "" {
-			orphan.Successor = d.successorAt(successor, found.evidence)
+			removed.Successor = d.successorAt(successor, found.evidence)
 			return
 		}
 	}
 }
 
-// adoptPackage names the package that has aliases for most of a removed one's resources.
-func (d *differ) adoptPackage(orphan *draft, index map[clue]sdk.Ref) {
+// findSuccessorPackage names the package that has aliases for most of a removed one's resources.
+func (d *differ) findSuccessorPackage(removed *pending, index map[clue]sdk.Ref) {
 	votes := map[sdk.Ref]int{}
-	for _, token := range orphan.tokens {
+	for _, token := range removed.tokens {
 		successor, known := index[clue{report.Alias, token}]
 		if !known {
 			continue
 		}
-		pkg := sdk.Ref{Module: d.next.home(successor).Module}
-		if votes[pkg]++; 2*votes[pkg] > len(orphan.tokens) {
-			orphan.Successor = &report.Successor{Symbol: withoutRoot(pkg), Definition: pkg, Evidence: report.Alias}
+		pkg := sdk.Ref{Module: d.new.publicName(successor).Module}
+		if votes[pkg]++; 2*votes[pkg] > len(removed.tokens) {
+			removed.Successor = &report.Successor{Symbol: withoutRoot(pkg), Definition: pkg, Evidence: report.Alias}
 			return
 		}
 	}
@@ -175,25 +177,25 @@ func (d *differ) adoptPackage(orphan *draft, index map[clue]sdk.Ref) {
 // nameClues tie a definition to one of a like name in its package, or, for
 // hand-written code, to one of the same name anywhere. Providers reuse names
 // such as Account from service to service, so there that would mean nothing.
-func (s *side) nameClues(symbol sdk.Symbol) []clue {
+func (a *indexedAPI) nameClues(symbol sdk.Symbol) []clue {
 	form := fmt.Sprint(subjectOf(symbol), " ")
-	clues := []clue{{report.SimilarName, form + s.home(symbol.Ref).Module + " " + likeness(symbol.Ref.Name)}}
+	clues := []clue{{report.SimilarName, form + a.publicName(symbol.Ref).Module + " " + looseName(symbol.Ref.Name)}}
 	if isInvoke(symbol) {
 		// get_zones is another lookup than get_zone, not its new name.
 		clues[0].text += symbol.Ref.Name[len(strings.TrimRight(symbol.Ref.Name, "s")):]
 		return append(clues, clue{report.SameIdentity, symbol.Function.Token})
 	}
-	if symbol.Function != nil || symbol.Class != nil && symbol.Class.Kind == sdk.Plain {
+	if symbol.Function != nil || (symbol.Class != nil && symbol.Class.Kind == sdk.Plain) {
 		clues = append(clues, clue{report.Moved, form + symbol.Ref.Name})
 	}
 	return clues
 }
 
 // resourcesNear lists the new resources in changed modules, and beside removed ones.
-func (d *differ) resourcesNear(modules []string, orphans []*draft) (resources []*sdk.Class) {
+func (d *differ) resourcesNear(modules []string, unreplaced []*pending) (resources []*sdk.Class) {
 	seen := map[string]bool{}
 	collect := func(name string) {
-		if module := d.next.Module(name); module != nil && !seen[name] {
+		if module := d.new.Module(name); module != nil && !seen[name] {
 			seen[name] = true
 			for symbol := range module.Defined() {
 				if isResource(symbol) {
@@ -203,13 +205,13 @@ func (d *differ) resourcesNear(modules []string, orphans []*draft) (resources []
 		}
 	}
 	packages := map[string]bool{}
-	for _, orphan := range orphans {
-		name := sdk.Parent(orphan.about.Ref.Module)
-		if orphan.Subject != report.Resource || packages[name] || !d.next.HasModule(name) {
+	for _, removed := range unreplaced {
+		name := bind.Parent(removed.oldOwner.Ref.Module)
+		if removed.Subject != report.Resource || packages[name] || !d.new.HasModule(name) {
 			continue
 		}
 		packages[name] = true
-		for _, sibling := range d.next.Module(name).Stars {
+		for _, sibling := range d.new.Module(name).Stars {
 			collect(sibling)
 		}
 	}

@@ -3,6 +3,7 @@ package apidiff
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -14,20 +15,20 @@ const maxPathDepth = 16
 // findSwaps looks for a property whose class is another in the new release, and
 // queues the two. Programs that write dicts never name the class, so only its
 // shape can break them.
-func (d *differ) findSwaps(o *owner, property string, old, next *sdk.Type, access report.Access) {
-	before, after := d.old.classesIn(old), d.next.classesIn(next)
+func (d *differ) findSwaps(o *ownerPair, property string, oldType, newType *sdk.Type, access report.Access) {
+	oldClasses, newClasses := d.old.classesIn(oldType), d.new.classesIn(newType)
 	survivors := map[*sdk.Class]bool{}
-	before = slices.DeleteFunc(before, func(class *sdk.Class) bool {
-		survivor, _ := d.next.Resolve(class.Ref)
+	oldClasses = slices.DeleteFunc(oldClasses, func(class *sdk.Class) bool {
+		survivor, _ := d.new.Resolve(class.Ref)
 		survivors[survivor.Class] = true
-		return slices.Contains(after, survivor.Class)
+		return slices.Contains(newClasses, survivor.Class)
 	})
-	after = slices.DeleteFunc(after, func(class *sdk.Class) bool { return survivors[class] })
-	if len(before) != 1 || len(after) != 1 || !d.isSwap(before[0], after[0]) {
+	newClasses = slices.DeleteFunc(newClasses, func(class *sdk.Class) bool { return survivors[class] })
+	if len(oldClasses) != 1 || len(newClasses) != 1 || !d.isSwap(oldClasses[0], newClasses[0]) {
 		return
 	}
 
-	from, to := before[0], after[0]
+	from, to := oldClasses[0], newClasses[0]
 	pair := [2]sdk.Ref{from.Ref, to.Ref}
 	if d.compared[pair] {
 		return
@@ -37,36 +38,36 @@ func (d *differ) findSwaps(o *owner, property string, old, next *sdk.Type, acces
 		d.renamed[from.Ref] = to.Ref
 	}
 	// Whoever passes a hand-written class names it, so its removal says it all.
-	if compat.IsDataType(from) || from.Kind == sdk.Plain && access == report.Read {
-		d.queueSwap(o, pathStep(property, old), from, to)
+	if compat.IsDataType(from) || (from.Kind == sdk.Plain && access == report.Read) {
+		d.queueSwap(o, pathStep(property, oldType), from, to)
 	}
 }
 
-func (d *differ) isSwap(old, next *sdk.Class) bool {
-	if compat.IsDataType(old) && compat.IsDataType(next) {
+func (d *differ) isSwap(oldClass, newClass *sdk.Class) bool {
+	if compat.IsDataType(oldClass) && compat.IsDataType(newClass) {
 		return true
 	}
-	return (old.Kind == sdk.Enum) == (next.Kind == sdk.Enum) && old.Kind != sdk.Resource && d.types.Replaces(old, next)
+	return (oldClass.Kind == sdk.Enum) == (newClass.Kind == sdk.Enum) && oldClass.Kind != sdk.Resource && d.types.Replaces(oldClass, newClass)
 }
 
-func (d *differ) queueSwap(o *owner, step string, from, to *sdk.Class) {
-	outer := d.name(o)
+func (d *differ) queueSwap(o *ownerPair, step string, from, to *sdk.Class) {
+	outer := d.namingOf(o)
 	names := &naming{
-		family:  sdk.Ref{Module: outer.family.Module, Name: outer.family.Name + step},
-		symbol:  outer.symbol + step,
-		rank:    outer.rank,
-		members: memberSubject(classSymbol(from)),
-		about:   outer.about,
+		family:   sdk.Ref{Module: outer.family.Module, Name: outer.family.Name + step},
+		symbol:   outer.symbol + step,
+		rank:     outer.rank,
+		members:  memberSubject(classSymbol(from)),
+		oldOwner: outer.oldOwner,
 	}
 	if (o.depth+1)%maxPathDepth == 0 {
 		names.family, names.symbol = childRef(from.Ref, to.Ref.Name), d.old.spell(from.Ref)
 	}
 	twins := []sdk.Symbol{classSymbol(from)}
-	if dict := d.old.definition(from.Ref.Module, from.Ref.Name+"Dict"); dict.Class != nil {
+	if dict := d.old.definition(from.Ref.Module, codegen.DictName(from.Ref.Name)); dict.Class != nil {
 		twins = append(twins, dict)
 	}
 	for _, twin := range twins {
-		d.swaps = append(d.swaps, &owner{old: twin, next: classSymbol(to), depth: o.depth + 1, naming: names})
+		d.swaps = append(d.swaps, &ownerPair{old: twin, new: classSymbol(to), depth: o.depth + 1, naming: names})
 	}
 }
 
@@ -89,10 +90,10 @@ func pathStep(property string, t *sdk.Type) string {
 	return step
 }
 
-func (s *side) classesIn(t *sdk.Type) (classes []*sdk.Class) {
+func (a *indexedAPI) classesIn(t *sdk.Type) (classes []*sdk.Class) {
 	seen := map[*sdk.Class]bool{nil: true}
 	eachNamed(t, func(named *sdk.Type) {
-		if class := s.ClassOf(named); !seen[class] {
+		if class := a.ClassOf(named); !seen[class] {
 			seen[class] = true
 			classes = append(classes, class)
 		}

@@ -5,92 +5,94 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // compareSymbols compares the two meanings of a name.
-func (d *differ) compareSymbols(place sdk.Ref, old, next sdk.Symbol) {
-	pair := [2]sdk.Ref{old.Ref, next.Ref}
+func (d *differ) compareSymbols(place sdk.Ref, oldSymbol, newSymbol sdk.Symbol) {
+	pair := [2]sdk.Ref{oldSymbol.Ref, newSymbol.Ref}
 	if d.compared[pair] {
 		return
 	}
-	d.compared[pair], d.kept[next.Ref] = true, true
-	if subjectOf(old) == report.ConfigKey && subjectOf(next) == report.ConfigKey {
-		d.compareConfigKeys(place, old, next)
+	d.compared[pair], d.kept[newSymbol.Ref] = true, true
+	if subjectOf(oldSymbol) == report.ConfigKey && subjectOf(newSymbol) == report.ConfigKey {
+		d.compareConfigKeys(place, oldSymbol, newSymbol)
 	} else {
-		d.compareOwners(&owner{old: old, next: next, place: place})
+		d.compareOwners(&ownerPair{old: oldSymbol, new: newSymbol, place: place})
 	}
 }
 
-func (d *differ) compareOwners(o *owner) {
-	old, next := o.old, o.next
+func (d *differ) compareOwners(o *ownerPair) {
+	oldSymbol, newSymbol := o.old, o.new
 	switch {
-	case old.Class != nil && next.Class != nil:
+	case oldSymbol.Class != nil && newSymbol.Class != nil:
 		d.compareClasses(o)
-	case old.Function != nil && next.Function != nil:
-		d.compareSignatures(o, old.Function, next.Function, report.Passed)
-		d.compareResults(o, old.Function.Result, next.Function.Result)
-	case old.Function != nil && next.Class != nil:
-		d.compareSignatures(o, old.Function, d.next.Constructor(next.Class), report.Passed)
-	case old.Class != nil && next.Function != nil:
-		d.compareSignatures(o, d.old.Constructor(old.Class), next.Function, report.Passed)
+	case oldSymbol.Function != nil && newSymbol.Function != nil:
+		d.compareSignatures(o, oldSymbol.Function, newSymbol.Function, report.Passed)
+		d.compareResults(o, oldSymbol.Function.Result, newSymbol.Function.Result)
+	case oldSymbol.Function != nil && newSymbol.Class != nil:
+		d.compareSignatures(o, oldSymbol.Function, d.new.Constructor(newSymbol.Class), report.Passed)
+	case oldSymbol.Class != nil && newSymbol.Function != nil:
+		d.compareSignatures(o, d.old.Constructor(oldSymbol.Class), newSymbol.Function, report.Passed)
 	default:
 		return // a variable could hold anything
 	}
-	if text := deprecationOf(next); text != "" && deprecationOf(old) == "" && o.depth == 0 {
+	if text := deprecationOf(newSymbol); text != "" && deprecationOf(oldSymbol) == "" && o.depth == 0 {
 		d.recordOwn(o, report.NowDeprecated, report.Change{Deprecation: text, Places: o.places("", report.Named, report.NowDeprecated)})
 	}
 }
 
-func (d *differ) compareResults(o *owner, old, next *sdk.Type) {
-	if compat.Same(old, next) {
+func (d *differ) compareResults(o *ownerPair, oldType, newType *sdk.Type) {
+	if compat.Same(oldType, newType) {
 		return
 	}
-	if !d.types.GivesAsOutput(old, next) && !o.isVague(old, next) {
+	if !d.types.GivesAsOutput(oldType, newType) && !o.hasHandWrittenAny(oldType, newType) {
 		d.recordOwn(o, report.Retyped, report.Change{
-			OldType: old, NewType: next, Sides: report.Output, Places: o.places("", report.Read, report.Retyped),
+			OldType: oldType, NewType: newType, Sides: report.Output, Places: o.places("", report.Read, report.Retyped),
 		})
 	}
-	d.findSwaps(o, "", old, next, report.Read)
+	d.findSwaps(o, "", oldType, newType, report.Read)
 }
 
-func (d *differ) compareResources(o *owner, old, next *sdk.ResourceFacts) {
-	if old == nil || next == nil {
+func (d *differ) compareResources(o *ownerPair, oldFacts, newFacts *sdk.ResourceFacts) {
+	if oldFacts == nil || newFacts == nil {
 		return
 	}
-	if old.Args != next.Args && old.Args.Name != "" && next.Args.Name != "" {
-		d.renamed[old.Args] = next.Args
+	if oldFacts.Args != newFacts.Args && oldFacts.Args.Name != "" && newFacts.Args.Name != "" {
+		d.renamed[oldFacts.Args] = newFacts.Args
 	}
-	if old.Token != next.Token && old.Token != "" && next.Token != "" && !slices.Contains(next.Aliases, old.Token) {
+	if oldFacts.Token != newFacts.Token && oldFacts.Token != "" && newFacts.Token != "" && !slices.Contains(newFacts.Aliases, oldFacts.Token) {
 		d.recordOwn(o, report.Retokened, report.Change{
-			OldValue: old.Token, NewValue: next.Token, Places: o.places("", report.Named, report.Retokened),
+			OldValue: oldFacts.Token, NewValue: newFacts.Token, Places: o.places("", report.Named, report.Retokened),
 		})
 	}
-	if dropped := missingFrom(old.Aliases, next.Aliases, next.Token); len(dropped) > 0 {
+	if dropped := missingFrom(oldFacts.Aliases, newFacts.Aliases, newFacts.Token); len(dropped) > 0 {
 		d.recordOwn(o, report.AliasDropped, report.Change{Names: dropped})
 	}
-	if !slices.Equal(old.ReplaceOnChanges, next.ReplaceOnChanges) {
-		d.compareReplacements(o, old.ReplaceOnChanges, next.ReplaceOnChanges)
+	if !slices.Equal(oldFacts.ReplaceOnChanges, newFacts.ReplaceOnChanges) {
+		d.compareReplacements(o, oldFacts.ReplaceOnChanges, newFacts.ReplaceOnChanges)
 	}
 }
 
 // compareReplacements reports each property that newly replaces its resource,
 // given paths of wire names such as "rules[*].port".
-func (d *differ) compareReplacements(o *owner, old, next []string) {
+func (d *differ) compareReplacements(o *ownerPair, oldPaths, newPaths []string) {
 	properties := map[string]*sdk.Field{}
-	for _, fields := range []sdk.Fields{o.next.Class.Attributes, inputsOf(o.next.Class)} {
+	for _, fields := range []sdk.Fields{o.new.Class.Attributes, inputsOf(o.new.Class)} {
 		for i := range fields {
 			properties[cmp.Or(fields[i].Wire, fields[i].Name)] = &fields[i]
 		}
 	}
 	wasWhole := map[string]bool{}
-	for _, path := range old {
+	for _, path := range oldPaths {
 		wasWhole[strings.TrimSuffix(path, "[*]")] = true
 	}
 	known := sdk.Finder{Fields: slices.Concat(inputsOf(o.old.Class), o.old.Class.Attributes)}
-	for _, path := range missingFrom(next, old, "") {
+	for _, path := range missingFrom(newPaths, oldPaths, "") {
 		wire := path[:strings.IndexAny(path+".", ".[")]
 		switch property := properties[wire]; {
 		case wasWhole[wire] || wasWhole["*"]:
@@ -101,7 +103,7 @@ func (d *differ) compareReplacements(o *owner, old, next []string) {
 			if strings.Contains(path, ".") {
 				change.NewValue = path
 			}
-			d.recordField(field{o, known.Named(property.Name), property, report.Passed}, report.ReplacementAdded, change)
+			d.recordField(memberPair{o, known.Named(property.Name), property, report.Passed}, report.ReplacementAdded, change)
 		}
 	}
 }
@@ -127,23 +129,23 @@ func missingFrom(items, others []string, extra string) []string {
 
 // compareConfigKeys compares a key that both releases have. The provider's
 // input of the same name is its twin.
-func (d *differ) compareConfigKeys(place sdk.Ref, old, next sdk.Symbol) {
-	before, after := old.Variable, next.Variable
+func (d *differ) compareConfigKeys(place sdk.Ref, oldSymbol, newSymbol sdk.Symbol) {
+	oldField, newField := oldSymbol.Variable, newSymbol.Variable
 	record := func(kind report.ChangeKind, change report.Change) {
-		provider := sdk.Ref{Module: sdk.Parent(sdk.Parent(old.Ref.Module)) + ".provider", Name: "Provider"}
-		change.Subject, change.Symbol, change.Member = report.ConfigKey, d.old.spell(place), before.Name
+		provider := sdk.Ref{Module: siblingModule(bind.Parent(oldSymbol.Ref.Module), codegen.ProviderModule), Name: codegen.ProviderClass}
+		change.Subject, change.Symbol, change.Member = report.ConfigKey, d.old.spell(place), oldField.Name
 		atPlace, _ := kind.AtPlace()
-		change.Origin = d.origin(old.Ref.Module, lineOf(old), next.Ref.Module, lineOf(next))
-		change.Places = []report.Place{configPlace(old.Ref, atPlace)}
-		d.record(key{provider, before.Name, kind}, draft{Change: change, rank: rankInherited})
+		change.Origin = d.origin(oldSymbol.Ref.Module, lineOf(oldSymbol), newSymbol.Ref.Module, lineOf(newSymbol))
+		change.Places = []report.Place{configPlace(oldSymbol.Ref, atPlace)}
+		d.record(changeKey{provider, oldField.Name, kind}, pending{Change: change, rank: rankInherited})
 	}
-	if !compat.Same(before.Type, after.Type) && !d.types.GivesAsOutput(before.Type, after.Type) {
-		record(report.Retyped, report.Change{OldType: before.Type, NewType: after.Type})
+	if !compat.Same(oldField.Type, newField.Type) && !d.types.GivesAsOutput(oldField.Type, newField.Type) {
+		record(report.Retyped, report.Change{OldType: oldField.Type, NewType: newField.Type})
 	}
-	if isRespelled(before, after) {
-		record(report.WireNameChanged, wireChange(before, after))
+	if wireNamesDiffer(oldField, newField) {
+		record(report.WireNameChanged, wireChange(oldField, newField))
 	}
-	if defaultsDiffer(before, after) {
-		record(report.DefaultChanged, valueChange(before, after))
+	if defaultsDiffer(oldField, newField) {
+		record(report.DefaultChanged, valueChange(oldField, newField))
 	}
 }

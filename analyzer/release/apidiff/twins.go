@@ -1,26 +1,26 @@
 package apidiff
 
 import (
-	"strings"
-
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// primary returns the head of a symbol's family of twins: the resource for its
+// familyHead returns the head of a symbol's family of twins: the resource for its
 // Args class, the function for its _output form and its result, and the Args
 // class for its ArgsDict and its output type.
-func (s *side) primary(symbol sdk.Symbol) sdk.Symbol {
-	if head, found := s.twinsOf(symbol.Ref.Module)[symbol.Ref]; found {
+func (a *indexedAPI) familyHead(symbol sdk.Symbol) sdk.Symbol {
+	if head, found := a.twinsOf(symbol.Ref.Module)[symbol.Ref]; found {
 		return head
 	}
 	if symbol.Class == nil {
 		return symbol
 	}
-	for _, stem := range stems(symbol.Class) {
-		for _, name := range []string{stem + "Args", stem} {
-			if twin := s.inputType(symbol, name); twin.Class != nil {
+	for _, stem := range stemsOf(symbol.Class) {
+		for _, name := range []string{codegen.ArgsName(stem), stem} {
+			if twin := a.inputType(symbol, name); twin.Class != nil {
 				return twin
 			}
 		}
@@ -31,46 +31,49 @@ func (s *side) primary(symbol sdk.Symbol) sdk.Symbol {
 // resourceDescribedBy returns the resource of which a nested type is a copy.
 // Kubernetes has one for each kind, such as DeploymentArgs for the items of a
 // DeploymentList, and it names a resource's file as it does the resource.
-func (s *side) resourceDescribedBy(head sdk.Symbol) sdk.Symbol {
+func (a *indexedAPI) resourceDescribedBy(head sdk.Symbol) sdk.Symbol {
 	if compat.IsDataType(head.Class) {
-		name := strings.TrimSuffix(head.Ref.Name, "Args")
-		if resource := s.definition(sdk.Parent(head.Ref.Module)+"."+name, name); isResource(resource) {
+		name := codegen.ArgsStem(head.Ref.Name)
+		if resource := a.definition(siblingModule(head.Ref.Module, name), name); isResource(resource) {
 			return resource
 		}
 	}
 	return sdk.Symbol{}
 }
 
-// stems lists what a generated type may be called without its suffix.
-func stems(class *sdk.Class) []string {
+// stemsOf lists what a generated type may be called without its suffix.
+func stemsOf(class *sdk.Class) []string {
 	name := class.Ref.Name
 	switch class.Kind {
 	case sdk.InputType:
-		return []string{strings.TrimSuffix(name, "Args")}
+		return []string{codegen.ArgsStem(name)}
 	case sdk.InputDict:
-		return []string{strings.TrimSuffix(strings.TrimSuffix(name, "Dict"), "Args")}
+		return []string{codegen.ArgsStem(codegen.InputTypeOfDict(name))}
 	case sdk.OutputType:
-		return []string{name, strings.TrimSuffix(name, "Result"), strings.TrimSuffix(name, "Response")}
+		return codegen.OutputStems(name)
 	default:
 		return nil
 	}
 }
 
 // inputType finds an input type in the module where a class's twins would be.
-func (s *side) inputType(of sdk.Symbol, name string) sdk.Symbol {
+func (a *indexedAPI) inputType(of sdk.Symbol, name string) sdk.Symbol {
 	module := of.Ref.Module
 	if of.Class.Kind == sdk.OutputType {
-		module = sdk.Parent(module) + "._inputs"
+		module = siblingModule(module, codegen.InputsModule)
 	}
-	twin := s.definition(module, name)
+	twin := a.definition(module, name)
 	if twin.Class == nil || twin.Class.Kind != sdk.InputType {
 		return sdk.Symbol{}
 	}
 	return twin
 }
 
-func (s *side) definition(module, name string) sdk.Symbol {
-	if found := s.Module(module); found != nil {
+// siblingModule names another module of the same package.
+func siblingModule(module, name string) string { return bind.Join(bind.Parent(module), name) }
+
+func (a *indexedAPI) definition(module, name string) sdk.Symbol {
+	if found := a.Module(module); found != nil {
 		if symbol, defined := found.Definition(name); defined {
 			return symbol
 		}
@@ -79,31 +82,31 @@ func (s *side) definition(module, name string) sdk.Symbol {
 }
 
 // twinsOf maps the companions of a module's resources and functions to them.
-func (s *side) twinsOf(module string) map[sdk.Ref]sdk.Symbol {
-	twins, known := s.twins[module]
-	if known || s.Module(module) == nil {
+func (a *indexedAPI) twinsOf(module string) map[sdk.Ref]sdk.Symbol {
+	twins, known := a.twins[module]
+	if known || a.Module(module) == nil {
 		return twins
 	}
 	twins = map[sdk.Ref]sdk.Symbol{}
-	for symbol := range s.Module(module).Defined() {
+	for symbol := range a.Module(module).Defined() {
 		if symbol.Class != nil && symbol.Class.Resource != nil {
 			twins[symbol.Class.Resource.Args] = symbol
 		}
 		// A function sorts before its _output form, and so claims the result first.
 		if _, isTwin := twins[symbol.Ref]; !isTwin && isInvoke(symbol) {
-			twins[sdk.Ref{Module: module, Name: symbol.Ref.Name + "_output"}] = symbol
-			result := strings.TrimPrefix(symbol.Function.Result.Ref.Name, "Awaitable")
+			twins[sdk.Ref{Module: module, Name: codegen.OutputForm(symbol.Ref.Name)}] = symbol
+			result, _ := codegen.CutAwaitable(symbol.Function.Result.Ref.Name)
 			twins[sdk.Ref{Module: module, Name: result}] = symbol
-			twins[sdk.Ref{Module: module, Name: "Awaitable" + result}] = symbol
+			twins[sdk.Ref{Module: module, Name: codegen.AwaitableName(result)}] = symbol
 		}
 	}
 	delete(twins, sdk.Ref{Module: module})
-	s.twins[module] = twins
+	a.twins[module] = twins
 	return twins
 }
 
-func (s *side) isArgsOfResource(symbol sdk.Symbol) bool {
-	return compat.IsDataType(symbol.Class) && isResource(s.primary(symbol))
+func (a *indexedAPI) isArgsOfResource(symbol sdk.Symbol) bool {
+	return compat.IsDataType(symbol.Class) && isResource(a.familyHead(symbol))
 }
 
 func isInvoke(symbol sdk.Symbol) bool { return symbol.Function != nil && symbol.Function.Token != "" }
@@ -112,20 +115,21 @@ func isResource(symbol sdk.Symbol) bool { return symbol.Class != nil && symbol.C
 
 // Ranks decide which twin gives a change its symbol. The lowest does.
 const (
-	rankPrimary = iota
+	rankHead = iota
 	rankInput
 	rankOutput
 	rankDict
 	rankInherited
 )
 
-func rankOf(symbol, primary sdk.Symbol) int {
+func rankOf(symbol, familyHead sdk.Symbol) int {
+	_, isAwaitable := codegen.CutAwaitable(symbol.Ref.Name)
 	switch {
-	case symbol.Ref == primary.Ref:
-		return rankPrimary
+	case symbol.Ref == familyHead.Ref:
+		return rankHead
 	case symbol.Class == nil || symbol.Class.Kind == sdk.InputType:
 		return rankInput
-	case symbol.Class.Kind == sdk.InputDict || strings.HasPrefix(symbol.Ref.Name, "Awaitable"):
+	case symbol.Class.Kind == sdk.InputDict || isAwaitable:
 		return rankDict
 	default:
 		return rankOutput
@@ -215,10 +219,10 @@ func eachNamed(t *sdk.Type, visit func(*sdk.Type)) {
 
 // walkClasses visits the classes that some types name, and then the classes
 // named by the types that visit returns.
-func (s *side) walkClasses(types []*sdk.Type, visit func(sdk.Symbol) []*sdk.Type) {
+func (a *indexedAPI) walkClasses(types []*sdk.Type, visit func(sdk.Symbol) []*sdk.Type) {
 	for queue := types[:len(types):len(types)]; len(queue) > 0; queue = queue[1:] {
 		eachNamed(queue[0], func(t *sdk.Type) {
-			if class := s.ClassOf(t); class != nil {
+			if class := a.ClassOf(t); class != nil {
 				queue = append(queue, visit(classSymbol(class))...)
 			}
 		})

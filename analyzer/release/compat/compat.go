@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -105,7 +106,7 @@ func (a assignment) fitsOne(value, slot alternative) bool {
 	case value.class != nil && value.class.Kind == sdk.Enum:
 		// A member of `class Tier(str, Enum)` or of `class Tier(StrEnum)` is a str.
 		return slices.ContainsFunc(value.class.Bases, func(base sdk.Ref) bool {
-			return strings.EqualFold(strings.TrimSuffix(lastName(base.Name), "Enum"), slot.String())
+			return strings.EqualFold(strings.TrimSuffix(bind.LastPart(base.Name), "Enum"), slot.String())
 		})
 	case value.class != nil && value.class.Kind == sdk.InputDict:
 		return slot.Kind == sdk.Map
@@ -177,11 +178,11 @@ func resolve(api *sdk.API, t *sdk.Type) alternative {
 		return a
 	}
 	symbol, found := api.Resolve(t.Ref)
-	a.class, a.name = symbol.Class, lastName(t.Ref.Name)
+	a.class, a.name = symbol.Class, bind.LastPart(t.Ref.Name)
 	switch {
 	case a.class != nil:
 		a.name = a.class.Ref.Name
-		a.unknown = slices.ContainsFunc(a.class.Bases, func(base sdk.Ref) bool { return lastName(base.Name) == "Protocol" })
+		a.unknown = slices.ContainsFunc(a.class.Bases, func(base sdk.Ref) bool { return bind.LastPart(base.Name) == "Protocol" })
 	case !found:
 		a.unknown = a.name != "bytes"
 	default:
@@ -200,5 +201,3 @@ func countDataTypes(alternatives []alternative) (count int) {
 	}
 	return count
 }
-
-func lastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
