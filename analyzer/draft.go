@@ -96,6 +96,6 @@ func finish(result report.Report, drafts []*draft) report.Report {
 		d.BreaksWithoutMajor = d.Count(report.Breaking) > 0 && upgrade.RisesWithinMajor(d.Old, d.New)
 		result.Upgrades = append(result.Upgrades, d.Upgrade)
 	}
-	result.Settle()
+	result.ConcludeAndSort()
 	return result
 }

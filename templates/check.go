@@ -1,6 +1,8 @@
 package templates
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -38,20 +40,27 @@ type Annotation struct {
 func Annotations(r *report.Report) []Annotation {
 	var notes []Annotation
 	for i := range r.Upgrades {
-		title := shortTitle(prose.Say("{} breaks this line", review.Name(&r.Upgrades[i])))
-		sections := review.Concerns(&report.Report{Upgrades: r.Upgrades[i : i+1]})
-		if len(sections) == 0 || sections[0].Topic != review.Hits {
-			continue
-		}
-		for _, hit := range sections[0].Items {
-			lines := []string{hit.What.String(), "Effect: " + hit.Effect.String()}
-			if hit.Fix != nil {
-				lines = append(lines, "Fix: "+hit.Fix.String())
+		u := &r.Upgrades[i]
+		title := shortTitle(prose.Say("{} breaks this line", review.Name(u)))
+		for j := range u.Findings {
+			for _, use := range u.Findings[j].Uses {
+				if use.IsHit() {
+					notes = append(notes, Annotation{use.Path, max(use.Line, 1), title, annotationMessage(u, &u.Findings[j], use)})
+				}
 			}
-			notes = append(notes, Annotation{hit.Place.Path, max(hit.Place.Line, 1), title, strings.Join(lines, "\n")})
 		}
 	}
+	slices.SortStableFunc(notes, func(a, b Annotation) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Line-b.Line) })
 	return notes
+}
+
+func annotationMessage(u *report.Upgrade, f *report.Finding, use report.Use) string {
+	hit := review.Hit(u, f, use)
+	lines := []string{hit.What.String(), "Effect: " + hit.Effect.String()}
+	if hit.Fix != nil {
+		lines = append(lines, "Fix: "+hit.Fix.String())
+	}
+	return strings.Join(lines, "\n")
 }
 
 func shortTitle(title prose.Text) string {

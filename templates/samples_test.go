@@ -19,7 +19,7 @@ var pullRequest = templates.PullRequest{
 	},
 }
 
-func settled(upgrades ...report.Upgrade) *report.Report {
+func concluded(upgrades ...report.Upgrade) *report.Report {
 	r := &report.Report{Upgrades: upgrades}
 	r.ConcludeAndSort()
 	return r
@@ -111,29 +111,29 @@ func samples() map[string]*report.Report {
 	relocked := report.Upgrade{Package: "pulumi-same", Old: "3.0.0", New: "3.0.0", Kind: report.Relocked}
 	unreadable := []report.Problem{{Path: "infra/uv.lock", Line: 7, Message: "is not valid TOML"}}
 	all := map[string]*report.Report{
-		"clean":      settled(clean(name, deprecation())),
-		"hits":       settled(withHits(name)),
-		"not-hit":    settled(with(withHits(name), func(u *report.Upgrade) { u.Findings[0].Uses, u.Inferred, u.Ignored = nil, true, 2 })),
-		"unsearched": settled(with(clean(name, removed("User", "keys")), func(u *report.Upgrade) { u.CodeSearched, u.Projects = false, nil })),
-		"warning":    settled(clean(name, preRelease(name))),
-		"critical":   settled(clean(name, critical("a.pth"), critical("b.pth"), critical("c.pth"), critical("d.pth"), preRelease(name))),
-		"other-uses": settled(clean(name,
+		"clean":      concluded(clean(name, deprecation())),
+		"hits":       concluded(withHits(name)),
+		"not-hit":    concluded(with(withHits(name), func(u *report.Upgrade) { u.Findings[0].Uses, u.Inferred, u.Ignored = nil, true, 2 })),
+		"unsearched": concluded(with(clean(name, removed("User", "keys")), func(u *report.Upgrade) { u.CodeSearched, u.Projects = false, nil })),
+		"warning":    concluded(clean(name, preRelease(name))),
+		"critical":   concluded(clean(name, critical("a.pth"), critical("b.pth"), critical("c.pth"), critical("d.pth"), preRelease(name))),
+		"other-uses": concluded(clean(name,
 			removed("User", "grants", use("infra/users.py", 9, report.Possible),
 				suppressed(4, report.SuppressedInBase), suppressed(8, report.SuppressedInChange)),
 			deprecation(use("infra/vpc.py", 2, report.Deprecated)))),
-		"not-checked": settled(unfetched(name)),
-		"partly-checked": settled(with(clean(name, removed("User", "keys")), func(u *report.Upgrade) {
+		"not-checked": concluded(unfetched(name)),
+		"partly-checked": concluded(with(clean(name, removed("User", "keys")), func(u *report.Upgrade) {
 			u.Problems = []report.Problem{{Path: "infra/broken.py", Line: 3, Message: "does not parse"}}
 		})),
 		"unreadable-lock":        {Problems: unreadable},
 		"clean-beside-a-problem": {Problems: unreadable, Upgrades: []report.Upgrade{clean(name)}},
 		"notice":                 {Notices: []report.Problem{{Path: ".github/wheelwatch.yml", Line: 2, Message: "unknown key ignor"}}},
 		"went-away":              {},
-		"added":                  settled(added),
-		"removed":                settled(gone),
-		"skipped":                settled(skipped),
-		"several-clean":          settled(clean(name), clean("pulumi-other")),
-		"several": settled(clean("pulumi-calm"), withHits(name), unfetched("pulumi-lost"), added, gone, skipped, relocked,
+		"added":                  concluded(added),
+		"removed":                concluded(gone),
+		"skipped":                concluded(skipped),
+		"several-clean":          concluded(clean(name), clean("pulumi-other")),
+		"several": concluded(clean("pulumi-calm"), withHits(name), unfetched("pulumi-lost"), added, gone, skipped, relocked,
 			clean("pulumi-odd", critical("a.pth")), with(clean("pulumi-early", preRelease("pulumi-early")), func(u *report.Upgrade) {
 				u.Projects = []string{".", "apps/web"}
 			})),

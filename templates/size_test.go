@@ -62,7 +62,7 @@ func TestLeastImportantDetailGoesFirst(t *testing.T) {
 		{580, "all", "some", "none"},
 		{50_000, "some", "none", "none"},
 	} {
-		comment := fitted(t, settled(large("pulumi-demo", tc.size)))
+		comment := fitted(t, concluded(large("pulumi-demo", tc.size)))
 		leadsWithHits(t, comment)
 		shown := 0
 		for mark, want := range map[string]string{".property_": tc.breaking, "Args`": tc.additions, "sdk/module_": tc.files} {
@@ -86,7 +86,7 @@ func TestManyProvidersFit(t *testing.T) {
 		for i := range count {
 			upgrades = append(upgrades, large(fmt.Sprintf("pulumi-p%d", i), 20_000/count))
 		}
-		comment := fitted(t, settled(upgrades...))
+		comment := fitted(t, concluded(upgrades...))
 		leadsWithHits(t, comment)
 		if count > 20 {
 			if !strings.Contains(comment, "more sections left out for size") {
@@ -115,7 +115,7 @@ func TestManyHitsAreCounted(t *testing.T) {
 	}
 	u := clean("pulumi-demo", removed("User", "grants", uses...))
 	u.Files, u.Additions = nil, nil
-	comment := fitted(t, settled(u))
+	comment := fitted(t, concluded(u))
 	leadsWithHits(t, comment)
 	if shown := strings.Count(comment, "/blob/"); shown+leftOut(comment) != len(uses) {
 		t.Errorf("%d hits are shown and %d said to be left out, of %d", shown, leftOut(comment), len(uses))
@@ -158,7 +158,7 @@ func TestWordsThatEveryCommentKeepsTo(t *testing.T) {
 }
 
 func BenchmarkCommentWith50000Findings(b *testing.B) {
-	r := settled(large("pulumi-demo", 50_000))
+	r := concluded(large("pulumi-demo", 50_000))
 	for b.Loop() {
 		templates.Comment(r, longLinks)
 	}

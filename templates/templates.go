@@ -1,5 +1,5 @@
 // Package templates words a report for people: the pull request's comment, its
-// check run, Markdown and the terminal. Every function expects a settled report.
+// check run, Markdown and the terminal. Every function expects a concluded report.
 package templates
 
 import (

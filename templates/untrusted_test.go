@@ -107,7 +107,7 @@ func TestUntrustedTextCannotDriveTheTerminal(t *testing.T) {
 
 func TestPastedCommandIsHarmless(t *testing.T) {
 	u := with(clean("pulumi-demo"), func(u *report.Upgrade) { u.New = "1;reboot" })
-	if comment := templates.Comment(settled(u), templates.PullRequest{}); strings.Contains(comment, "wheelwatch diff") {
+	if comment := templates.Comment(concluded(u), templates.PullRequest{}); strings.Contains(comment, "wheelwatch diff") {
 		t.Errorf("the comment offers a command with a shell's punctuation in it:\n%s", comment)
 	}
 }

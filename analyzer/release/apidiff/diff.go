@@ -147,6 +147,9 @@ func (d *differ) finish() []*report.Change {
 		if change.Kind != report.Introduced {
 			change.Group = groups.of(change.oldOwner)
 		}
+		if change.Deprecation == sdk.UnexplainedDeprecation {
+			change.Deprecation = ""
+		}
 		change.Flip = compat.FlipOf(change.OldType, change.NewType)
 		if change.Successor != nil {
 			change.Flip = compat.FlipOf(change.OldType, change.Successor.Type)

@@ -18,7 +18,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
 type files map[string]string
@@ -32,10 +31,11 @@ func (f files) api(tb testing.TB) *sdk.API {
 	return sdk.Open(wheeltest.Open(tb, path))
 }
 
-func check(tb testing.TB, old, next files) ([]report.Finding, error) {
+// check returns the changes that would become findings.
+func check(tb testing.TB, oldFiles, newFiles files) ([]*report.Change, error) {
 	tb.Helper()
-	changes, err := apidiff.Compare(old.api(tb), next.api(tb), slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(next)))
-	return rules.Run(rules.Facts{Changes: changes}), err
+	changes, err := apidiff.Compare(oldFiles.api(tb), newFiles.api(tb), slices.AppendSeq(slices.Collect(maps.Keys(oldFiles)), maps.Keys(newFiles)))
+	return slices.DeleteFunc(changes, func(change *report.Change) bool { return change.Kind == report.Introduced }), err
 }
 
 // repeat joins count copies of a format, whose %[1]d counts them and whose
@@ -49,7 +49,7 @@ func repeat(count int, format string) string {
 }
 
 func ring(prefix string, size int) string {
-	class := "@pulumi.input_type\nclass " + prefix + "%[1]d:\n    def __init__(self, next: '" + prefix + "%[2]d'): ...\n"
+	class := "@pulumi.input_type\nclass " + prefix + "%[1]d:\n    def __init__(self, newFiles: '" + prefix + "%[2]d'): ...\n"
 	return repeat(size, class) + "def start(first: " + prefix + "0): ...\n"
 }
 
@@ -64,8 +64,8 @@ func widePackage(size int) files {
 // Each of these would take minutes if its work were quadratic.
 func TestLargeShapesAreCompared(t *testing.T) {
 	for name, test := range map[string]struct {
-		old, next files
-		findings  int
+		old, new files
+		changes  int
 	}{
 		"many fields": {
 			files{"demo.py": "class C:\n" + repeat(50_000, "    a%[1]d = 1\n")},
@@ -78,17 +78,17 @@ func TestLargeShapesAreCompared(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if findings, err := check(t, test.old, test.next); err != nil || len(findings) != test.findings {
-				t.Errorf("got %d findings and error %v, want %d", len(findings), err, test.findings)
+			if changes, err := check(t, test.old, test.new); err != nil || len(changes) != test.changes {
+				t.Errorf("got %d changes and error %v, want %d", len(changes), err, test.changes)
 			}
 		})
 	}
 }
 
 func TestWorkOutOfProportionIsRefused(t *testing.T) {
-	heirs := files{"demo.py": "class Base:\n" + repeat(5000, "    a%[1]d = 1\n") + repeat(5000, "class C%[1]d(Base): ...\n")}
+	subclasses := files{"demo.py": "class Base:\n" + repeat(5000, "    a%[1]d = 1\n") + repeat(5000, "class C%[1]d(Base): ...\n")}
 	for name, pair := range map[string][2]files{
-		"many heirs of a large class":          {heirs, heirs},
+		"many subclasses of a large class":     {subclasses, subclasses},
 		"rings of types that pair in all ways": {{"demo.py": ring("A", 1500)}, {"demo.py": ring("B", 1501)}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -144,7 +144,7 @@ func mutate(random *rand.Rand, original files) files {
 	return mutated
 }
 
-func TestMutatedReleasesGiveSoundFindings(t *testing.T) {
+func TestMutatedReleasesGiveSoundChanges(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pairs := fixtureSides(t)
 	for range 300 {
@@ -153,49 +153,49 @@ func TestMutatedReleasesGiveSoundFindings(t *testing.T) {
 	}
 }
 
-func FuzzCheckAPI(f *testing.F) {
+func FuzzCompare(f *testing.F) {
 	for _, pair := range fixtureSides(f) {
 		for path, source := range pair[0] {
 			f.Add(source, pair[1][path])
 		}
 	}
-	f.Fuzz(func(t *testing.T, old, next string) {
+	f.Fuzz(func(t *testing.T, oldFiles, newFiles string) {
 		const init = "from .m import *\n"
-		wantSound(t, files{"demo/__init__.py": init, "demo/m.py": old}, files{"demo/__init__.py": init, "demo/m.py": next})
+		wantSound(t, files{"demo/__init__.py": init, "demo/m.py": oldFiles}, files{"demo/__init__.py": init, "demo/m.py": newFiles})
 	})
 }
 
 // wantSound checks what holds of any two releases.
-func wantSound(t *testing.T, old, next files) {
+func wantSound(t *testing.T, oldFiles, newFiles files) {
 	t.Helper()
-	findings, err := check(t, old, next)
+	changes, err := check(t, oldFiles, newFiles)
 	if errors.Is(err, sdk.ErrTooComplex) {
 		return
 	}
-	again, _ := check(t, old, next)
-	if diff := cmp.Diff(findings, again); err != nil || diff != "" {
+	again, _ := check(t, oldFiles, newFiles)
+	if diff := cmp.Diff(changes, again); err != nil || diff != "" {
 		t.Fatalf("error %v; a second run differs:\n%s", err, diff)
 	}
-	for _, finding := range findings {
-		if finding.Symbol == "" || finding.Origin.Path == "" || finding.Level == report.Breaking && !finding.HasPlaces() {
-			t.Errorf("incomplete finding %+v\nfrom %q\nto %q", finding, old, next)
+	for _, change := range changes {
+		_, canBeMet := change.Kind.AtPlace()
+		if change.Symbol == "" || change.Origin.Path == "" || (canBeMet && len(change.Places) == 0) {
+			t.Errorf("incomplete change %+v\nfrom %q\nto %q", change, oldFiles, newFiles)
 		}
 	}
-	if self, _ := check(t, next, next); len(self) > 0 {
-		t.Errorf("%q differs from itself: %+v", next, self)
+	if self, _ := check(t, newFiles, newFiles); len(self) > 0 {
+		t.Errorf("%q differs from itself: %+v", newFiles, self)
 	}
 }
 
 func TestLargeReleaseIsReadWholeWhenTheRootLosesSharedTypes(t *testing.T) {
-	next := files{
+	newFiles := files{
 		"demo/__init__.py": "", "demo/_utilities.py": "", "demo/padding.txt": repeat(700_000, "%[1]d %[2]d\n"),
 		"demo/net/__init__.py": "", "demo/net/vpc.py": "from .. import _inputs as _root_inputs\n",
 	}
-	old := maps.Clone(next)
-	old["demo/_inputs.py"] = ""
-	changes, err := apidiff.Compare(old.api(t), next.api(t), []string{"demo/_inputs.py"})
-	if err != nil {
-		t.Fatal(err)
+	oldFiles := maps.Clone(newFiles)
+	oldFiles["demo/_inputs.py"] = ""
+	changes, err := apidiff.Compare(oldFiles.api(t), newFiles.api(t), []string{"demo/_inputs.py"})
+	if err != nil || len(changes) != 1 || changes[0].Kind != report.Unresolved || changes[0].Symbol != "demo/net/vpc.py" {
+		t.Errorf("got %+v and error %v, want the import in demo/net/vpc.py", changes, err)
 	}
-	wantSame(t, "critical findings", []string{"demo/net/vpc.py"}, atLevel(rules.Run(rules.Facts{Changes: changes}), report.Critical))
 }

@@ -14,24 +14,24 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-type upgrade struct{ name, old, next string }
+type upgrade struct{ name, old, new string }
 
-func (u upgrade) String() string { return u.name + "_" + u.old + "_" + u.next }
+func (u upgrade) String() string { return u.name + "_" + u.old + "_" + u.new }
 
-func (u upgrade) files(tb testing.TB) (old, next string) {
+func (u upgrade) files(tb testing.TB) (oldFile, newFile string) {
 	tb.Helper()
-	return releasetest.Real(tb, u.name, u.old), releasetest.Real(tb, u.name, u.next)
+	return releasetest.Real(tb, u.name, u.old), releasetest.Real(tb, u.name, u.new)
 }
 
 func (u upgrade) compare(tb testing.TB) release.Result {
 	tb.Helper()
-	old, next := u.files(tb)
-	return compareFiles(tb, old, next)
+	oldFile, newFile := u.files(tb)
+	return compareFiles(tb, oldFile, newFile)
 }
 
-func compareFiles(tb testing.TB, old, next string) release.Result {
+func compareFiles(tb testing.TB, oldFile, newFile string) release.Result {
 	tb.Helper()
-	result, err := release.Compare(tb.Context(), wheeltest.Open(tb, old), wheeltest.Open(tb, next))
+	result, err := release.Compare(tb.Context(), wheeltest.Open(tb, oldFile), wheeltest.Open(tb, newFile))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -80,7 +80,7 @@ func TestReleasesBrokenInThemselves(t *testing.T) {
 					t.Errorf("the broken file also gave %s %s", finding.Rule, finding.Symbol)
 				}
 			}
-			back := upgrade{pair.name, pair.next, pair.old}
+			back := upgrade{pair.name, pair.new, pair.old}
 			wantSame(t, "critical findings on the way back", nil, atLevel(back.compare(t).Findings, report.Critical))
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -33,10 +34,7 @@ func Concerns(r *report.Report) []Section {
 				if topic == Hits {
 					fallback = advice[f.Rule]
 				}
-				item := findingItem(u, f, owner, useSentence(f, use), fallback)
-				item.Place = Place{use.Path, use.Line, use.Column}
-				item.Effect = prose.Quote(cmp.Or(use.Outcome, usualOutcomes[use.Effect]))
-				items[topic] = append(items[topic], item)
+				items[topic] = append(items[topic], useItem(u, f, use, owner, fallback))
 			}
 		}
 	}
@@ -81,25 +79,21 @@ var usualOutcomes = map[report.Effect]string{
 	report.Deprecated: "still works",
 }
 
-// useSentence says what a finding is, starting from the use where that names the same thing.
+// useSentence says what the line does, and then what the finding is.
 func useSentence(f *report.Finding, use report.Use) prose.Text {
-	dot := strings.LastIndex(f.Symbol, ".")
-	parent, member := f.Symbol[:max(dot, 0)], f.Symbol[dot+1:]
-	subject := prose.Code(f.Symbol)
-	switch {
-	case use.What == "" || strings.HasSuffix("."+f.Symbol, "."+strings.TrimSuffix(use.What, "(…)")):
-	case strings.HasSuffix(use.What, "("+member+"=…)"):
-		subject = prose.Code(use.What)
-	case parent != "" && use.What == `{"`+member+`": …}`:
-		subject = prose.Say("{} in {}", prose.Code(use.What), prose.Code(parent))
-	default:
-		return prose.Join(": ", prose.Code(use.What), Sentence(f))
-	}
-	message := f.Message
-	if end := strings.LastIndex(message, "; "); len(f.Also) > 0 && end >= 0 {
-		message = message[:end] // the types that went with it are not what this line uses
-	}
-	return prose.Join(" ", subject, prose.Quote(message))
+	return prose.Join(": ", prose.Code(use.What), Sentence(f))
+}
+
+// Hit describes a use that certainly breaks.
+func Hit(u *report.Upgrade, f *report.Finding, use report.Use) Item {
+	return useItem(u, f, use, nil, adviceByRule()[f.Rule])
+}
+
+func useItem(u *report.Upgrade, f *report.Finding, use report.Use, owner prose.Text, advice string) Item {
+	item := findingItem(u, f, owner, useSentence(f, use), advice)
+	item.Place = Place{use.Path, use.Line, use.Column}
+	item.Effect = prose.Quote(cmp.Or(use.Outcome, usualOutcomes[use.Effect]))
+	return item
 }
 
 // Sentence says what a finding is.
@@ -123,7 +117,7 @@ func problemItems(problems []report.Problem, owner prose.Text) []Item {
 	return items
 }
 
-func adviceByRule() map[report.RuleID]string {
+var adviceByRule = sync.OnceValue(func() map[report.RuleID]string {
 	advice := map[report.RuleID]string{}
 	for _, rule := range rules.All() {
 		// Like a finding's own fix, it will continue a sentence.
@@ -131,4 +125,4 @@ func adviceByRule() map[report.RuleID]string {
 		advice[rule.ID] = string(unicode.ToLower(first)) + strings.TrimSuffix(rule.Advice[size:], ".")
 	}
 	return advice
-}
+})

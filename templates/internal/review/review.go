@@ -135,7 +135,7 @@ type Detail struct {
 // maxReasons keeps the verdict within the first five lines of a comment.
 const maxReasons = 3
 
-// Of arranges a settled report.
+// Of arranges a concluded report.
 func Of(r *report.Report) Review {
 	review := Review{Headline: Headline(r), Concerns: Concerns(r), Overview: Overview(r)}
 	for i := range r.Upgrades {
