@@ -42,6 +42,11 @@ type Change struct {
 	// NowDeprecated. It is empty where the notice gives no reason.
 	Deprecation string
 
+	// Stated says that only the docstrings show the change.
+	Stated bool
+	// Replaces says that, by the docs, another value for this input replaces the resource.
+	Replaces bool
+
 	// Successor replaces something that is Gone. It is nil without evidence for one.
 	Successor *Successor
 	// NameReused says that the name of a class that is Gone now stands for another class.
@@ -98,6 +103,10 @@ const (
 	ReplacementAdded
 	NowOptional
 	NowDeprecated
+	// ValueNoLongerValid is an input whose docs no longer list the literals in Names.
+	ValueNoLongerValid
+	// APIVersionChanged is a resource that now uses the cloud's API in version NewValue, not OldValue.
+	APIVersionChanged
 	// Unparsable is a file with a syntax error. NewValue is the parser's complaint.
 	Unparsable
 	// Unresolved is a file that needs NewValue from its own release, which lacks it.
@@ -112,6 +121,7 @@ var kindNames = [...]string{
 	Shifted: "shifted", DefaultChanged: "default-changed", ConstantChanged: "constant-changed",
 	ValueChanged: "value-changed", SecretDropped: "secret-dropped", AliasDropped: "alias-dropped",
 	ReplacementAdded: "replacement-added", NowOptional: "now-optional", NowDeprecated: "now-deprecated",
+	ValueNoLongerValid: "value-no-longer-valid", APIVersionChanged: "api-version-changed",
 	Unparsable: "unparsable", Unresolved: "unresolved",
 }
 

@@ -12,7 +12,7 @@ type RuleID string
 
 // Finding is one cause for concern, however many twins in the SDK repeat it.
 //
-// Message and Fix are plain text, and may quote a release: whoever shows them
+// Message, Action and Fix are plain text, and may quote a release: whoever shows them
 // must escape them.
 type Finding struct {
 	ID    FindingID `json:"id"`
@@ -24,6 +24,9 @@ type Finding struct {
 	Symbol string `json:"symbol"`
 	// Message completes a sentence that starts with the symbol.
 	Message string `json:"message"`
+	// Action is what to do on a line that the finding touches: an imperative with
+	// no full stop and with names in backticks, such as "Remove `vpc=`".
+	Action string `json:"action,omitempty"`
 	// Fix says what to write instead, when the releases give evidence for it.
 	Fix string `json:"fix,omitempty"`
 	// Group is the resource or function that the symbol is reached through.

@@ -7,16 +7,16 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/pytype"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 func retyped(edit func(*report.Change)) report.Finding {
 	change := report.Change{
 		Kind: report.Retyped, Subject: report.ResourceProperty, Symbol: "Queue.size", Member: "size", Sides: report.Input,
-		OldType: &sdk.Type{}, NewType: &sdk.Type{Kind: sdk.List, Elem: &sdk.Type{}},
+		OldType: &pytype.Type{}, NewType: &pytype.Type{Kind: pytype.List, Elem: &pytype.Type{}},
 		Origin: report.Origin{Path: "demo/queue.py", NewLine: 7},
-		Places: []report.Place{{Owner: sdk.Ref{Module: "demo.queue", Name: "Queue"}, Member: "size", Kind: report.Retyped}},
+		Places: []report.Place{{Owner: pytype.Ref{Module: "demo.queue", Name: "Queue"}, Member: "size", Kind: report.Retyped}},
 	}
 	edit(&change)
 	return report.NewChangeFinding("type-changed", report.Breaking, &change)
@@ -41,7 +41,7 @@ func TestIDFollowsWhatWasFoundAndNothingElse(t *testing.T) {
 		"a successor":      {func(c *report.Change) { c.Successor = &report.Successor{Symbol: "sizes"} }, true},
 		"more places":      {func(c *report.Change) { c.Places = append(c.Places, report.Place{}) }, true},
 		"another symbol":   {func(c *report.Change) { c.Symbol = "Topic.size" }, false},
-		"another new type": {func(c *report.Change) { c.NewType = &sdk.Type{Kind: sdk.Int} }, false},
+		"another new type": {func(c *report.Change) { c.NewType = &pytype.Type{Kind: pytype.Int} }, false},
 		"another side":     {func(c *report.Change) { c.Sides = report.Output }, false},
 		"another kind":     {func(c *report.Change) { c.Kind = report.NowMethod }, false},
 	} {
@@ -59,7 +59,7 @@ func TestIDFollowsWhatWasFoundAndNothingElse(t *testing.T) {
 
 // The cache of comparisons uses gob, which leaves out zero values such as the type Any.
 func TestChangeSurvivesTheCache(t *testing.T) {
-	want := retyped(func(c *report.Change) { c.Successor = &report.Successor{Type: &sdk.Type{}} })
+	want := retyped(func(c *report.Change) { c.Successor = &report.Successor{Type: &pytype.Type{}} })
 	var stored bytes.Buffer
 	if err := gob.NewEncoder(&stored).Encode(want); err != nil {
 		t.Fatal(err)

@@ -37,8 +37,7 @@ func (u *Upgrade) impact() Impact {
 }
 
 func (u *Upgrade) mayAffect() bool {
-	isPossible := func(use Use) bool { return use.Effect == Possible && use.Suppression == "" }
-	return u.hasUse(isPossible) || u.hasUse(isNewlySilencedHit) ||
+	return u.hasUse(isOpenDoubt) || u.hasUse(isNewlySilencedHit) ||
 		slices.ContainsFunc(u.Findings, Finding.ConcernsEveryUser) ||
 		slices.ContainsFunc(u.Findings, u.ConcernsUsedResource)
 }

@@ -38,12 +38,22 @@ func (u *Upgrade) Earns(verdict Verdict) bool {
 			return false
 		}
 		// A proposal cannot turn its own check green by silencing a hit.
-		return u.Count(Breaking)+u.Count(Warning) > 0 || u.hasUse(isNewlySilencedHit)
+		return u.Count(Breaking)+u.Count(Warning) > 0 || u.hasUse(isNewlySilencedHit) ||
+			slices.ContainsFunc(u.Findings, Finding.isStatedAndUsed)
 	case NoProblemsFound:
 		return !slices.ContainsFunc(Verdicts[:len(Verdicts)-1], u.Earns)
 	}
 	return false
 }
+
+// isStatedAndUsed reports whether a change that only the docstrings show reaches
+// a line. Docs are often merely corrected, so until then it is only a note.
+func (f Finding) isStatedAndUsed() bool {
+	return f.Change != nil && f.Change.Stated && slices.ContainsFunc(f.Uses, isOpenDoubt)
+}
+
+// isOpenDoubt reports whether a use is possible, and nobody silenced it.
+func isOpenDoubt(use Use) bool { return use.Effect == Possible && use.Suppression == "" }
 
 func isNewlySilencedHit(use Use) bool {
 	return use.Effect.Breaks() && use.Suppression == SuppressedInChange

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -15,7 +14,7 @@ func removalFix(change *report.Change) string {
 	if change.Successor != nil {
 		parts = append(parts, successorFix(change))
 	}
-	if change.Deprecation != "" && change.Deprecation != sdk.UnexplainedDeprecation {
+	if change.Deprecation != "" {
 		parts = append(parts, "the old release said: "+oneLine(change.Deprecation))
 	}
 	return strings.Join(parts, "; ")

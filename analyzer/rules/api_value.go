@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -37,7 +36,7 @@ var deprecated = Rule{
 	Check: func(p *Pass) {
 		for change := range p.changes(report.NowDeprecated) {
 			message := "is now deprecated"
-			if change.Deprecation != "" && change.Deprecation != sdk.UnexplainedDeprecation {
+			if change.Deprecation != "" {
 				message += ": " + oneLine(change.Deprecation)
 			}
 			p.reportChange(change, message, "")
