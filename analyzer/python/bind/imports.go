@@ -108,7 +108,7 @@ func Imports(module *syntax.Module) []Import {
 }
 
 var (
-	importStatement = regexp.MustCompile(`(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|.)*)`)
+	importStatement = regexp.MustCompile(`(?:\bfrom\b[ \t]*(\.*)([\w.]*)[ \t]*)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^;\r\n])*)`)
 	importedWord    = regexp.MustCompile(`[\w.]+|\*`)
 )
 

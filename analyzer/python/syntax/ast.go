@@ -2,7 +2,21 @@
 //
 // The tree is shaped like that of CPython's ast module, with these differences:
 // async, except* and yield from are flags on the ordinary nodes, constants have
-// a node for each kind, and a function's parameters are one list.
+// a node for each kind, and a function's parameters are one list. So
+//
+//	db = aws.rds.Instance("db", size=1)
+//
+// is an [Assign] whose Value is a [Call], with an [Attribute] as its Func, a [Str]
+// in its Args and one [Keyword].
+//
+// Every node has a [Span] in [Module.Source], which is the file in UTF-8 with line
+// feeds. [Module.StoredOffset] maps a position back to the file as it is stored.
+//
+// A file goes through three stages: it is decoded (encoding.go), read in one pass by
+// a recursive-descent parser that pulls its tokens (lexer*.go, parse*.go), and
+// checked for what CPython's compiler refuses later (check*.go). An SDK is hundreds
+// of megabytes of source, so nodes come from slabs that a [Parser] reuses
+// (arena.go), and strings point into the source.
 package syntax
 
 import (

@@ -80,7 +80,7 @@ func (c *checker) walrus(n *NamedExpr) {
 			fail(n.Start, ":= cannot assign to %s, which a comprehension loops over", quoted(name))
 		}
 	}
-	if s.kind == annotationScope || s.kind == classScope && s != c.scope {
+	if s.kind == annotationScope || (s.kind == classScope && s != c.scope) {
 		fail(n.Start, ":= cannot be used in an annotation, or in a comprehension in a class body")
 	}
 	Inspect(n.Value, c.visit)

@@ -72,7 +72,7 @@ func lineAt(text string, offset int) Pos {
 func declaredEncoding(src string) string {
 	for range 2 {
 		src = strings.TrimLeft(src, " \t\f")
-		if src == "" || src[0] != '#' && src[0] != '\n' && src[0] != '\r' {
+		if src == "" || (src[0] != '#' && src[0] != '\n' && src[0] != '\r') {
 			break
 		}
 		end := strings.IndexAny(src, "\r\n")

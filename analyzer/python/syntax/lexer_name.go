@@ -11,7 +11,7 @@ import (
 // isLetter holds the bytes that can start a name. Those past ASCII are checked later.
 var isLetter = func() (table [256]bool) {
 	for c := range table {
-		table[c] = 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c >= utf8.RuneSelf
+		table[c] = ('a' <= c|0x20 && c|0x20 <= 'z') || c == '_' || c >= utf8.RuneSelf
 	}
 	return table
 }()

@@ -22,7 +22,7 @@ func (l *lexer) scanNumber(start int) {
 	} else {
 		l.scanDecimal(start)
 	}
-	if c := l.at(l.offset); isDigit(c) || isLetter[c] && c < utf8.RuneSelf && !l.keywordFollows() {
+	if c := l.at(l.offset); isDigit(c) || (isLetter[c] && c < utf8.RuneSelf && !l.keywordFollows()) {
 		l.badNumber()
 	}
 }

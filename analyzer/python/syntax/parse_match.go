@@ -107,7 +107,7 @@ func (p *Parser) closedPattern() Pattern {
 	start := p.start
 	switch p.tok {
 	case tokName:
-		if next := p.peek(); p.atSoftKeyword("_") || next != tokDot && next != tokLParen {
+		if next := p.peek(); p.atSoftKeyword("_") || (next != tokDot && next != tokLParen) {
 			name := p.captureName()
 			return &MatchAs{Span: p.span(start), Name: name}
 		}

@@ -149,7 +149,7 @@ func (p *Parser) arguments(isCall bool) ([]Expr, []*Keyword) {
 		case keyword != nil:
 			unpackedMapping = unpackedMapping || keyword.Name == ""
 			keywords.push(keyword)
-		case unpackedMapping || afterKeyword && !starred:
+		case unpackedMapping || (afterKeyword && !starred):
 			fail(arg.Pos(), "a positional argument follows a keyword argument")
 		case p.atComprehension() && isCall && !afterKeyword && args.mark() == argsMark:
 			return []Expr{p.generator(opening, arg)}, nil

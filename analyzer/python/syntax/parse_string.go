@@ -125,7 +125,7 @@ func (p *Parser) formatParts(f fstring, parts *joiner) {
 		text := p.src[start.Offset:p.offset]
 		stop := p.src[p.offset]
 		// In a format spec CPython reads {{ as a brace only once it has met a field.
-		doubled := stop != f.quote && p.at(p.offset+1) == stop && (f.specs == 0 || stop == '{' && afterField)
+		doubled := stop != f.quote && p.at(p.offset+1) == stop && (f.specs == 0 || (stop == '{' && afterField))
 		if doubled {
 			text = p.src[start.Offset : p.offset+1]
 			p.offset += 2
@@ -242,7 +242,7 @@ func (p *Parser) conversion() byte {
 	p.next()
 	at, adjacent := p.start, p.start == p.lastEnd
 	name := p.identifier()
-	if !adjacent || name != "s" && name != "r" && name != "a" {
+	if !adjacent || (name != "s" && name != "r" && name != "a") {
 		fail(at, "an f-string's conversion must be !s, !r or !a")
 	}
 	return name[0]

@@ -1,5 +1,9 @@
 package syntax
 
+// These tables serve only to refuse what CPython's compiler refuses, which depends
+// on the order of a name's uses, as in "x = 1; global x". They are dropped when the
+// parse ends. What the names of a legal program stand for is package bind's job.
+
 // scope is what the checker knows of a module, class, function or comprehension so far.
 type scope struct {
 	kind   scopeKind
