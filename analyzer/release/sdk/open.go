@@ -82,11 +82,6 @@ func (a *API) slotFor(name string) *slot {
 	return a.slots[name]
 }
 
-// Parent returns the package that holds a module, or "" for a root.
-func Parent(module string) string {
-	return bind.Parent(module)
-}
-
 // Modules lists every module and package, sorted.
 func (a *API) Modules() []string { return slices.Sorted(maps.Keys(a.slots)) }
 
