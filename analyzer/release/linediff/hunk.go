@@ -6,7 +6,7 @@ import (
 	"iter"
 )
 
-// Hunk is a group of nearby changes with the unchanged lines around them.
+// Hunk is a group of nearby edits with the unchanged lines around them.
 type Hunk struct {
 	// OldStart and NewStart count from 1. As in a unified diff, a side with no
 	// lines names the line before the hunk.
@@ -16,12 +16,12 @@ type Hunk struct {
 	runs []run
 }
 
-// run is consecutive lines with one Op. old and next are the numbers that its
+// run is consecutive lines with one Op. old and new are the numbers that its
 // first line has, or would have.
 type run struct {
-	op        Op
-	text      []byte
-	old, next int
+	op       Op
+	text     []byte
+	old, new int
 }
 
 // Op is what happened to a line, spelled as a unified diff marks it.
@@ -59,7 +59,7 @@ func (h Hunk) Lines() iter.Seq[Line] {
 					line.Old = r.old + offset
 				}
 				if r.op != Removed {
-					line.New = r.next + offset
+					line.New = r.new + offset
 				}
 				if offset++; !yield(line) {
 					return
@@ -85,37 +85,37 @@ func (c *cursor) take(n int) []byte {
 	return from[:len(from)-len(c.rest)]
 }
 
-// group gathers changes whose context touches into hunks.
-func group(changes []change, oldText, nextText []byte, context int) []Hunk {
-	old, next := cursor{rest: oldText}, cursor{rest: nextText}
+// group gathers edits whose context touches into hunks.
+func group(edits []edit, oldText, newText []byte, context int) []Hunk {
+	old, new := cursor{rest: oldText}, cursor{rest: newText}
 	context = min(context, len(oldText))
 	var hunks []Hunk
 	var hunk Hunk
 	pass := func(op Op, n int) {
-		r := run{op: op, old: old.line + 1, next: next.line + 1}
+		r := run{op: op, old: old.line + 1, new: new.line + 1}
 		if op != Added {
 			r.text = old.take(n)
 		}
 		if op != Removed {
-			r.text = next.take(n)
+			r.text = new.take(n)
 		}
 		if len(r.text) > 0 {
 			hunk.runs = append(hunk.runs, r)
 		}
 	}
-	for i, change := range changes {
+	for i, edit := range edits {
 		if hunk.runs == nil {
-			skip := change.old - old.line - context
+			skip := edit.old - old.line - context
 			old.take(skip)
-			next.take(skip)
-			hunk.OldStart, hunk.NewStart = old.line, next.line
+			new.take(skip)
+			hunk.OldStart, hunk.NewStart = old.line, new.line
 		}
-		pass(Kept, change.old-old.line)
-		pass(Removed, change.removed)
-		pass(Added, change.added)
-		if i+1 == len(changes) || changes[i+1].old-old.line > 2*context {
+		pass(Kept, edit.old-old.line)
+		pass(Removed, edit.removed)
+		pass(Added, edit.added)
+		if i+1 == len(edits) || edits[i+1].old-old.line > 2*context {
 			pass(Kept, context)
-			hunk.OldCount, hunk.NewCount = old.line-hunk.OldStart, next.line-hunk.NewStart
+			hunk.OldCount, hunk.NewCount = old.line-hunk.OldStart, new.line-hunk.NewStart
 			hunk.OldStart += min(hunk.OldCount, 1)
 			hunk.NewStart += min(hunk.NewCount, 1)
 			hunks, hunk = append(hunks, hunk), Hunk{}

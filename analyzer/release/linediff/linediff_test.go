@@ -20,20 +20,20 @@ type failer interface {
 
 // checkDiff requires that the hunks rebuild both sides, number their lines
 // rightly, and agree with Count.
-func checkDiff(t failer, old, next []byte, context int) Stat {
+func checkDiff(t failer, old, new []byte, context int) Stat {
 	t.Helper()
-	hunks, stat := Hunks(old, next, context)
-	if counted := Count(old, next); counted != stat {
+	hunks, stat := Hunks(old, new, context)
+	if counted := Count(old, new); counted != stat {
 		t.Fatalf("Count gives %+v and Hunks %+v", counted, stat)
 	}
 	if stat.Binary {
 		return stat
 	}
-	oldLines, nextLines := slices.Collect(bytes.Lines(old)), slices.Collect(bytes.Lines(next))
-	if got := apply(t, oldLines, hunks, Added, func(l Line) int { return l.Old }, func(h Hunk) (int, int) { return h.OldStart, h.OldCount }); !bytes.Equal(got, next) {
+	oldLines, newLines := slices.Collect(bytes.Lines(old)), slices.Collect(bytes.Lines(new))
+	if got := apply(t, oldLines, hunks, Added, func(l Line) int { return l.Old }, func(h Hunk) (int, int) { return h.OldStart, h.OldCount }); !bytes.Equal(got, new) {
 		t.Fatalf("the hunks do not rebuild the new side")
 	}
-	if got := apply(t, nextLines, hunks, Removed, func(l Line) int { return l.New }, func(h Hunk) (int, int) { return h.NewStart, h.NewCount }); !bytes.Equal(got, old) {
+	if got := apply(t, newLines, hunks, Removed, func(l Line) int { return l.New }, func(h Hunk) (int, int) { return h.NewStart, h.NewCount }); !bytes.Equal(got, old) {
 		t.Fatalf("the hunks do not rebuild the old side")
 	}
 	return stat
@@ -65,9 +65,9 @@ func apply(t failer, from [][]byte, hunks []Hunk, foreign Op, number func(Line) 
 }
 
 // checkMinimal compares with the textbook table.
-func checkMinimal(t failer, old, next []byte, context int) {
+func checkMinimal(t failer, old, new []byte, context int) {
 	t.Helper()
-	a, b := slices.Collect(strings.Lines(string(old))), slices.Collect(strings.Lines(string(next)))
+	a, b := slices.Collect(strings.Lines(string(old))), slices.Collect(strings.Lines(string(new)))
 	row := make([]int, len(b)+1)
 	for i := range a {
 		diagonal := 0
@@ -80,7 +80,7 @@ func checkMinimal(t failer, old, next []byte, context int) {
 		}
 	}
 	want := Stat{Added: len(b) - row[len(b)], Removed: len(a) - row[len(b)]}
-	if got := checkDiff(t, old, next, context); got != want {
+	if got := checkDiff(t, old, new, context); got != want {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}
 }
@@ -88,8 +88,8 @@ func checkMinimal(t failer, old, next []byte, context int) {
 func TestDiffRebuildsBothSidesAndIsMinimal(t *testing.T) {
 	text := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "c\n", "\n", "a\r\n", "a", "ab\n"}), 0, 200)
 	propertytest.Check(t, func(t *rapid.T) {
-		old, next := strings.Join(text.Draw(t, "old"), ""), strings.Join(text.Draw(t, "new"), "")
-		checkMinimal(t, []byte(old), []byte(next), rapid.IntRange(0, 4).Draw(t, "context"))
+		old, new := strings.Join(text.Draw(t, "old"), ""), strings.Join(text.Draw(t, "new"), "")
+		checkMinimal(t, []byte(old), []byte(new), rapid.IntRange(0, 4).Draw(t, "context"))
 	})
 }
 
@@ -110,21 +110,21 @@ func TestSeededDiffsAreMinimal(t *testing.T) {
 			for i := range old {
 				old[i] = random.IntN(alphabet)
 			}
-			next := slices.Clone(old)
+			new := slices.Clone(old)
 			for range random.IntN(size.lines) >> random.IntN(4) {
-				at := random.IntN(len(next) + 1)
-				next = slices.Replace(next, at, min(at+random.IntN(3), len(next)), random.IntN(alphabet+2))
+				at := random.IntN(len(new) + 1)
+				new = slices.Replace(new, at, min(at+random.IntN(3), len(new)), random.IntN(alphabet+2))
 			}
-			checkMinimal(t, numbered(old), numbered(next), 3)
-			checkMinimal(t, numbered(next), numbered(old), 0)
+			checkMinimal(t, numbered(old), numbered(new), 3)
+			checkMinimal(t, numbered(new), numbered(old), 0)
 		}
 	}
 }
 
 func TestCounts(t *testing.T) {
 	for name, tc := range map[string]struct {
-		old, next string
-		want      Stat
+		old, new string
+		want     Stat
 	}{
 		"same":              {"a\nb", "a\nb", Stat{}},
 		"added file":        {"", "a\nb", Stat{Added: 2}},
@@ -133,7 +133,7 @@ func TestCounts(t *testing.T) {
 		"CRLF":              {"a\nb\n", "a\r\nb\r\n", Stat{Added: 2, Removed: 2}},
 		"binary":            {"a\n", "a\x00\n", Stat{Binary: true}},
 	} {
-		if got := checkDiff(t, []byte(tc.old), []byte(tc.next), 3); got != tc.want {
+		if got := checkDiff(t, []byte(tc.old), []byte(tc.new), 3); got != tc.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, tc.want)
 		}
 	}
@@ -152,11 +152,11 @@ func TestNearbyChangesShareAHunk(t *testing.T) {
 
 func TestMoreDistinctLinesThanRunesBelowTheSurrogates(t *testing.T) {
 	old := rand.New(rand.NewPCG(3, 4)).Perm(70_000)
-	next := slices.Clone(old)
+	new := slices.Clone(old)
 	for _, i := range []int{0, 0xD800, 0xDC00, 0xFFFD, 69_998} {
-		next[i], next[i+1] = next[i+1], next[i]
+		new[i], new[i+1] = new[i+1], new[i]
 	}
-	if got, want := checkDiff(t, numbered(old), numbered(next), 3), (Stat{Added: 5, Removed: 5}); got != want {
+	if got, want := checkDiff(t, numbered(old), numbered(new), 3), (Stat{Added: 5, Removed: 5}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -180,4 +180,17 @@ func TestARemovedBlockKeepsItsOwnDecorator(t *testing.T) {
 	if len(hunks) != 1 || hunks[0].Header() != "@@ -1,3 +0,0 @@" {
 		t.Errorf("got %+v", hunks)
 	}
+}
+
+// A bound that is too low would let go-diff run for hours.
+func TestTheDistanceBoundIsNeverTooLow(t *testing.T) {
+	lines := rapid.SliceOfN(rapid.IntRange(0, 40), 2, 60)
+	propertytest.Check(t, func(t *rapid.T) {
+		c := compare(numbered(lines.Draw(t, "old")), numbered(lines.Draw(t, "new")))
+		old, new := c.old.symbols, c.new.symbols
+		distance := len(old) + len(new) - 2*sum(c.gains(old, new))
+		if bound := c.distanceBound(old, new); bound < distance {
+			t.Fatalf("the bound is %d, and the distance %d", bound, distance)
+		}
+	})
 }

@@ -9,7 +9,7 @@ import (
 
 // upgrades are large real ones: a minor release that touches nearly every file,
 // and a major one that rewrites them.
-var upgrades = []struct{ name, old, next string }{
+var upgrades = []struct{ name, old, new string }{
 	{"pulumi-gcp", "8.39.0", "8.40.0"},
 	{"pulumi-cloudflare", "5.49.1", "6.0.0"},
 }
@@ -32,18 +32,18 @@ func changedTexts(tb testing.TB, name string, versions ...string) map[string][2]
 			continue
 		}
 		old, oldErr := pair.Old.Read(nil)
-		next, err := pair.New.Read(nil)
+		new, err := pair.New.Read(nil)
 		if oldErr != nil || err != nil {
 			tb.Fatal(oldErr, err)
 		}
-		texts[pair.Path()] = [2][]byte{old, next}
+		texts[pair.Path()] = [2][]byte{old, new}
 	}
 	return texts
 }
 
 func TestRealUpgradesAreExact(t *testing.T) {
 	for _, u := range upgrades {
-		for path, text := range changedTexts(t, u.name, u.old, u.next) {
+		for path, text := range changedTexts(t, u.name, u.old, u.new) {
 			if checkDiff(t, text[0], text[1], 3).Approximate {
 				t.Errorf("%s is approximate", path)
 			}
@@ -51,16 +51,16 @@ func TestRealUpgradesAreExact(t *testing.T) {
 	}
 }
 
-func BenchmarkCount(b *testing.B) { benchmarkUpgrades(b, func(old, next []byte) { Count(old, next) }) }
+func BenchmarkCount(b *testing.B) { benchmarkUpgrades(b, func(old, new []byte) { Count(old, new) }) }
 
 func BenchmarkHunks(b *testing.B) {
-	benchmarkUpgrades(b, func(old, next []byte) { Hunks(old, next, 3) })
+	benchmarkUpgrades(b, func(old, new []byte) { Hunks(old, new, 3) })
 }
 
-func benchmarkUpgrades(b *testing.B, diff func(old, next []byte)) {
+func benchmarkUpgrades(b *testing.B, diff func(old, new []byte)) {
 	for _, u := range upgrades {
 		b.Run(u.name, func(b *testing.B) {
-			texts := changedTexts(b, u.name, u.old, u.next)
+			texts := changedTexts(b, u.name, u.old, u.new)
 			b.ReportAllocs()
 			for b.Loop() {
 				for _, text := range texts {

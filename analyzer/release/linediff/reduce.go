@@ -17,11 +17,13 @@ const maxLines = 1_000_000
 // only one side has, which in generated code is most of what changed.
 type comparison struct {
 	// skipped is the number of lines in the common start.
-	skipped   int
-	old, next side
+	skipped  int
+	old, new side
 	// budget is the number of steps that an exact answer may take.
 	budget int
-	matcher
+	// masks and carries are the memory that gains reuses.
+	masks   [][blockWords]uint64
+	carries []uint8
 
 	// table is an open-addressed set of old lines. A slot holds a hash's high
 	// half above the number, from 1, of the first line with that text.
@@ -41,55 +43,68 @@ type side struct {
 	// symbols are the lines that both sides have, and lines says which they are.
 	symbols []rune
 	lines   []int32
+	// places is the memory that distanceBound reuses.
+	places []int32
 }
 
 var (
-	comparisons = sync.Pool{New: func() any { return new(comparison) }}
+	comparisons = sync.Pool{New: func() any { return &comparison{} }}
 	seed        = maphash.MakeSeed()
 )
 
-func compare(old, next []byte) *comparison {
+func compare(old, new []byte) *comparison {
 	c := comparisons.Get().(*comparison)
-	c.budget = stepsPerByte * (len(old) + len(next))
-	start := commonStart(old, next)
-	end := commonEnd(old[start:], next[start:])
+	c.budget = stepsPerByte * (len(old) + len(new))
+	start := commonStart(old, new)
+	end := commonEnd(old[start:], new[start:])
 	c.skipped = countLines(old[:start])
 	c.old.reset(old[start : len(old)-end])
-	c.next.reset(next[start : len(next)-end])
-	if c.old.count > 0 && c.next.count > 0 && !c.tooLong() {
+	c.new.reset(new[start : len(new)-end])
+	if c.old.count > 0 && c.new.count > 0 && !c.hasTooManyLines() {
 		c.intern()
 	}
 	return c
 }
 
-func (c *comparison) release() {
-	c.old.text, c.next.text = nil, nil
+// recycle lets the next comparison reuse this one's memory.
+func (c *comparison) recycle() {
+	c.old.text, c.new.text = nil, nil
 	comparisons.Put(c)
 }
 
-func (c *comparison) tooLong() bool {
-	return min(c.old.count, c.next.count) > 0 && max(c.old.count, c.next.count) > maxLines
+func (c *comparison) hasTooManyLines() bool {
+	return min(c.old.count, c.new.count) > 0 && max(c.old.count, c.new.count) > maxLines
 }
 
 func (s *side) reset(text []byte) {
-	*s = side{text: text, count: countLines(text), starts: s.starts[:0], symbols: s.symbols[:0], lines: s.lines[:0]}
+	s.text, s.count = text, countLines(text)
+	s.starts, s.symbols, s.lines = s.starts[:0], s.symbols[:0], s.lines[:0]
 }
 
 func (s *side) line(i int) []byte { return s.text[s.starts[i]:s.starts[i+1]] }
 
-// keep adds a line to the sequence, as the symbol of an old line's number.
+// keep adds a line to the sequence. first is the first old line with its text.
 func (s *side) keep(line int, first int32) {
-	// go-diff passes runes through strings, which cannot hold surrogates.
-	const surrogateStart, surrogates = 0xD800, 0x800
-	if first >= surrogateStart {
-		first += surrogates
-	}
-	s.symbols = append(s.symbols, first)
+	s.symbols = append(s.symbols, symbolOf(first))
 	s.lines = append(s.lines, int32(line))
 }
 
+// symbolOf numbers a text by the first old line that has it.
+func symbolOf(first int32) rune {
+	// go-diff passes runes through strings, which cannot hold surrogates.
+	const surrogateStart, surrogates = 0xD800, 0x800
+	if first >= surrogateStart {
+		return first + surrogates
+	}
+	return first
+}
+
+// symbolLimit is above every symbol.
+func (c *comparison) symbolLimit() int { return int(symbolOf(int32(c.old.count))) }
+
+// intern fills in both sides' symbols.
 func (c *comparison) intern() {
-	old, next := &c.old, &c.next
+	old, new := &c.old, &c.new
 	c.table = zeroed(c.table, 1<<bits.Len(uint(old.count+old.count/2)))
 	c.shared = zeroed(c.shared, old.count)
 	c.first = c.first[:0]
@@ -107,7 +122,7 @@ func (c *comparison) intern() {
 
 	// Most new lines follow the old line that matched last, and need no hashing.
 	guess := 0
-	for i, rest := 0, next.text; len(rest) > 0; i++ {
+	for i, rest := 0, new.text; len(rest) > 0; i++ {
 		line, first := firstLine(rest), int32(0)
 		rest = rest[len(line):]
 		if guess < old.count && bytes.Equal(line, old.line(guess)) {
@@ -121,7 +136,7 @@ func (c *comparison) intern() {
 		}
 		guess++
 		c.shared[first] = true
-		next.keep(i, first)
+		new.keep(i, first)
 	}
 	for i, first := range c.first {
 		if c.shared[first] {
@@ -136,7 +151,8 @@ func (c *comparison) find(line []byte) (slot *uint64, tag uint64) {
 	tag = hash >> 32 << 32
 	for i := hash; ; i++ {
 		slot = &c.table[i&uint64(len(c.table)-1)]
-		if *slot == 0 || *slot>>32<<32 == tag && bytes.Equal(line, c.old.line(int(int32(*slot))-1)) {
+		isEmpty, sameHash := *slot == 0, *slot>>32<<32 == tag
+		if isEmpty || (sameHash && bytes.Equal(line, c.old.line(int(int32(*slot))-1))) {
 			return slot, tag
 		}
 	}

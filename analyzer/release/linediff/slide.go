@@ -5,20 +5,20 @@ import "bytes"
 // slide moves each block that is only added or only removed up to where it ends
 // with a blank line, if an equally small diff has it there. A removed function
 // then shows with its own decorator, not with the next function's.
-func slide(changes []change, oldText, nextText []byte) {
-	old, next := cursor{rest: oldText}, cursor{rest: nextText}
-	for i := range changes {
-		c := &changes[i]
-		kept := old.take(c.old - old.line)
-		next.take(c.next - next.line)
-		removed, added := old.take(c.removed), next.take(c.added)
+func slide(edits []edit, oldText, newText []byte) {
+	old, new := cursor{rest: oldText}, cursor{rest: newText}
+	for i := range edits {
+		e := &edits[i]
+		kept := old.take(e.old - old.line)
+		new.take(e.new - new.line)
+		removed, added := old.take(e.removed), new.take(e.added)
 		up := 0
-		if c.added == 0 {
+		if e.added == 0 {
 			up = linesToBlank(kept, removed)
-		} else if c.removed == 0 {
+		} else if e.removed == 0 {
 			up = linesToBlank(kept, added)
 		}
-		c.old, c.next = c.old-up, c.next-up
+		e.old, e.new = e.old-up, e.new-up
 	}
 }
 
