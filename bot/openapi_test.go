@@ -103,6 +103,11 @@ func TestRequestsAndRepliesFollowGitHubsDescription(t *testing.T) {
 	if _, err := client.CreateComment(t.Context(), pull.Number, strings.Repeat("x", 65537)); err == nil {
 		t.Error("an oversized comment was accepted")
 	}
+	// Only a person's token asks who it is.
+	client, err = github.TokenRepository(w.github.APIURL, w.installation.Token(githubtest.Maintainer, map[string]string{"pull_requests": "write"}), w.repo.FullName)
+	w.must(err)
+	_, err = client.OwnComments(t.Context(), pull.Number, "/recheck", 0)
+	w.must(err)
 	w.must(client.DeleteComment(t.Context(), pull.AppComments()[0].ID))
 	w.stop()
 

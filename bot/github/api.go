@@ -2,97 +2,74 @@ package github
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
-	"strconv"
-	"sync/atomic"
 	"time"
 
 	gogithub "github.com/google/go-github/v62/github"
 )
 
 const (
-	pageSize = "100"
-	// maxReply is far above a tree's 7 MB; a comparison also carries patches.
-	maxReply     = 128 << 20
+	pageSize     = 100
 	replyTimeout = time.Minute
 
 	attempts   = 4
 	firstPause = 100 * time.Millisecond
 )
 
-// api makes requests as one party: the App, or an installation.
+// api makes requests as one party: the App, an installation or a token.
 type api struct {
-	base *url.URL
-	http *http.Client
-	// limit is the last rate limit. Asking again before it ends prolongs it.
-	limit atomic.Pointer[Error]
+	base  *url.URL
+	http  *http.Client
+	limit rateLimit
 }
 
 func newAPI(wire *wire, transport http.RoundTripper) *api {
 	return &api{base: wire.base, http: &http.Client{Transport: transport, CheckRedirect: checkRedirect}}
 }
 
-// call is one request, and what to do with its reply.
-type call struct {
-	method, path string
-	body         any
-	timeout      time.Duration
-	read         func(*gogithub.Response) error
+// call is one request, as a method of go-github's services makes it.
+type call[T any] func(context.Context, *gogithub.Client) (T, *gogithub.Response, error)
+
+// once makes one attempt. It fails with an *Error, or with the context's error.
+func once[T any](ctx context.Context, a *api, do call[T]) (T, error) {
+	return onceWithin(ctx, a, replyTimeout, do)
 }
 
-// send makes one attempt. It returns an *Error, or the context's error.
-func (a *api) send(ctx context.Context, c call) error {
-	if limit := a.limit.Load(); limit != nil && time.Now().Before(limit.retryAt) {
-		return limit
+func onceWithin[T any](ctx context.Context, a *api, timeout time.Duration, do call[T]) (reply T, err error) {
+	if failure := a.limit.inForce(); failure != nil {
+		return reply, failure
 	}
 	// A client that is kept would hold back requests by its own account of the limits.
 	client := gogithub.NewClient(a.http)
 	client.BaseURL, client.UserAgent = a.base, "wheelwatch"
-	request, err := client.NewRequest(c.method, c.path, c.body)
-	if err != nil {
-		return &Error{Request: c.method, Message: err.Error()}
-	}
 
-	timed, cancel := context.WithTimeout(ctx, max(c.timeout, replyTimeout))
+	timed, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	response, err := client.BareDo(timed, request)
-	if err == nil {
-		defer response.Body.Close()
-		err = c.read(response)
-	}
+	reply, response, err := do(timed, client)
+	// go-github reports "202 Accepted" as an error.
 	if _, accepted := errors.AsType[*gogithub.AcceptedError](err); err == nil || accepted {
-		return nil
+		return reply, nil
 	}
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return reply, ctx.Err()
 	}
-	failure := classify(request, err)
+	failure := asError(response, err)
 	if errors.Is(failure, ErrRateLimited) {
-		a.limit.Store(failure)
+		a.limit.begin(failure)
 	}
-	return failure
+	return reply, failure
 }
 
-func classify(request *http.Request, err error) *Error {
-	if failure, ok := errors.AsType[*Error](err); ok {
-		return failure
-	}
-	if errors.Is(err, ErrTooLarge) {
-		return newError(request, ErrTooLarge, err.Error())
-	}
-	return newError(request, ErrTransient, "unreadable reply: "+err.Error())
-}
-
-// retry sends a call that does no harm when it takes effect twice.
-func (a *api) retry(ctx context.Context, c call) error {
-	return retrying(ctx, func() error { return a.send(ctx, c) })
+// repeatable makes a call that does no harm when it takes effect twice.
+func repeatable[T any](ctx context.Context, a *api, do call[T]) (reply T, err error) {
+	err = retrying(ctx, func() error {
+		reply, err = once(ctx, a, do)
+		return err
+	})
+	return reply, err
 }
 
 // retrying rides out short faults. Longer ones are for the queue to wait for.
@@ -112,62 +89,43 @@ func retrying(ctx context.Context, attempt func() error) error {
 	}
 }
 
-// once makes a write that must not be repeated blindly.
-func (a *api) once(ctx context.Context, method, path string, body, reply any) error {
-	return a.send(ctx, call{method: method, path: path, body: body, read: decodeInto(reply)})
-}
+// pageCall asks for one page of a list.
+type pageCall[T any] func(context.Context, *gogithub.Client, gogithub.ListOptions) ([]T, *gogithub.Response, error)
 
-// idempotent makes a request that may be repeated.
-func (a *api) idempotent(ctx context.Context, method, path string, body, reply any) error {
-	return a.retry(ctx, call{method: method, path: path, body: body, read: decodeInto(reply)})
-}
-
-func (a *api) get(ctx context.Context, path string, reply any) error {
-	return a.idempotent(ctx, http.MethodGet, path, nil, reply)
-}
-
-// getPage also returns the next page's query, or nil after the last page.
-func (a *api) getPage(ctx context.Context, path string, query url.Values, reply any) (next url.Values, err error) {
-	err = a.retry(ctx, call{method: http.MethodGet, path: path + "?" + query.Encode(), read: func(response *gogithub.Response) error {
-		next = maps.Clone(query)
-		switch {
-		case response.Cursor != "":
-			next.Set("cursor", response.Cursor)
-		case response.NextPage != 0:
-			next.Set("page", strconv.Itoa(response.NextPage))
-		default:
-			next = nil
+// allPages returns a whole list. It costs a request for each 100 items.
+func allPages[T any](ctx context.Context, a *api, list pageCall[T]) ([]T, error) {
+	var all []T
+	for page := 1; page != 0; {
+		items, err := repeatable(ctx, a, func(ctx context.Context, client *gogithub.Client) ([]T, *gogithub.Response, error) {
+			items, response, err := list(ctx, client, gogithub.ListOptions{Page: page, PerPage: pageSize})
+			if err == nil {
+				page = response.NextPage
+			}
+			return items, response, err
+		})
+		if err != nil {
+			return nil, err
 		}
-		return decodeInto(reply)(response)
-	}})
-	return next, err
-}
-
-func decodeInto(reply any) func(*gogithub.Response) error {
-	return func(response *gogithub.Response) error {
-		data, err := io.ReadAll(limited(response.Body, maxReply, "the reply"))
-		if err != nil || reply == nil {
-			return err
-		}
-		return json.Unmarshal(data, reply)
+		all = append(all, items...)
 	}
+	return all, nil
 }
 
-// limited fails with ErrTooLarge where io.LimitReader would end quietly.
-func limited(source io.Reader, limit int64, what string) io.Reader {
-	return &limitedReader{source: source, limit: limit, what: what}
-}
-
-type limitedReader struct {
-	source      io.Reader
-	read, limit int64
-	what        string
-}
-
-func (r *limitedReader) Read(p []byte) (int, error) {
-	n, err := r.source.Read(p)
-	if r.read += int64(n); r.read > r.limit {
-		return 0, fmt.Errorf("%s is %w: over %d MiB", r.what, ErrTooLarge, r.limit>>20)
+// getAs is for the replies of which go-github v62's type lacks a field that we
+// need. T embeds that type and adds the field.
+func getAs[T any](ctx context.Context, client *gogithub.Client, path string) (reply T, response *gogithub.Response, err error) {
+	request, err := client.NewRequest(http.MethodGet, path, nil)
+	if err != nil {
+		return reply, nil, err
 	}
-	return n, err
+	response, err = client.Do(ctx, request, &reply)
+	return reply, response, err
+}
+
+// optional leaves an empty text out of a request.
+func optional(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
 }

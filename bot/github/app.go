@@ -1,6 +1,3 @@
-// Package github is the bot's client for GitHub's REST API. It decodes into
-// small structs of its own, because go-github's fail on replies such as a
-// repository with a multi-select custom property.
 package github
 
 import (
@@ -8,14 +5,16 @@ import (
 	"crypto/rsa"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
+	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/bradleyfalzon/ghinstallation/v2"
 	"github.com/golang-jwt/jwt/v4"
+	gogithub "github.com/google/go-github/v62/github"
 )
 
 // Config says which GitHub to call, and as which App.
@@ -54,16 +53,36 @@ func NewApp(config Config) (*App, error) {
 		return nil, err
 	}
 	app := &App{id: config.AppID, key: key, wire: wire, installations: map[int64]*Installation{}}
-	app.api = newAPI(wire, app.signer())
+	app.api = newAPI(wire, app.jwtTransport())
 	return app, nil
 }
 
-// signer returns a new transport each time, because ghinstallation writes to
-// it when it refreshes a token.
-func (a *App) signer() *ghinstallation.AppsTransport {
-	signer := ghinstallation.NewAppsTransportFromPrivateKey(a.wire, a.id, a.key)
-	signer.BaseURL = a.wire.base.String()
-	return signer
+// jwtTransport returns a new transport each time, because ghinstallation writes
+// to it when it refreshes a token.
+func (a *App) jwtTransport() *ghinstallation.AppsTransport {
+	// It fails only when it is given no signer.
+	transport, _ := ghinstallation.NewAppsTransportWithOptions(a.wire, a.id, ghinstallation.WithSigner(jwtSigner{a.id, a.key}))
+	transport.BaseURL = a.wire.base.String()
+	return transport
+}
+
+// clockDrift is how far our clock may be from GitHub's, either way.
+const clockDrift = time.Minute
+
+// jwtSigner signs its own claims, since ghinstallation's allow only 30 seconds of drift.
+type jwtSigner struct {
+	appID int64
+	key   *rsa.PrivateKey
+}
+
+func (s jwtSigner) Sign(jwt.Claims) (string, error) {
+	now := time.Now().Truncate(time.Second)
+	return jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.RegisteredClaims{
+		Issuer:   strconv.FormatInt(s.appID, 10),
+		IssuedAt: jwt.NewNumericDate(now.Add(-clockDrift)),
+		// GitHub refuses one that ends over ten minutes ahead of its own clock.
+		ExpiresAt: jwt.NewNumericDate(now.Add(5 * time.Minute)),
+	}).SignedString(s.key)
 }
 
 // WebURL returns the site of the App's GitHub.
@@ -75,65 +94,91 @@ func (a *App) WebURL() string {
 
 // Identity is the App as GitHub has it registered.
 type Identity struct {
-	ID      int64  `json:"id"`
-	Slug    string `json:"slug"`
-	HTMLURL string `json:"html_url"`
+	ID      int64
+	Slug    string
+	HTMLURL string
 	// Permissions maps a name such as "checks" to "read" or "write".
-	Permissions map[string]string `json:"permissions"`
-	Events      []string          `json:"events"`
+	Permissions map[string]string
+	Events      []string
 }
 
 // Identity asks GitHub who the App is, which also proves its credentials.
 func (a *App) Identity(ctx context.Context) (Identity, error) {
-	var identity Identity
-	if err := a.api.get(ctx, "app", &identity); err != nil {
+	type registeredApp struct {
+		gogithub.App
+		Permissions map[string]string `json:"permissions"` // go-github's lack merge_queues
+	}
+	app, err := repeatable(ctx, a.api, func(ctx context.Context, client *gogithub.Client) (registeredApp, *gogithub.Response, error) {
+		return getAs[registeredApp](ctx, client, "app")
+	})
+	if err != nil {
 		return Identity{}, err
 	}
-	a.slug.Store(&identity.Slug)
-	return identity, nil
+	a.slug.Store(new(app.GetSlug()))
+	return Identity{ID: app.GetID(), Slug: app.GetSlug(), HTMLURL: app.GetHTMLURL(), Permissions: app.Permissions, Events: app.Events}, nil
 }
 
-// ownSlug asks again if GitHub was down at the start. It is empty if GitHub has none to give.
-func (a *App) ownSlug(ctx context.Context) (string, error) {
-	if slug := a.slug.Load(); slug != nil {
-		return *slug, nil
+func (a *App) appID() *int64 { return &a.id }
+
+// wrote goes by the App that GitHub recorded, or else by the author's login.
+func (a *App) wrote(ctx context.Context, comment listedComment) (bool, error) {
+	name, isBot := strings.CutSuffix(strings.ToLower(comment.GetUser().GetLogin()), "[bot]")
+	switch {
+	case comment.GetUser().GetType() == "User": // a person can act "via" an App too
+		return false, nil
+	case comment.App != nil:
+		return comment.App.GetID() == a.id, nil
+	case !isBot:
+		return false, nil
 	}
-	identity, err := a.Identity(ctx)
-	if errors.Is(err, ErrNotFound) {
-		err = nil
+	if a.slug.Load() == nil { // GitHub was down at the start
+		if _, err := a.Identity(ctx); err != nil {
+			return false, err
+		}
 	}
-	return identity.Slug, err
+	slug := *a.slug.Load()
+	if slug == "" { // GitHub does not promise one, which leaves the names that setup gives
+		return strings.HasPrefix(name, "wheelwatch"), nil
+	}
+	return strings.EqualFold(name, slug), nil
 }
 
 // Delivery is one attempt to deliver a webhook.
 type Delivery struct {
-	ID int64 `json:"id"`
+	ID int64
 	// GUID is the X-GitHub-Delivery header, the same for each attempt.
-	GUID        string    `json:"guid"`
-	DeliveredAt time.Time `json:"delivered_at"`
+	GUID        string
+	DeliveredAt time.Time
 	// StatusCode is our answer, or 0 if there was none.
-	StatusCode int    `json:"status_code"`
-	Event      string `json:"event"`
-	Action     string `json:"action"`
+	StatusCode    int
+	Event, Action string
 }
 
 // Deliveries lists the attempts made since a time, newest first.
 func (a *App) Deliveries(ctx context.Context, since time.Time) ([]Delivery, error) {
 	var all []Delivery
-	query := url.Values{"per_page": {pageSize}}
+	options := &gogithub.ListCursorOptions{PerPage: pageSize}
 	for {
-		var page []Delivery
-		next, err := a.api.getPage(ctx, "app/hook/deliveries", query, &page)
+		page, err := repeatable(ctx, a.api, func(ctx context.Context, client *gogithub.Client) ([]*gogithub.HookDelivery, *gogithub.Response, error) {
+			page, response, err := client.Apps.ListHookDeliveries(ctx, options)
+			if err == nil {
+				options.Cursor = response.Cursor
+			}
+			return page, response, err
+		})
 		if err != nil {
 			return nil, err
 		}
-		for _, delivery := range page {
-			if delivery.DeliveredAt.Before(since) {
+		for _, d := range page {
+			if d.GetDeliveredAt().Before(since) {
 				return all, nil
 			}
-			all = append(all, delivery)
+			all = append(all, Delivery{
+				ID: d.GetID(), GUID: d.GetGUID(), DeliveredAt: d.GetDeliveredAt().Time,
+				StatusCode: d.GetStatusCode(), Event: d.GetEvent(), Action: d.GetAction(),
+			})
 		}
-		if query = next; query == nil {
+		if options.Cursor == "" {
 			return all, nil
 		}
 	}
@@ -142,14 +187,17 @@ func (a *App) Deliveries(ctx context.Context, since time.Time) ([]Delivery, erro
 // Redeliver asks GitHub to send a delivery again. After a fault it may come
 // twice, under the same GUID.
 func (a *App) Redeliver(ctx context.Context, id int64) error {
-	return a.api.idempotent(ctx, http.MethodPost, fmt.Sprintf("app/hook/deliveries/%d/attempts", id), nil, nil)
+	_, err := repeatable(ctx, a.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.HookDelivery, *gogithub.Response, error) {
+		return client.Apps.RedeliverHookDelivery(ctx, id)
+	})
+	return err
 }
 
-// Registration is a newly created App with its secrets.
+// Registration is a newly created App with its secrets. Its Identity has no
+// permissions or events.
 type Registration struct {
 	Identity
-	PrivateKey    string `json:"pem"`
-	WebhookSecret string `json:"webhook_secret"`
+	PrivateKey, WebhookSecret string
 }
 
 // Register ends the manifest flow by exchanging its one-time code.
@@ -158,10 +206,14 @@ func Register(ctx context.Context, apiURL, code string) (Registration, error) {
 	if err != nil {
 		return Registration{}, err
 	}
-	var registration Registration
-	err = newAPI(wire, wire).once(ctx, http.MethodPost, "app-manifests/"+url.PathEscape(code)+"/conversions", nil, &registration)
-	if failure, ok := err.(*Error); ok { //nolint:errorlint // once never wraps
+	app, err := once(ctx, newAPI(wire, wire), func(ctx context.Context, client *gogithub.Client) (*gogithub.AppConfig, *gogithub.Response, error) {
+		return client.Apps.CompleteAppManifest(ctx, url.PathEscape(code))
+	})
+	if failure, ok := errors.AsType[*Error](err); ok {
 		failure.Request = "POST /app-manifests/CODE/conversions" // the code is worth the App's key
 	}
-	return registration, err
+	return Registration{
+		Identity:   Identity{ID: app.GetID(), Slug: app.GetSlug(), HTMLURL: app.GetHTMLURL()},
+		PrivateKey: app.GetPEM(), WebhookSecret: app.GetWebhookSecret(),
+	}, err
 }

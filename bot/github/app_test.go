@@ -82,3 +82,12 @@ func TestManyPullRequestsAtOnce(t *testing.T) {
 	working.Wait()
 	f.wantRequests(installations, githubtest.RouteToken)
 }
+
+func TestAMinuteOfClockDriftIsAllowed(t *testing.T) {
+	for ahead, works := range map[time.Duration]bool{-time.Minute: true, time.Minute: true, -2 * time.Minute: false} {
+		f := newFixture(t, githubtest.Options{ClockAhead: ahead}, nil)
+		if _, err := f.client.CanWrite(t.Context(), "someone"); (err == nil) != works {
+			t.Errorf("with GitHub %v ahead, got %v", ahead, err)
+		}
+	}
+}

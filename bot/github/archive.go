@@ -25,22 +25,36 @@ const (
 )
 
 // readArchive streams the commit's tarball, keeping the wanted blobs and those
-// that the review may ask for later. Where the archive may alter a blob, it is
-// kept under the SHA of its content, and so never mistaken for the commit's.
+// that the review may ask for later. Each is kept under the SHA of its content,
+// so a file that the archive altered is never mistaken for the commit's.
 // While the commit is not listed yet, it returns the archive's entries.
 func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]entry, error) {
 	var entries []entry
-	repository := c.objects.repository
-	err := repository.api.retry(ctx, call{
-		method: http.MethodGet, path: repository.path("tarball/%s", escapeRef(c.sha)), timeout: archiveTimeout,
-		read: func(response *gogithub.Response) error {
-			inflated, err := gzip.NewReader(response.Body)
-			if err != nil {
-				return err
-			}
-			entries, err = c.scan(tar.NewReader(limited(inflated, maxArchive, "the repository's tarball")), wanted)
-			return err
-		},
+	r := c.objects.repository
+	download := func(ctx context.Context, client *gogithub.Client) ([]entry, *gogithub.Response, error) {
+		const renames = 3 // each is a redirect before the one to the archive
+		link, response, err := client.Repositories.GetArchiveLink(ctx, r.owner, r.name, gogithub.Tarball, &gogithub.RepositoryContentGetOptions{Ref: c.sha}, renames)
+		if err != nil {
+			return nil, response, err
+		}
+		request, err := client.NewRequest(http.MethodGet, link.String(), nil)
+		if err != nil {
+			return nil, response, err
+		}
+		if response, err = client.BareDo(ctx, request); err != nil {
+			return nil, response, err
+		}
+		defer response.Body.Close()
+		inflated, err := gzip.NewReader(response.Body)
+		if err != nil {
+			return nil, response, err
+		}
+		entries, err := c.scan(tar.NewReader(limited(inflated, maxArchive, "the repository's tarball")), wanted)
+		return entries, response, err
+	}
+	err := retrying(ctx, func() (err error) {
+		entries, err = onceWithin(ctx, r.api, archiveTimeout, download)
+		return err
 	})
 	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrForbidden) || IsMissing(err) {
 		err = nil // what it did not yield is asked for piece by piece, within those limits
@@ -54,7 +68,6 @@ func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]ent
 func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, error) {
 	var entries []entry
 	var buffer bytes.Buffer
-	mayAlter := c.hasAttributes()
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -66,7 +79,8 @@ func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, err
 		listed := c.files[file.Path]
 		spare := file.Size <= maxSpareFile && c.objects.kept < maxSpare && (file.Mode == modeLink || mayBeRead(file.Path))
 		needed := wanted[listed.ID] || spare
-		if !ok || file.Size > tree.MaxFileSize || c.files != nil && !needed {
+		isListing := c.files == nil // then every file is hashed, to learn its folder
+		if !ok || file.Size > tree.MaxFileSize || (!needed && !isListing) {
 			continue
 		}
 
@@ -78,12 +92,10 @@ func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, err
 		data := buffer.Bytes()
 		file.SHA = objectSHA("blob", data)
 		switch {
-		case c.files == nil:
+		case isListing:
 			if entries = append(entries, file); len(entries) > maxEntries {
 				return nil, errTooManyFiles
 			}
-		case !mayAlter && listed.ID != "" && (listed.Size == 0 || listed.Size == file.Size):
-			file.SHA = listed.ID // whichever way the server names its objects
 		case file.SHA != listed.ID:
 			// With eol=crlf in .gitattributes, the archive alters every text file.
 			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
@@ -95,16 +107,6 @@ func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, err
 			}
 		}
 	}
-}
-
-// hasAttributes reports whether anything can make git archive a file other than as it is stored.
-func (c *commit) hasAttributes() bool {
-	for file := range c.files {
-		if path.Base(file) == ".gitattributes" {
-			return true
-		}
-	}
-	return false
 }
 
 // archiveEntry drops the archive's one root folder from the path.

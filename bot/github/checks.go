@@ -2,29 +2,31 @@ package github
 
 import (
 	"context"
-	"net/http"
-	"net/url"
-	"strconv"
 	"strings"
 	"time"
+
+	gogithub "github.com/google/go-github/v62/github"
 )
 
 // CheckRun is one of the App's check runs, as GitHub has it.
 type CheckRun struct {
-	ID         int64  `json:"id"`
-	ExternalID string `json:"external_id"`
+	ID         int64
+	ExternalID string
 	// Conclusion is empty until the run is completed.
-	Conclusion Conclusion `json:"conclusion"`
+	Conclusion Conclusion
 	// CompletedAt is on GitHub's clock, in whole seconds.
-	CompletedAt time.Time `json:"completed_at"`
-	Output      struct {
-		Annotations int `json:"annotations_count"`
-	} `json:"output"`
+	CompletedAt time.Time
+	// Output counts the annotations that the run has so far.
+	Output struct{ Annotations int }
 }
 
-// took notes a request that succeeded, since its reply need not repeat it.
-func (c *CheckRun) took(body checkRequest, annotationsBefore int) {
-	c.Conclusion, c.Output.Annotations = body.Conclusion, annotationsBefore+len(body.Output.Annotations)
+func checkRunOf(reply *gogithub.CheckRun) CheckRun {
+	run := CheckRun{
+		ID: reply.GetID(), ExternalID: reply.GetExternalID(),
+		Conclusion: Conclusion(reply.GetConclusion()), CompletedAt: reply.GetCompletedAt().Time,
+	}
+	run.Output.Annotations = reply.GetOutput().GetAnnotationsCount()
+	return run
 }
 
 // Conclusion is how a check run ended.
@@ -43,6 +45,8 @@ type Check struct {
 	Name, HeadSHA string
 	// ExternalID comes back in check_run events, which for a fork name no pull request.
 	ExternalID string
+	// DetailsURL is where the run's "Details" link leads. Empty means the App's home page.
+	DetailsURL string
 	// Conclusion is empty for a run that is in progress.
 	Conclusion     Conclusion
 	Title, Summary string
@@ -75,32 +79,36 @@ const (
 // CheckRuns lists all of the App's runs of one name on a commit, as GitHub
 // orders them: newest first.
 func (r *Repository) CheckRuns(ctx context.Context, sha, name string) ([]CheckRun, error) {
-	var runs []CheckRun
-	query := url.Values{"check_name": {name}, "app_id": {strconv.FormatInt(r.app.id, 10)}, "filter": {"all"}, "per_page": {pageSize}}
-	for query != nil {
-		var page struct {
-			Runs []CheckRun `json:"check_runs"`
+	return allPages(ctx, r.api, func(ctx context.Context, client *gogithub.Client, page gogithub.ListOptions) ([]CheckRun, *gogithub.Response, error) {
+		options := &gogithub.ListCheckRunsOptions{CheckName: &name, AppID: r.author.appID(), Filter: new("all"), ListOptions: page}
+		reply, response, err := client.Checks.ListCheckRunsForRef(ctx, r.owner, r.name, sha, options)
+		if reply == nil {
+			return nil, response, err
 		}
-		var err error
-		if query, err = r.api.getPage(ctx, r.path("commits/%s/check-runs", escapeRef(sha)), query, &page); err != nil {
-			return nil, err
+		runs := make([]CheckRun, len(reply.CheckRuns))
+		for i, run := range reply.CheckRuns {
+			runs[i] = checkRunOf(run)
 		}
-		runs = append(runs, page.Runs...)
-	}
-	return runs, nil
+		return runs, response, err
+	})
 }
 
 // CreateCheckRun costs a request for each 50 annotations; the conclusion goes
 // with the last. After ErrTransient the run may exist, so look with CheckRuns
 // and go on with UpdateCheckRun.
 func (r *Repository) CreateCheckRun(ctx context.Context, check Check) (CheckRun, error) {
-	body, more := check.request(0)
-	body.HeadSHA = check.HeadSHA
-	var run CheckRun
-	if err := r.api.once(ctx, http.MethodPost, r.path("check-runs"), body, &run); err != nil {
+	first, more := check.batch(0)
+	reply, err := once(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.CheckRun, *gogithub.Response, error) {
+		return client.Checks.CreateCheckRun(ctx, r.owner, r.name, gogithub.CreateCheckRunOptions{
+			Name: first.Name, HeadSHA: check.HeadSHA, ExternalID: first.ExternalID, DetailsURL: first.DetailsURL,
+			Status: first.Status, Conclusion: first.Conclusion, Output: first.Output,
+		})
+	})
+	run := checkRunOf(reply)
+	if err != nil {
 		return run, err
 	}
-	if run.took(body, 0); !more {
+	if run.Output.Annotations = min(len(check.Annotations), annotationsPerRequest); !more {
 		return run, nil
 	}
 	return r.UpdateCheckRun(ctx, run, check)
@@ -109,22 +117,30 @@ func (r *Repository) CreateCheckRun(ctx context.Context, check Check) (CheckRun,
 // UpdateCheckRun makes run say check. GitHub only ever appends annotations, so
 // those that run already counts are taken to be check's first, and skipped.
 func (r *Repository) UpdateCheckRun(ctx context.Context, run CheckRun, check Check) (CheckRun, error) {
-	path := r.path("check-runs/%d", run.ID)
 	for more := true; more; {
-		inDoubt := false
+		// A batch whose reply was lost may have been appended, and must not be again.
+		mayHaveLanded := false
 		err := retrying(ctx, func() error {
-			if inDoubt {
-				if err := r.api.get(ctx, path, &run); err != nil && !IsMissing(err) {
+			if mayHaveLanded {
+				reply, err := once(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.CheckRun, *gogithub.Response, error) {
+					return client.Checks.GetCheckRun(ctx, r.owner, r.name, run.ID)
+				})
+				if err != nil {
 					return err
 				}
+				run = checkRunOf(reply)
 			}
 			sent := run.Output.Annotations
-			var body checkRequest
-			body, more = check.request(sent)
-			inDoubt = sent < len(check.Annotations)
-			err := r.api.once(ctx, http.MethodPatch, path, body, &run)
+			var batch gogithub.UpdateCheckRunOptions
+			batch, more = check.batch(sent)
+			mayHaveLanded = sent < len(check.Annotations)
+			reply, err := once(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.CheckRun, *gogithub.Response, error) {
+				return client.Checks.UpdateCheckRun(ctx, r.owner, r.name, run.ID, batch)
+			})
 			if err == nil {
-				run.took(body, sent)
+				// Counting for ourselves ends the loop whatever the reply says.
+				run = checkRunOf(reply)
+				run.Output.Annotations = max(sent, min(len(check.Annotations), sent+annotationsPerRequest))
 			}
 			return err
 		})
@@ -135,50 +151,29 @@ func (r *Repository) UpdateCheckRun(ctx context.Context, run CheckRun, check Che
 	return run, nil
 }
 
-type checkRequest struct {
-	Name       string      `json:"name,omitempty"`
-	HeadSHA    string      `json:"head_sha,omitempty"`
-	ExternalID string      `json:"external_id,omitempty"`
-	Status     string      `json:"status"`
-	Conclusion Conclusion  `json:"conclusion,omitempty"`
-	Output     checkOutput `json:"output,omitzero"`
-}
-
-type checkOutput struct {
-	Title       string              `json:"title"`
-	Summary     string              `json:"summary"`
-	Annotations []annotationRequest `json:"annotations,omitempty"`
-}
-
-type annotationRequest struct {
-	Path      string          `json:"path"`
-	StartLine int             `json:"start_line"`
-	EndLine   int             `json:"end_line"`
-	Level     AnnotationLevel `json:"annotation_level"`
-	Title     string          `json:"title,omitempty"`
-	Message   string          `json:"message"`
-}
-
-// request returns the body that follows the annotations already sent, and
+// batch returns the request that follows the annotations already sent, and
 // whether another must follow it.
-func (c Check) request(sent int) (body checkRequest, more bool) {
-	body = checkRequest{
-		Name: c.Name, ExternalID: c.ExternalID, Status: "in_progress",
-		Output: checkOutput{Title: cut(c.Title, maxTitleBytes), Summary: cut(c.Summary, maxTextBytes)},
+func (c Check) batch(sent int) (request gogithub.UpdateCheckRunOptions, more bool) {
+	request = gogithub.UpdateCheckRunOptions{
+		Name: c.Name, ExternalID: optional(c.ExternalID), DetailsURL: optional(c.DetailsURL), Status: new("in_progress"),
 	}
 	left := c.Annotations[min(sent, len(c.Annotations)):]
-	for _, a := range left[:min(len(left), annotationsPerRequest)] {
-		line := max(a.Line, 1)
-		body.Output.Annotations = append(body.Output.Annotations, annotationRequest{
-			Path: a.Path, StartLine: line, EndLine: line, Level: a.Level,
-			Title: cut(a.Title, maxTitleBytes), Message: cut(a.Message, maxTextBytes),
-		})
-	}
 	more = len(left) > annotationsPerRequest
 	if !more && c.Conclusion != "" {
-		body.Status, body.Conclusion = "completed", c.Conclusion
+		request.Status, request.Conclusion = new("completed"), new(string(c.Conclusion))
 	}
-	return body, more
+	if c.Title == "" && c.Summary == "" && len(left) == 0 {
+		return request, more // GitHub refuses an output without a title
+	}
+	request.Output = &gogithub.CheckRunOutput{Title: new(cut(c.Title, maxTitleBytes)), Summary: new(cut(c.Summary, maxTextBytes))}
+	for _, a := range left[:min(len(left), annotationsPerRequest)] {
+		line := max(a.Line, 1)
+		request.Output.Annotations = append(request.Output.Annotations, &gogithub.CheckRunAnnotation{
+			Path: &a.Path, StartLine: &line, EndLine: &line, AnnotationLevel: new(string(a.Level)),
+			Title: optional(cut(a.Title, maxTitleBytes)), Message: new(cut(a.Message, maxTextBytes)),
+		})
+	}
+	return request, more
 }
 
 // cut keeps at most limit bytes of valid UTF-8. JSON would spell each invalid

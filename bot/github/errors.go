@@ -7,9 +7,10 @@ import (
 	"io"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
+
+	gogithub "github.com/google/go-github/v62/github"
 )
 
 // The kinds of failure, to be tested with errors.Is. An *Error of none of
@@ -66,12 +67,32 @@ func RetryAt(err error) (time.Time, bool) {
 // 422 for a commit or a branch that it has dropped.
 func IsMissing(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return errors.Is(err, ErrNotFound) || ok && failure.Status == http.StatusUnprocessableEntity && failure.kind == nil
+	dropped := ok && failure.Status == http.StatusUnprocessableEntity && failure.kind == nil
+	return dropped || errors.Is(err, ErrNotFound)
 }
 
 // incomplete is a reply without something that must not be guessed.
 func incomplete(what, lacking string) *Error {
 	return &Error{Request: "reading " + what, Message: "the reply has no " + lacking, kind: ErrTransient}
+}
+
+// asError returns the *Error that the wire made, or else makes one of a reply
+// that came but could not be read. The response may be nil.
+func asError(response *gogithub.Response, err error) *Error {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure
+	}
+	if response == nil || response.Request == nil {
+		return &Error{Request: "a request", Message: redact(err.Error()), kind: ErrTransient}
+	}
+	return unreadable(response.Request, err)
+}
+
+func unreadable(request *http.Request, err error) *Error {
+	if errors.Is(err, ErrTooLarge) {
+		return newError(request, ErrTooLarge, err.Error())
+	}
+	return newError(request, ErrTransient, "unreadable reply: "+err.Error())
 }
 
 // secrets matches installation tokens, JWTs, and the query of a signed link.
@@ -81,8 +102,12 @@ func newError(request *http.Request, kind error, message string) *Error {
 	if _, token, ok := strings.Cut(request.Header.Get("Authorization"), " "); ok {
 		message = strings.ReplaceAll(message, token, "[redacted]")
 	}
-	message = regexp.MustCompile(secrets).ReplaceAllString(message, "[redacted]")
-	return &Error{Request: request.Method + " " + request.URL.Path, Message: fmt.Sprintf("%.300s", message), kind: kind}
+	return &Error{Request: request.Method + " " + request.URL.Path, Message: redact(message), kind: kind}
+}
+
+// redact removes secrets from a message, and cuts it short.
+func redact(message string) string {
+	return fmt.Sprintf("%.300s", regexp.MustCompile(secrets).ReplaceAllString(message, "[redacted]"))
 }
 
 // refusal reads a reply with an error status.
@@ -94,9 +119,9 @@ func refusal(request *http.Request, response *http.Response) *Error {
 
 	switch status := response.StatusCode; {
 	case status == http.StatusTooManyRequests, status == http.StatusForbidden && isRateLimit(response.Header, message):
-		failure.kind, failure.retryAt = ErrRateLimited, endOfLimit(response.Header)
+		failure.kind, failure.retryAt = ErrRateLimited, statedEnd(response.Header)
 	case status == http.StatusUnprocessableEntity && strings.Contains(message, "submitted too quickly"):
-		failure.kind, failure.retryAt = ErrRateLimited, endOfLimit(response.Header)
+		failure.kind, failure.retryAt = ErrRateLimited, statedEnd(response.Header)
 	case status == http.StatusForbidden && strings.Contains(message, "suspended"):
 		failure.kind = ErrGone
 	case status == http.StatusForbidden:
@@ -126,21 +151,4 @@ func replyMessage(response *http.Response) string {
 func isRateLimit(header http.Header, message string) bool {
 	return header.Get("Retry-After") != "" || header.Get("X-Ratelimit-Remaining") == "0" ||
 		strings.Contains(message, "rate limit") || strings.Contains(message, "abuse")
-}
-
-// endOfLimit follows GitHub's advice. The reset time that comes with a
-// secondary limit is that of the primary one, so it counts only at zero.
-func endOfLimit(header http.Header) time.Time {
-	wait := time.Minute
-	if seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32); err == nil {
-		wait = time.Duration(seconds) * time.Second
-	} else if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && header.Get("X-Ratelimit-Remaining") == "0" {
-		// Measured on GitHub's clock, which ours may not agree with.
-		now, err := http.ParseTime(header.Get("Date"))
-		if err != nil {
-			now = time.Now()
-		}
-		wait = time.Unix(reset, 0).Sub(now)
-	}
-	return time.Now().Add(min(max(wait, time.Second), time.Hour))
 }

@@ -157,3 +157,18 @@ func TestRedirectsOfARenamedRepository(t *testing.T) {
 		}
 	}
 }
+
+func TestABlobThatDoesNotMatchItsHashIsRefused(t *testing.T) {
+	const helloSHA = "ce013625030ba8dba906f756967f9e9ca394464a" // of "hello\n"
+	for content, matches := range map[string]bool{"aGVsbG8K": true, "aGVs": false, "": false} {
+		client := behind(t, func(w http.ResponseWriter, _ *http.Request) {
+			// One reply serves as the comparison, the tree and the blob.
+			fmt.Fprintf(w, `{"base_commit": {"sha": "a"}, "merge_base_commit": {"sha": "a"},
+				"tree": [{"path": "f", "mode": "100644", "sha": %q}], "content": %q}`, helloSHA, content)
+		})
+		_, err := must(client.Compare(t.Context(), "a", "b")).Head.Read(t.Context(), []string{"f"})
+		if errors.Is(err, github.ErrTransient) == matches {
+			t.Errorf("content %q: got %v", content, err)
+		}
+	}
+}

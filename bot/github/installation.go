@@ -1,8 +1,8 @@
 package github
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -24,7 +24,7 @@ func (a *App) Installation(id int64) *Installation {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if a.installations[id] == nil {
-		transport := &tokenTransport{app: a, installation: id}
+		transport := &installationTransport{app: a, installation: id}
 		transport.forgetToken()
 		a.installations[id] = &Installation{app: a, api: newAPI(a.wire, transport)}
 	}
@@ -39,45 +39,52 @@ func (a *App) Forget(id int64) {
 	delete(a.installations, id)
 }
 
-// Repository calls GitHub about one repository of an installation.
+// Repository calls GitHub about one repository.
 type Repository struct {
-	app  *App
-	api  *api
-	base string
+	author author
+	api    *api
+	// owner and name are escaped, since go-github puts them in a path as they are.
+	owner, name string
+}
+
+// author is who a Repository's comments and check runs come from.
+type author interface {
+	// wrote reports whether a comment is the author's own.
+	wrote(ctx context.Context, comment listedComment) (bool, error)
+	// appID is nil if it is not known which App the check runs belong to.
+	appID() *int64
 }
 
 // Repository returns the client for "owner/name". It makes no request.
 func (i *Installation) Repository(fullName string) *Repository {
+	return newRepository(i.app, i.api, fullName)
+}
+
+func newRepository(author author, api *api, fullName string) *Repository {
 	owner, name, _ := strings.Cut(fullName, "/")
-	return &Repository{app: i.app, api: i.api, base: "repos/" + url.PathEscape(owner) + "/" + url.PathEscape(name) + "/"}
+	return &Repository{author: author, api: api, owner: url.PathEscape(owner), name: url.PathEscape(name)}
 }
 
-func (r *Repository) path(format string, arguments ...any) string {
-	return r.base + fmt.Sprintf(format, arguments...)
-}
-
-// tokenTransport adds the installation's token, minting one when needed.
-type tokenTransport struct {
+// installationTransport adds the installation's token, minting one when needed.
+type installationTransport struct {
 	app          *App
 	installation int64
 	tokens       atomic.Pointer[ghinstallation.Transport]
 }
 
-func (t *tokenTransport) forgetToken() {
-	tokens := ghinstallation.NewFromAppsTransport(t.app.signer(), t.installation)
+func (t *installationTransport) forgetToken() {
+	tokens := ghinstallation.NewFromAppsTransport(t.app.jwtTransport(), t.installation)
 	// Without options it posts null, where GitHub's description asks for an object.
 	tokens.InstallationTokenOptions = &gogithub.InstallationTokenOptions{}
 	t.tokens.Store(tokens)
 }
 
-func (t *tokenTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t *installationTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	token, err := t.tokens.Load().Token(request.Context())
 	if err != nil {
 		return nil, mintFailure(err)
 	}
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+token)
-	response, err := t.app.wire.RoundTrip(request)
+	response, err := t.app.wire.RoundTrip(withToken(request, token))
 	if failure, ok := errors.AsType[*Error](err); ok && errors.Is(failure, ErrCredentials) {
 		// The token was revoked. Minting the next one shows why.
 		t.forgetToken()
@@ -86,6 +93,7 @@ func (t *tokenTransport) RoundTrip(request *http.Request) (*http.Response, error
 	return response, err
 }
 
+// mintFailure unwraps ghinstallation's error. An installation that is not found was deleted.
 func mintFailure(err error) error {
 	if mint, ok := errors.AsType[*ghinstallation.HTTPError](err); ok && mint.RootCause != nil {
 		err = mint.RootCause

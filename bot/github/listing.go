@@ -1,7 +1,6 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -9,15 +8,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	gogithub "github.com/google/go-github/v62/github"
 )
 
 // entry is a file, a link, a submodule or a folder of a git tree.
 type entry struct {
-	Path string `json:"path"`
-	Mode string `json:"mode"`
-	Type string `json:"type"`
-	SHA  string `json:"sha"`
-	Size int64  `json:"size"`
+	Path, Mode, SHA string
+	Size            int64
 }
 
 const (
@@ -27,8 +25,6 @@ const (
 	modeSubmodule  = "160000"
 	modeFolder     = "040000"
 )
-
-var modeOfType = map[string]string{"tree": modeFolder, "commit": modeSubmodule}
 
 const (
 	// cheapFolders is how many folders of one level are listed one by one
@@ -42,26 +38,37 @@ const (
 
 var errTooManyFiles = fmt.Errorf("the repository is %w: over %d files and folders, or %d requests to list them", ErrTooLarge, maxEntries, maxTreeRequests)
 
+// treeReply is a folder's entries, or as many of them as GitHub sends.
 type treeReply struct {
-	Entries   []entry `json:"tree"`
-	Truncated bool    `json:"truncated"`
+	Entries   []entry
+	Truncated bool
 }
 
-func (o *objects) getTree(ctx context.Context, sha, query string) (treeReply, error) {
-	var reply treeReply
+// depth says how much of a folder to list.
+type depth bool
+
+const (
+	ownEntries depth = false
+	allBelow   depth = true
+)
+
+func (o *objects) getTree(ctx context.Context, sha string, depth depth) (treeReply, error) {
 	if o.treeRequests++; o.treeRequests > maxTreeRequests {
-		return reply, errTooManyFiles
+		return treeReply{}, errTooManyFiles
 	}
-	err := o.repository.api.get(ctx, o.repository.path("git/trees/%s%s", escapeRef(sha), query), &reply)
+	r := o.repository
+	folder, err := repeatable(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.Tree, *gogithub.Response, error) {
+		return client.Git.GetTree(ctx, r.owner, r.name, sha, depth == allBelow)
+	})
 	if err != nil {
-		return reply, err
+		return treeReply{}, err
 	}
-	// Either gap would read as files that did not change.
-	if reply.Entries == nil || slices.ContainsFunc(reply.Entries, func(e entry) bool { return e.SHA == "" && e.Type == "blob" }) {
-		return reply, incomplete("a tree", "files with their SHAs")
+	if folder.Entries == nil { // it would read as a commit without files
+		return treeReply{}, incomplete("a tree", "list of files")
 	}
-	for i, e := range reply.Entries {
-		reply.Entries[i].Mode = cmp.Or(modeOfType[e.Type], e.Mode, modeFile)
+	reply := treeReply{Entries: make([]entry, len(folder.Entries)), Truncated: folder.GetTruncated()}
+	for i, e := range folder.Entries {
+		reply.Entries[i] = entry{Path: e.GetPath(), Mode: e.GetMode(), SHA: e.GetSHA(), Size: int64(e.GetSize())}
 	}
 	return reply, nil
 }
@@ -70,7 +77,7 @@ func (o *objects) getTree(ctx context.Context, sha, query string) (treeReply, er
 func (c *commit) list(ctx context.Context) ([]entry, error) {
 	o := c.objects
 	if o.folders == nil {
-		reply, err := o.getTree(ctx, c.sha, "?recursive=1")
+		reply, err := o.getTree(ctx, c.sha, allBelow)
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +85,7 @@ func (c *commit) list(ctx context.Context) ([]entry, error) {
 			return reply.Entries, nil
 		}
 		o.folders = map[string][]entry{}
-		o.learn(reply.Entries)
+		o.learnFolders(reply.Entries)
 	}
 	if err := o.listFolder(ctx, c.sha); err != nil {
 		return nil, err
@@ -113,6 +120,7 @@ func (c *commit) walk(ctx context.Context) ([]entry, error) {
 	return files, nil
 }
 
+// fetchFolders lists the folders that are not known yet. Many are cheaper by tarball.
 func (c *commit) fetchFolders(ctx context.Context, folders []entry) error {
 	o := c.objects
 	known := func(folder entry) bool { _, ok := o.folders[folder.SHA]; return ok }
@@ -122,17 +130,17 @@ func (c *commit) fetchFolders(ctx context.Context, folders []entry) error {
 		if err != nil {
 			return err
 		}
-		o.learn(archived)
+		o.learnFolders(archived)
 	}
 	for _, folder := range unknown {
 		if known(folder) {
 			continue
 		}
-		reply, err := o.getTree(ctx, folder.SHA, "?recursive=1")
+		reply, err := o.getTree(ctx, folder.SHA, allBelow)
 		if err != nil {
 			return err
 		}
-		if o.learn(reply.Entries); !known(folder) {
+		if o.learnFolders(reply.Entries); !known(folder) {
 			if err := o.listFolder(ctx, folder.SHA); err != nil {
 				return err
 			}
@@ -143,7 +151,7 @@ func (c *commit) fetchFolders(ctx context.Context, folders []entry) error {
 
 // listFolder asks for one folder's own entries.
 func (o *objects) listFolder(ctx context.Context, sha string) error {
-	reply, err := o.getTree(ctx, sha, "")
+	reply, err := o.getTree(ctx, sha, ownEntries)
 	if err != nil {
 		return err
 	}
@@ -154,10 +162,10 @@ func (o *objects) listFolder(ctx context.Context, sha string) error {
 	return nil
 }
 
-// learn files the folders of a partial listing under the SHA that git would
+// learnFolders files the folders of a partial listing under the SHA that git would
 // give them. A folder that lacks or alters an entry gets a SHA that nothing
 // refers to, so what is found by SHA is complete, whatever the source left out.
-func (o *objects) learn(listing []entry) {
+func (o *objects) learnFolders(listing []entry) {
 	children := map[string][]entry{}
 	for _, file := range listing {
 		if file.Mode == modeFolder {

@@ -3,10 +3,12 @@ package github
 import (
 	"context"
 	"crypto/sha1"
+	"encoding/base64"
 	"encoding/hex"
 	"fmt"
 	"sync"
 
+	gogithub "github.com/google/go-github/v62/github"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -91,15 +93,19 @@ func (o *objects) fetchBlobs(ctx context.Context, shas []string) error {
 }
 
 func (o *objects) fetchBlob(ctx context.Context, sha string) ([]byte, error) {
-	var blob struct {
-		Content []byte `json:"content"` // base64
-		Size    int    `json:"size"`
-	}
-	err := o.repository.api.get(ctx, o.repository.path("git/blobs/%s", escapeRef(sha)), &blob)
-	if err == nil && (blob.Content == nil || len(blob.Content) == 0 && blob.Size > 0) {
-		err = incomplete("a file", "content") // an empty file would pass every check
-	}
-	return blob.Content, err
+	r := o.repository
+	return repeatable(ctx, r.api, func(ctx context.Context, client *gogithub.Client) ([]byte, *gogithub.Response, error) {
+		blob, response, err := client.Git.GetBlob(ctx, r.owner, r.name, sha)
+		if err != nil {
+			return nil, response, err
+		}
+		// A file that came empty or cut short would pass every check.
+		data, err := base64.StdEncoding.DecodeString(blob.GetContent())
+		if err != nil || objectSHA("blob", data) != sha {
+			return nil, response, incomplete("a file", "content that matches its hash")
+		}
+		return data, response, nil
+	})
 }
 
 // objectSHA is the name that git gives to an object.

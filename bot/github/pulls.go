@@ -1,30 +1,38 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"net/url"
 	"slices"
 	"strings"
+
+	gogithub "github.com/google/go-github/v62/github"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // PullRequest is a pull request as it is now.
 type PullRequest struct {
-	Number int `json:"number"`
+	Number int
 	// State is "open" or "closed".
-	State string `json:"state"`
-	Head  struct {
-		SHA string `json:"sha"`
-	} `json:"head"`
-	Base struct {
-		Ref string `json:"ref"`
+	State string
+	Head  struct{ SHA string }
+	Base  struct {
+		Ref string
 		// SHA may lag behind the branch, and is not the merge base.
-		SHA  string         `json:"sha"`
-		Repo RepositoryInfo `json:"repo"`
-	} `json:"base"`
+		SHA  string
+		Repo RepositoryInfo
+	}
+}
+
+func pullRequestOf(reply *gogithub.PullRequest) PullRequest {
+	pull := PullRequest{Number: reply.GetNumber(), State: reply.GetState()}
+	base, repository := reply.GetBase(), reply.GetBase().GetRepo()
+	pull.Head.SHA, pull.Base.Ref, pull.Base.SHA = reply.GetHead().GetSHA(), base.GetRef(), base.GetSHA()
+	pull.Base.Repo = RepositoryInfo{
+		ID: repository.GetID(), FullName: repository.GetFullName(), Private: repository.GetPrivate(), HTMLURL: repository.GetHTMLURL(),
+	}
+	return pull
 }
 
 // RepositoryInfo has the same form in replies and in webhooks.
@@ -37,12 +45,13 @@ type RepositoryInfo struct {
 
 // PullRequest costs one request.
 func (r *Repository) PullRequest(ctx context.Context, number int) (PullRequest, error) {
-	pull := PullRequest{Number: number}
-	err := r.api.get(ctx, r.path("pulls/%d", number), &pull)
-	if err == nil && pull.Head.SHA == "" {
+	reply, err := repeatable(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.PullRequest, *gogithub.Response, error) {
+		return client.PullRequests.Get(ctx, r.owner, r.name, number)
+	})
+	if err == nil && reply.GetHead().GetSHA() == "" {
 		err = incomplete("a pull request", "head commit")
 	}
-	return pull, err
+	return pullRequestOf(reply), err
 }
 
 // Comparison is what a head commit changes. Its trees are read on demand and
@@ -51,6 +60,10 @@ type Comparison struct {
 	MergeBase string
 	// Changed is sorted, and holds both paths of a renamed file.
 	Changed []string
+	// Patches holds the hunks of the changed files, by their paths at the head.
+	// A file that was only renamed has "". A file is absent if GitHub gave no
+	// patch for it, as for one that is binary or large.
+	Patches map[string]string
 	// Base is the merge base, and Policy the tip of the base branch.
 	Base, Head, Policy tree.Tree
 }
@@ -61,7 +74,7 @@ const maxComparedFiles = 300
 // ComparePull compares a pull request's head with the base branch as it is now.
 // A fork's commits are read through the base repository.
 func (r *Repository) ComparePull(ctx context.Context, pull PullRequest) (*Comparison, error) {
-	comparison, err := r.Compare(ctx, cmp.Or(pull.Base.Ref, pull.Base.SHA), pull.Head.SHA)
+	comparison, err := r.Compare(ctx, pull.Base.Ref, pull.Head.SHA)
 	if IsMissing(err) { // the branch was just renamed or deleted
 		return r.Compare(ctx, pull.Base.SHA, pull.Head.SHA)
 	}
@@ -71,42 +84,39 @@ func (r *Repository) ComparePull(ctx context.Context, pull PullRequest) (*Compar
 // Compare compares the commit head with its merge base with base, a branch or
 // a commit. It costs one request, and two more if GitHub lists no files or 300.
 func (r *Repository) Compare(ctx context.Context, base, head string) (*Comparison, error) {
-	var reply struct {
-		Tip       struct{ SHA string } `json:"base_commit"`
-		MergeBase struct{ SHA string } `json:"merge_base_commit"`
-		Files     []struct {
-			Filename string `json:"filename"`
-			Previous string `json:"previous_filename"`
-		} `json:"files"`
+	compare := func(page *gogithub.ListOptions) (*gogithub.CommitsComparison, error) {
+		return repeatable(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.CommitsComparison, *gogithub.Response, error) {
+			return client.Repositories.CompareCommits(ctx, r.owner, r.name, base, head, page)
+		})
 	}
-	path := r.path("compare/%s...%s", escapeRef(base), escapeRef(head))
-	err := r.api.get(ctx, path, &reply)
+	reply, err := compare(nil)
 	if isDiffTooLarge(err) { // later pages have the merge base and no files
-		err = r.api.get(ctx, path+"?per_page=1&page=2", &reply)
+		reply, err = compare(&gogithub.ListOptions{Page: 2, PerPage: 1})
 	}
 	if err != nil {
 		return nil, err
 	}
-	if reply.MergeBase.SHA == "" {
-		return nil, incomplete("a comparison", "merge base")
+	mergeBase, tip := reply.GetMergeBaseCommit().GetSHA(), reply.GetBaseCommit().GetSHA()
+	if mergeBase == "" || tip == "" {
+		return nil, incomplete("a comparison", "base commit or merge base")
 	}
 	objects := newObjects(r)
-	before, after := objects.commit(reply.MergeBase.SHA), objects.commit(head)
+	baseCommit, headCommit := objects.commit(mergeBase), objects.commit(head)
 	comparison := &Comparison{
-		MergeBase: reply.MergeBase.SHA,
-		Base:      tree.Stored(before), Head: tree.Stored(after), Policy: tree.Stored(objects.commit(cmp.Or(reply.Tip.SHA, base))),
+		MergeBase: mergeBase, Patches: patchesOf(reply.Files),
+		Base: tree.Stored(baseCommit), Head: tree.Stored(headCommit), Policy: tree.Stored(objects.commit(tip)),
 	}
 
 	var changed []string
 	for _, file := range reply.Files {
-		changed = append(changed, file.Filename)
-		if file.Previous != "" {
-			changed = append(changed, file.Previous)
+		changed = append(changed, file.GetFilename())
+		if previous := file.GetPreviousFilename(); previous != "" {
+			changed = append(changed, previous)
 		}
 	}
 	// The list is optional, so an empty one does not prove that nothing changed.
 	if len(reply.Files) == 0 || len(reply.Files) >= maxComparedFiles {
-		if changed, err = differingPaths(ctx, before, after); err != nil {
+		if changed, err = differingPaths(ctx, baseCommit, headCommit); err != nil {
 			return nil, err
 		}
 	}
@@ -115,11 +125,23 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 	return comparison, nil
 }
 
+func patchesOf(files []*gogithub.CommitFile) map[string]string {
+	// Past its limits for one diff, GitHub gives files no patch and counts no
+	// changes in them. A file that was renamed and edited then looks only renamed.
+	isComplete := !slices.ContainsFunc(files, func(file *gogithub.CommitFile) bool {
+		return file.Patch == nil && file.GetStatus() != "renamed"
+	})
+	patches := map[string]string{}
+	for _, file := range files {
+		onlyRenamed := isComplete && file.GetChanges() == 0
+		if file.Patch != nil || onlyRenamed {
+			patches[file.GetFilename()] = file.GetPatch()
+		}
+	}
+	return patches
+}
+
 func isDiffTooLarge(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
 	return ok && (errors.Is(failure, ErrTooLarge) || strings.Contains(failure.Message, "diff is taking too long"))
-}
-
-func escapeRef(ref string) string {
-	return strings.ReplaceAll(url.PathEscape(ref), "%2F", "/")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -102,4 +103,21 @@ func TestAMissingPullRequest(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	f.wantRequests(1)
+}
+
+func TestPatchesAreGivenOnlyWhereGitHubHasThem(t *testing.T) {
+	f := newFixture(t, githubtest.Options{}, githubtest.Files{"edited": "a\nb\n", "moved": "same\n", "removed": "gone"})
+	pull := f.repo.OpenPull(githubtest.Files{"edited": "a\nc\n", "moved": githubtest.Deleted, "new name": "same\n", "removed": githubtest.Deleted})
+	want := map[string]string{
+		"edited": "@@ -1,2 +1,2 @@\n a\n-b\n+c", "new name": "", "removed": "@@ -1,1 +0,0 @@\n-gone\n\\ No newline at end of file",
+	}
+	if diff := cmp.Diff(want, f.compare(pull).Patches); diff != "" {
+		t.Error(diff)
+	}
+
+	pull.Push(githubtest.Files{"binary": "\x00", "large": strings.Repeat("line\n", 100_000)})
+	delete(want, "new name") // GitHub may have left out its patch too
+	if diff := cmp.Diff(want, f.compare(pull).Patches); diff != "" {
+		t.Error(diff)
+	}
 }

@@ -44,8 +44,10 @@ func (c *commit) Contents(ctx context.Context, ids []string) (map[string][]byte,
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	// A second download helps only if there was no room to keep all that might be read.
-	mayDownload := c.downloads == 0 || c.downloads == 1 && o.kept >= maxSpare
-	if missing := o.missing(ids); mayDownload && len(missing) > 1 && o.blobRequests+len(missing) > cheapBlobs {
+	mayDownload := c.downloads == 0 || (c.downloads == 1 && o.kept >= maxSpare)
+	missing := o.missing(ids)
+	tarballIsCheaper := len(missing) > 1 && o.blobRequests+len(missing) > cheapBlobs
+	if mayDownload && tarballIsCheaper {
 		if _, err := c.readArchive(ctx, missing); err != nil {
 			return nil, err
 		}
@@ -60,23 +62,24 @@ func (c *commit) Contents(ctx context.Context, ids []string) (map[string][]byte,
 	return contents, nil
 }
 
-func differingPaths(ctx context.Context, before, after *commit) ([]string, error) {
-	old, err := before.Blobs(ctx)
+// differingPaths compares two commits' listings.
+func differingPaths(ctx context.Context, base, head *commit) ([]string, error) {
+	baseFiles, err := base.Blobs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	current, err := after.Blobs(ctx)
+	headFiles, err := head.Blobs(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var paths []string
-	for path, file := range current {
-		if old[path] != file {
+	for path, file := range headFiles {
+		if baseFiles[path] != file {
 			paths = append(paths, path)
 		}
 	}
-	for path := range old {
-		if _, kept := current[path]; !kept {
+	for path := range baseFiles {
+		if _, kept := headFiles[path]; !kept {
 			paths = append(paths, path)
 		}
 	}

@@ -1,9 +1,11 @@
 package github
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -35,7 +37,7 @@ type wire struct {
 
 func newWire(apiURL string, observe func(string, int)) (*wire, error) {
 	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(cmp.Or(apiURL, DefaultAPIURL)), "/") + "/")
-	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" {
+	if err != nil || base.Host == "" || (base.Scheme != "https" && base.Scheme != "http") {
 		return nil, errors.New("the GitHub API URL must look like https://HOST/api/v3")
 	}
 	transport := cleanhttp.DefaultPooledTransport()
@@ -49,6 +51,9 @@ func (w *wire) isAPI(address *url.URL) bool {
 }
 
 func (w *wire) RoundTrip(request *http.Request) (*http.Response, error) {
+	if w.base.Scheme == "https" && request.URL.Scheme != "https" {
+		return nil, newError(request, nil, "redirected off HTTPS")
+	}
 	if !w.isAPI(request.URL) {
 		// Archives are served from another origin, which must not see our token.
 		request = request.Clone(request.Context())
@@ -69,10 +74,54 @@ func (w *wire) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer response.Body.Close()
 		return nil, refusal(request, response)
 	}
+	if strings.Contains(response.Header.Get("Content-Type"), "json") {
+		if err := bufferJSON(response); err != nil {
+			return nil, unreadable(request, err)
+		}
+	}
 	return response, nil
 }
 
-// checkRedirect follows renamed repositories and archive links.
+// maxReply is far above a tree's 7 MB; a comparison also carries patches.
+const maxReply = 128 << 20
+
+// bufferJSON reads a reply within maxReply, and hides from go-github the one key
+// that it cannot decode. v62 takes a repository's custom properties for strings,
+// and fails the whole reply on a multi-select one:
+//
+//	"custom_properties": {"teams": ["platform", "security"]}
+//
+// A user's text cannot match, since its quotes come escaped.
+func bufferJSON(response *http.Response) error {
+	defer response.Body.Close()
+	data, err := io.ReadAll(limited(response.Body, maxReply, "the reply"))
+	if key := []byte(`"custom_properties":`); bytes.Contains(data, key) {
+		data = bytes.ReplaceAll(data, key, []byte(`"unread_properties":`))
+	}
+	response.Body = io.NopCloser(bytes.NewReader(data))
+	return err
+}
+
+// limited fails with ErrTooLarge where io.LimitReader would end quietly.
+func limited(source io.Reader, limit int64, what string) io.Reader {
+	return &limitedReader{source: source, limit: limit, what: what}
+}
+
+type limitedReader struct {
+	source      io.Reader
+	read, limit int64
+	what        string
+}
+
+func (r *limitedReader) Read(p []byte) (int, error) {
+	n, err := r.source.Read(p)
+	if r.read += int64(n); r.read > r.limit {
+		return 0, fmt.Errorf("%s is %w: over %d MiB", r.what, ErrTooLarge, r.limit>>20)
+	}
+	return n, err
+}
+
+// checkRedirect follows renamed repositories and downloads.
 func checkRedirect(request *http.Request, via []*http.Request) error {
 	first := via[0]
 	switch {
@@ -81,8 +130,6 @@ func checkRedirect(request *http.Request, via []*http.Request) error {
 	case request.Method != first.Method:
 		// The write would be dropped, and the read's reply taken for its success.
 		return newError(first, nil, fmt.Sprintf("redirected to a %s; check the GitHub API URL", request.Method))
-	case first.URL.Scheme == "https" && request.URL.Scheme != "https":
-		return newError(first, nil, "redirected off HTTPS")
 	}
 	return nil
 }

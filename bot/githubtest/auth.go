@@ -26,6 +26,20 @@ type token struct {
 	installation *Installation
 	permissions  map[string]string
 	expires      time.Time
+	// login is who it acts as.
+	login string
+}
+
+// ActionsLogin is who a workflow's GITHUB_TOKEN acts as.
+const ActionsLogin = "github-actions[bot]"
+
+// Token returns a token for the account's repositories that is not the App's:
+// a person's, or with ActionsLogin a workflow's.
+func (i *Installation) Token(login string, permissions map[string]string) string {
+	defer i.server.lock()()
+	text := "ghp_" + rand.Text()
+	i.server.tokens[text] = token{i, maps.Clone(permissions), time.Now().Add(time.Hour), login}
+	return text
 }
 
 // Install installs the App on an account. It sends no webhook.
@@ -80,6 +94,9 @@ func (c *call) admit(access string) (refusal reply, admitted bool) {
 	if refusal, ok := c.spendQuota(); !ok {
 		return refusal, false
 	}
+	if c.login = token.login; access == byPerson {
+		return refuse(http.StatusForbidden, "Resource not accessible by integration"), !strings.HasSuffix(c.login, "[bot]")
+	}
 	c.repo = c.server.repos[strings.ToLower(c.PathValue("owner")+"/"+c.PathValue("repo"))]
 	if c.repo == nil || c.repo.installation != c.installation {
 		return notFound(), false
@@ -97,10 +114,17 @@ func grants(permissions map[string]string, access string) bool {
 
 func (s *Server) signedByApp(credential string) bool {
 	var claims jwt.RegisteredClaims
-	_, err := jwt.NewParser(jwt.WithValidMethods([]string{"RS256"})).ParseWithClaims(credential, &claims,
+	_, err := jwt.NewParser(jwt.WithValidMethods([]string{"RS256"}), jwt.WithoutClaimsValidation()).ParseWithClaims(credential, &claims,
 		func(*jwt.Token) (any, error) { return appKey().Public(), nil })
-	return err == nil && claims.Issuer == strconv.FormatInt(s.AppID, 10) && claims.IssuedAt != nil &&
-		claims.ExpiresAt != nil && time.Until(claims.ExpiresAt.Time) <= 10*time.Minute
+	now := time.Now().Add(s.options.ClockAhead)
+	isCurrent := claims.VerifyIssuedAt(now, true) && claims.VerifyExpiresAt(now, true) && claims.ExpiresAt.Sub(now) <= 10*time.Minute
+	return err == nil && isCurrent && claims.Issuer == strconv.FormatInt(s.AppID, 10)
+}
+
+func getUser(c *call) reply {
+	user := filled(nil, "name company blog location email hireable bio", c.server.userJSON(c.login))
+	filled(0, "public_repos public_gists followers following", user)
+	return reply{http.StatusOK, filled(someTime, "created_at updated_at", user)}
 }
 
 func getApp(c *call) reply { return reply{http.StatusOK, c.server.appJSON()} }
@@ -115,7 +139,7 @@ func createToken(c *call) reply {
 		return suspended()
 	}
 	text := fmt.Sprintf("ghs_%d_%s.%s", s.AppID, rand.Text(), rand.Text())
-	minted := token{installation, maps.Clone(s.app.permissions), time.Now().Add(time.Hour)}
+	minted := token{installation, maps.Clone(s.app.permissions), time.Now().Add(time.Hour), s.app.login()}
 	s.tokens[text] = minted
 	return reply{http.StatusCreated, object{
 		"token": text, "expires_at": timestamp(minted.expires), "permissions": minted.permissions, "repository_selection": "all",

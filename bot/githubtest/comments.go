@@ -99,8 +99,8 @@ func createComment(c *call) reply {
 		return notFound()
 	}
 	return c.withCommentBody(func(body string) reply {
-		comment := p.addComment(c.server.app.login(), body)
-		comment.byApp = true
+		comment := p.addComment(c.login, body)
+		comment.byApp = c.login == c.server.app.login()
 		c.server.sendLater(comment.webhook("created"), false)
 		return reply{http.StatusCreated, comment.json()}
 	})
@@ -144,7 +144,7 @@ func createReaction(c *call) reply {
 		status, comment.Reactions = http.StatusCreated, append(comment.Reactions, request.Content)
 	}
 	return reply{status, object{
-		"id": c.server.newID(), "node_id": nodeID, "user": c.server.userJSON(c.server.app.login()),
+		"id": c.server.newID(), "node_id": nodeID, "user": c.server.userJSON(c.login),
 		"content": request.Content, "created_at": someTime,
 	}}
 }

@@ -141,31 +141,33 @@ func (r *Repo) merge(ours, theirs *commit) *commit {
 type fileChange struct {
 	path, previous, status string
 	file                   *node
+	// baseContent is what a modified file held.
+	baseContent string
 }
 
 // diff lists changes by path. Only a file moved unchanged counts as renamed.
-func diff(before, after *commit) []fileChange {
+func diff(base, head *commit) []fileChange {
 	var changes []fileChange
 	gone := map[string][]string{}
-	for path, file := range before.files {
-		if after.files[path] == nil {
+	for path, file := range base.files {
+		if head.files[path] == nil {
 			gone[file.sha] = append(gone[file.sha], path)
 		}
 	}
-	for path, file := range after.files {
-		switch was, sources := before.files[path], gone[file.sha]; {
+	for path, file := range head.files {
+		switch was, sources := base.files[path], gone[file.sha]; {
 		case was == nil && len(sources) > 0:
-			changes = append(changes, fileChange{path, sources[0], "renamed", file})
+			changes = append(changes, fileChange{path, sources[0], "renamed", file, ""})
 			gone[file.sha] = sources[1:]
 		case was == nil:
-			changes = append(changes, fileChange{path, "", "added", file})
+			changes = append(changes, fileChange{path, "", "added", file, ""})
 		case was.sha != file.sha || was.mode != file.mode:
-			changes = append(changes, fileChange{path, "", "modified", file})
+			changes = append(changes, fileChange{path, "", "modified", file, was.content})
 		}
 	}
 	for _, paths := range gone {
 		for _, path := range paths {
-			changes = append(changes, fileChange{path, "", "removed", before.files[path]})
+			changes = append(changes, fileChange{path, "", "removed", base.files[path], ""})
 		}
 	}
 	slices.SortFunc(changes, func(a, b fileChange) int { return strings.Compare(a.path, b.path) })

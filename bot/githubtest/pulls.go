@@ -25,7 +25,9 @@ type Pull struct {
 type PullOptions struct {
 	// Base defaults to DefaultBranch, and Author to Dependabot.
 	Base, Author string
-	Draft        bool
+	// Head is an existing commit to propose, in place of a new one.
+	Head  string
+	Draft bool
 	// Fork keeps the head in a fork that the installation cannot read. Its check
 	// events name no pull request.
 	Fork bool
@@ -42,7 +44,11 @@ func (r *Repo) OpenPullWith(options PullOptions, changes Files) *Pull {
 		base := r.tip(options.Base)
 		r.pulls = append(r.pulls, p)
 		p.Number, p.id, p.baseSHA = len(r.pulls), r.server.newID(), base.sha
-		p.head = r.newCommit(r.apply(base.files, changes), base)
+		if options.Head != "" {
+			p.head = r.commits[options.Head]
+		} else {
+			p.head = r.newCommit(r.apply(base.files, changes), base)
+		}
 		return nil
 	})
 	return p

@@ -7,6 +7,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/release/linediff"
 )
 
 // Replies carry every field that GitHub's OpenAPI description requires. Those
@@ -189,6 +191,34 @@ func (r *Repo) changeJSON(change fileChange) object {
 	fields := filled(0, "additions deletions changes", object{"filename": change.path, "status": change.status, "sha": change.file.sha})
 	if change.previous != "" {
 		fields["previous_filename"] = change.previous
+	} else if patch, stat := change.patch(); patch != "" {
+		merged(fields, object{"patch": patch, "additions": stat.Added, "deletions": stat.Removed, "changes": stat.Added + stat.Removed})
 	}
 	return withURLs(r.apiURL(), "blob_url raw_url contents_url", fields)
+}
+
+// maxPatch is the largest diff of one file that GitHub sends.
+const maxPatch = 500_000
+
+// patch returns a file's hunks, or "" if they are too large or it is binary.
+func (change fileChange) patch() (string, linediff.Stat) {
+	base, head := change.baseContent, change.file.content
+	if change.status == "removed" {
+		base, head = head, ""
+	}
+	hunks, stat := linediff.Hunks([]byte(base), []byte(head), 3)
+	var text strings.Builder
+	for _, hunk := range hunks {
+		text.WriteString(hunk.Header() + "\n")
+		for line := range hunk.Lines() {
+			fmt.Fprintf(&text, "%c%s", line.Op, line.Text)
+			if !strings.HasSuffix(text.String(), "\n") {
+				text.WriteString("\n\\ No newline at end of file\n")
+			}
+			if text.Len() > maxPatch {
+				return "", stat
+			}
+		}
+	}
+	return strings.TrimSuffix(text.String(), "\n"), stat
 }

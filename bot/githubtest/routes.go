@@ -15,7 +15,7 @@ import (
 // route is one operation of the API.
 type route struct {
 	pattern string
-	// access is byApp, byAnyone, or the permission that a token needs.
+	// access is byApp, byAnyone, byPerson, or the permission that a token needs.
 	access string
 	handle func(*call) reply
 }
@@ -23,6 +23,7 @@ type route struct {
 const (
 	byApp    = "app"
 	byAnyone = "anyone"
+	byPerson = "person"
 	inRepo   = " /repos/{owner}/{repo}/"
 )
 
@@ -33,6 +34,7 @@ func routes() []route {
 		{"GET /app/hook/deliveries", byApp, listDeliveries},
 		{"POST /app/hook/deliveries/{delivery_id}/attempts", byApp, redeliver},
 		{"POST /app-manifests/{code}/conversions", byAnyone, convertManifest},
+		{"GET /user", byPerson, getUser},
 
 		{RoutePull, "pull_requests:read", getPull},
 		{"GET" + inRepo + "issues/{issue_number}/comments", "pull_requests:read", listComments},
@@ -81,7 +83,8 @@ type call struct {
 	server *Server
 	body   []byte
 	header http.Header
-	// installation and repo are set once a token has been accepted.
+	// login, installation and repo are set once a token has been accepted.
+	login        string
 	installation *Installation
 	repo         *Repo
 }

@@ -16,6 +16,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"time"
 )
 
 // Options change the stand-in from a plain github.com.
@@ -27,6 +28,8 @@ type Options struct {
 	Events      []string
 	// TreeLimit replaces the 100,000 entries at which a tree is truncated.
 	TreeLimit int
+	// ClockAhead is how far GitHub's clock is ahead of ours, when it checks a JWT.
+	ClockAhead time.Duration
 	// Observe sees every API request with its reply.
 	Observe func(Exchange)
 }
