@@ -38,8 +38,8 @@ type App struct {
 
 	mutex         sync.Mutex
 	installations map[int64]*Installation
-	// slug is nil until GitHub has said who the App is.
-	slug atomic.Pointer[string]
+	// identity is nil until GitHub has said who the App is.
+	identity atomic.Pointer[Identity]
 }
 
 // NewApp checks the configuration. It makes no request.
@@ -97,6 +97,8 @@ type Identity struct {
 	ID      int64
 	Slug    string
 	HTMLURL string
+	// Owner is the login of the App's account, or empty if an enterprise owns it.
+	Owner string
 	// Permissions maps a name such as "checks" to "read" or "write".
 	Permissions map[string]string
 	Events      []string
@@ -114,8 +116,26 @@ func (a *App) Identity(ctx context.Context) (Identity, error) {
 	if err != nil {
 		return Identity{}, err
 	}
-	a.slug.Store(new(app.GetSlug()))
-	return Identity{ID: app.GetID(), Slug: app.GetSlug(), HTMLURL: app.GetHTMLURL(), Permissions: app.Permissions, Events: app.Events}, nil
+	identity := Identity{
+		ID: app.GetID(), Slug: app.GetSlug(), HTMLURL: app.GetHTMLURL(), Owner: app.GetOwner().GetLogin(),
+		Permissions: app.Permissions, Events: app.Events,
+	}
+	a.identity.Store(&identity)
+	return identity, nil
+}
+
+// knownIdentity asks only if nobody has yet, as when GitHub was down at the start.
+func (a *App) knownIdentity(ctx context.Context) (Identity, error) {
+	if identity := a.identity.Load(); identity != nil {
+		return *identity, nil
+	}
+	return a.Identity(ctx)
+}
+
+// Owner returns Identity.Owner, and remembers it.
+func (a *App) Owner(ctx context.Context) (login string, err error) {
+	identity, err := a.knownIdentity(ctx)
+	return identity.Owner, err
 }
 
 func (a *App) appID() *int64 { return &a.id }
@@ -131,16 +151,14 @@ func (a *App) wrote(ctx context.Context, comment listedComment) (bool, error) {
 	case !isBot:
 		return false, nil
 	}
-	if a.slug.Load() == nil { // GitHub was down at the start
-		if _, err := a.Identity(ctx); err != nil {
-			return false, err
-		}
+	identity, err := a.knownIdentity(ctx)
+	if err != nil {
+		return false, err
 	}
-	slug := *a.slug.Load()
-	if slug == "" { // GitHub does not promise one, which leaves the names that setup gives
+	if identity.Slug == "" { // GitHub does not promise one, which leaves the names that setup gives
 		return strings.HasPrefix(name, "wheelwatch"), nil
 	}
-	return strings.EqualFold(name, slug), nil
+	return strings.EqualFold(name, identity.Slug), nil
 }
 
 // Delivery is one attempt to deliver a webhook.
@@ -193,8 +211,8 @@ func (a *App) Redeliver(ctx context.Context, id int64) error {
 	return err
 }
 
-// Registration is a newly created App with its secrets. Its Identity has no
-// permissions or events.
+// Registration is a newly created App with its secrets. Its Identity has only
+// the ID, the slug and the address.
 type Registration struct {
 	Identity
 	PrivateKey, WebhookSecret string

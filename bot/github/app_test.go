@@ -91,3 +91,13 @@ func TestAMinuteOfClockDriftIsAllowed(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOwnerIsAskedForOnce(t *testing.T) {
+	f := newFixture(t, githubtest.Options{}, nil)
+	for range 2 {
+		if got := must(f.app.Owner(t.Context())); got != "acme" {
+			t.Errorf("got %q", got)
+		}
+	}
+	f.wantRequests(1)
+}
