@@ -124,6 +124,7 @@ func (s *Server) signedByApp(credential string) bool {
 func getUser(c *call) reply {
 	user := filled(nil, "name company blog location email hireable bio", c.server.userJSON(c.login))
 	filled(0, "public_repos public_gists followers following", user)
+	user["user_view_type"] = "public"
 	return reply{http.StatusOK, filled(someTime, "created_at updated_at", user)}
 }
 
