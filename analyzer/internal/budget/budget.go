@@ -1,30 +1,256 @@
-// Package budget shares a fixed amount of memory among the large jobs of one
-// process. A job says what it is about to need, and waits until that is free.
+// Package budget shares a fixed amount of memory among the jobs of one process.
+// A job says what it is about to need, and waits until that is free.
+//
+// Memory is needed in two ways. A job takes it for a stretch of computing, such as
+// comparing two releases, and gives it back. And it holds what it has read, such
+// as source and findings, until it ends. A review might go:
+//
+//	ctx, end := memory.Open(ctx, job)
+//	resume := budget.Waiting(ctx)             it downloads, to disk
+//	resume()
+//	giveBack, _ := memory.Take(ctx, 160<<20)  it compares the releases
+//	budget.Hold(ctx, 9<<20)                   and keeps the findings
+//	giveBack()
+//	budget.Hold(ctx, 40<<20)                  it reads the repository's source
+//	end()
+//
+// A job cannot know at its start how much it will hold, so jobs could each hold
+// a part and all wait for the rest. Three rules keep them moving:
+//
+//   - Jobs share only a sixth of the budget for holding. One at a time may go past
+//     that, by as much as it needs.
+//   - What does not fit is still taken, once no other large stretch is running.
+//   - Small needs have a reserve of their own, so they pass large ones.
+//
+// So the process can exceed the budget, by little more than its largest job.
+// Among those that wait, owners take turns.
 package budget
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"sync"
+)
 
-	"golang.org/x/sync/semaphore"
+// The parts of a budget, each as what the total is divided by.
+const (
+	// A stretch is small up to an eighth, and small ones may always have a sixth.
+	smallTake, reserveForSmallTakes = 8, 6
+	// All jobs may hold a sixth, and a quarter for the sake of those that hold little.
+	sharedHolds, sharedWithSmallHolds, smallHold = 6, 4, 64
+	// A job may always hold this much, which covers its dependency files.
+	freeHold = 1024
 )
 
 // Budget is an amount of memory, in bytes. It is safe for concurrent use.
 type Budget struct {
 	total int64
-	free  *semaphore.Weighted
+
+	mutex                        sync.Mutex
+	takenSmall, takenLarge, held int64
+	// largeHolder is the one job whose memory does not count against the shared part.
+	largeHolder *account
+	waiting     []*need
+	// lastTurn numbers each waiting owner's latest large grant.
+	lastTurn map[int64]int64
+	turns    int64
 }
 
 // New returns a budget of total bytes.
-func New(total int64) *Budget {
-	return &Budget{total: total, free: semaphore.NewWeighted(total)}
+func New(total int64) *Budget { return &Budget{total: total, lastTurn: map[int64]int64{}} }
+
+// Job describes a job to the budget.
+type Job struct {
+	// Owner groups the jobs that take their turns together, such as one customer's.
+	Owner int64
+	// OnWait, if set, is called when a part of the job starts to wait for memory or
+	// for a download. What it returns is called when that wait is over.
+	OnWait func() (resume func())
 }
 
-// Take waits until size bytes are free, and holds them until giveBack is called.
-// A job that needs more than the whole budget takes all of it, and so runs alone.
+// account is what one job has of the budget.
+type account struct {
+	Job
+	budget    *Budget
+	held      int64
+	stretches int
+	ended     bool
+}
+
+type accountKey struct{}
+
+func accountIn(ctx context.Context) *account {
+	found, _ := ctx.Value(accountKey{}).(*account)
+	return found
+}
+
+// Open starts a job. What is held under the returned context is held until end is called.
+func (b *Budget) Open(ctx context.Context, job Job) (_ context.Context, end func()) {
+	opened := &account{Job: job, budget: b}
+	return context.WithValue(ctx, accountKey{}, opened), func() {
+		b.update(func() {
+			b.held -= opened.held
+			opened.held, opened.ended = 0, true
+			if b.largeHolder == opened {
+				b.largeHolder = nil
+			}
+		})
+	}
+}
+
+// Waiting says that the job waits for something other than its own computing,
+// until resume is called. Outside a job it does nothing.
+func Waiting(ctx context.Context) (resume func()) {
+	if job := accountIn(ctx); job != nil && job.OnWait != nil {
+		return job.OnWait()
+	}
+	return func() {}
+}
+
+// Hold waits until the job may keep size more bytes until it ends. Outside a job,
+// as on the command line, it does nothing. The caller must not have anything that
+// another job could be waiting for, such as a turn in the cache.
+func Hold(ctx context.Context, size int64) error {
+	job := accountIn(ctx)
+	if job == nil {
+		return nil
+	}
+	return job.budget.await(ctx, &need{account: job, size: size, isHold: true})
+}
+
+// Take waits until size bytes are free, and has them until giveBack is called.
+// The caller must not take more meanwhile.
 func (b *Budget) Take(ctx context.Context, size int64) (giveBack func(), err error) {
-	size = min(size, b.total)
-	if err := b.free.Acquire(ctx, size); err != nil {
+	job := cmp.Or(accountIn(ctx), &account{budget: b})
+	if err := b.await(ctx, &need{account: job, size: size}); err != nil {
 		return nil, err
 	}
-	return func() { b.free.Release(size) }, nil
+	return func() {
+		b.update(func() {
+			*b.takenLike(size) -= size
+			job.stretches--
+		})
+	}, nil
+}
+
+func (b *Budget) isSmallTake(size int64) bool { return size <= b.total/smallTake }
+
+func (b *Budget) takenLike(size int64) *int64 {
+	if b.isSmallTake(size) {
+		return &b.takenSmall
+	}
+	return &b.takenLarge
+}
+
+// need is one call of Take or Hold.
+type need struct {
+	*account
+	size    int64
+	isHold  bool
+	granted chan struct{}
+}
+
+func (n *need) isGranted() bool {
+	select {
+	case <-n.granted:
+		return true
+	default:
+		return false
+	}
+}
+
+func (b *Budget) await(ctx context.Context, n *need) (err error) {
+	n.granted = make(chan struct{})
+	b.update(func() { b.waiting = append(b.waiting, n) })
+	if n.isGranted() {
+		return nil
+	}
+	defer Waiting(ctx)()
+	select {
+	case <-n.granted:
+	case <-ctx.Done():
+		b.update(func() {
+			if !n.isGranted() {
+				b.waiting, err = slices.DeleteFunc(b.waiting, func(other *need) bool { return other == n }), ctx.Err()
+			}
+		})
+	}
+	return err
+}
+
+// update changes the books, and then grants whatever can be granted.
+func (b *Budget) update(apply func()) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	apply()
+	for b.grantOne() {
+	}
+	if len(b.waiting) == 0 && b.takenLarge == 0 && b.largeHolder == nil {
+		clear(b.lastTurn)
+	}
+}
+
+func (b *Budget) grantOne() bool {
+	// The owner whose turn is longest ago comes first, and its needs in their order.
+	line := slices.Clone(b.waiting)
+	slices.SortStableFunc(line, func(x, y *need) int { return cmp.Compare(b.lastTurn[x.Owner], b.lastTurn[y.Owner]) })
+	behindLargeTake := false
+	for _, n := range line {
+		if (n.isHold && b.tryHold(n)) || (!n.isHold && b.tryTake(n, behindLargeTake)) {
+			b.waiting = slices.DeleteFunc(b.waiting, func(other *need) bool { return other == n })
+			close(n.granted)
+			return true
+		}
+		behindLargeTake = behindLargeTake || (!n.isHold && !b.isSmallTake(n.size))
+	}
+	return false
+}
+
+func (b *Budget) tryTake(n *need, behindLargeTake bool) bool {
+	fits := b.held+b.takenSmall+b.takenLarge+n.size <= b.total
+	if b.isSmallTake(n.size) {
+		if !fits && b.takenSmall+n.size > b.total/reserveForSmallTakes {
+			return false
+		}
+	} else {
+		// Were large ones to pass each other, the largest would never run.
+		if behindLargeTake || (!fits && b.takenLarge > 0) {
+			return false
+		}
+		b.countTurn(n.Owner)
+	}
+	*b.takenLike(n.size) += n.size
+	n.stretches++
+	return true
+}
+
+func (b *Budget) tryHold(n *need) bool {
+	wanted, shared, limit := n.held+n.size, b.held+n.size, b.total/sharedHolds
+	if b.largeHolder != nil {
+		shared -= b.largeHolder.held
+	}
+	if wanted <= b.total/smallHold {
+		limit = b.total / sharedWithSmallHolds
+	}
+	switch {
+	case n.ended:
+		return true
+	case b.largeHolder == n.account, wanted <= b.total/freeHold, shared <= limit:
+	case b.largeHolder == nil:
+		b.largeHolder = n.account
+		b.countTurn(n.Owner)
+	case n.stretches > 0:
+		// The large holder may be waiting for this job's stretch to end.
+	default:
+		return false
+	}
+	n.held += n.size
+	b.held += n.size
+	return true
+}
+
+func (b *Budget) countTurn(owner int64) {
+	b.turns++
+	b.lastTurn[owner] = b.turns
 }
