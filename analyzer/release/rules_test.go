@@ -22,7 +22,7 @@ import (
 )
 
 // fixture is one file of testdata/rules. Its header may hold the lines
-// "format: sdist" (or "old-format", "new-format"), "added: true" and
+// "format: sdist" or "folder" (or "old-format", "new-format"), "added: true" and
 // "package: NAME". Its sections are old/PATH, new/PATH, both/PATH, want and messages.
 //
 // A fixture for the rules that do not look at the releases has the section
@@ -84,8 +84,19 @@ func (f fixture) release(t *testing.T, side, comment string) *wheel.Release {
 	version := map[string]string{"old": "1.0.0", "new": "1.1.0"}[side]
 	release := releasetest.Release{Name: cmp.Or(f.header["package"], "pulumi-demo"), Version: version, Files: files}
 	write := release.WriteWheel
-	if cmp.Or(f.header[side+"-format"], f.header["format"]) == "sdist" {
+	switch cmp.Or(f.header[side+"-format"], f.header["format"]) {
+	case "sdist":
 		write = release.WriteSdist
+	case "folder":
+		contents := map[string][]byte{}
+		for path, text := range files {
+			contents[path] = []byte(text)
+		}
+		folder, err := wheel.OpenFolder("sdks/demo", contents)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return folder
 	}
 	path, err := write(t.TempDir())
 	if err != nil {

@@ -22,6 +22,8 @@ type Facts struct {
 	Listing  Listing
 	Lock     Lock
 	Sources  Sources
+	// Conflicts are the reasons why the head's environment cannot be installed.
+	Conflicts []Conflict
 }
 
 // Versions are those of the two releases. Old is empty for an added package.
@@ -117,4 +119,20 @@ func (s Source) String() string {
 	default:
 		return "the address " + s.Location
 	}
+}
+
+// Conflict is two demands on one package that no version meets.
+type Conflict struct {
+	Package       string
+	First, Second Demand
+}
+
+// Demand is a range of versions that something asks for.
+type Demand struct {
+	// By and ByVersion are the release that asks. They are empty when the repository does.
+	By, ByVersion string
+	// Range is in PEP 440's spelling, such as "==5.1.0" or ">=4,<5".
+	Range string
+	// DeclaredIn are the lines that state the demand, or that pin the release that does.
+	DeclaredIn []report.Location
 }

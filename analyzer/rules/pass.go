@@ -48,6 +48,8 @@ type found struct {
 	// such as an address or a file's hash. The ID is made from it and the symbol,
 	// so it holds none of our wording and no line number.
 	identity []string
+	// uses are for a fact that comes with its lines in the repository.
+	uses []report.Use
 }
 
 // inFile is a finding whose symbol is one of the new release's files. line may be 0.
@@ -64,7 +66,7 @@ func (p *Pass) report(f found) {
 		p.omitted = append(p.omitted, string(finding.ID))
 		return
 	}
-	finding.Message, finding.Origin = f.message, f.origin
+	finding.Message, finding.Origin, finding.Uses = f.message, f.origin, f.uses
 	p.findings = append(p.findings, finding)
 	p.listed++
 }

@@ -60,7 +60,7 @@ var catalogue = []Rule{
 	deprecated, outputNowOptional, parametersShifted, echoFieldNowRequired,
 
 	// The index, the dependency files and the version numbers.
-	quarantined, indexHashMismatch, lockHashMismatch, lockHashChanged, sourceMoved,
+	quarantined, indexHashMismatch, lockHashMismatch, lockHashChanged, sourceMoved, pinsConflict,
 	preRelease, downgrade, yanked, provenanceLost, freshRelease,
 }
 

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -32,7 +33,7 @@ func (a *auditor) buildSettings(release *wheel.Release) *buildSettings {
 		return known
 	}
 	settings := &buildSettings{}
-	if release != nil && release.Format == wheel.Sdist {
+	if release != nil && release.Format != wheel.Wheel {
 		settings.readSetup(release.File("setup.py"), a.scan(release.File("setup.py")))
 		settings.readSetupConfig(release.File("setup.cfg"), a.readSmall(release.File("setup.cfg")))
 		settings.readPyproject(release.File("pyproject.toml"), a.readSmall(release.File("pyproject.toml")))
@@ -42,10 +43,10 @@ func (a *auditor) buildSettings(release *wheel.Release) *buildSettings {
 }
 
 // declarations gives each text the file that it came from.
-func declarations(file *wheel.File, texts ...string) []rules.Declaration {
+func declarations(path string, texts ...string) []rules.Declaration {
 	declared := make([]rules.Declaration, len(texts))
 	for i, text := range texts {
-		declared[i] = rules.Declaration{Text: text, Path: file.Path}
+		declared[i] = rules.Declaration{Text: text, Path: path}
 	}
 	return declared
 }
@@ -65,11 +66,11 @@ func (b *buildSettings) addOption(file *wheel.File, option callscan.Field, value
 	for _, line := range sectionLines([]byte(value)) {
 		switch option {
 		case callscan.InstallRequires:
-			b.requires = append(b.requires, declarations(file, line)...)
+			b.requires = append(b.requires, declarations(file.Path, line)...)
 		case callscan.SetupRequires:
-			b.tools = append(b.tools, declarations(file, line)...)
+			b.tools = append(b.tools, declarations(file.Path, line)...)
 		case callscan.Scripts, callscan.EntryPoints:
-			b.entryPoints = append(b.entryPoints, declarations(file, line)...)
+			b.entryPoints = append(b.entryPoints, declarations(file.Path, line)...)
 		case callscan.ExtModules:
 			b.addStep(rules.Compiles, file, line)
 		case callscan.DataFiles:
@@ -136,13 +137,16 @@ type pyproject struct {
 }
 
 func (b *buildSettings) readPyproject(file *wheel.File, text []byte) {
+	if file == nil {
+		return
+	}
 	var settings pyproject
-	if err := toml.Unmarshal(text, &settings); err != nil {
+	if err := toml.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &settings); err != nil {
 		b.addStep(rules.UnreadableSettings, file, err.Error())
 		return
 	}
-	b.tools = append(b.tools, declarations(file, settings.BuildSystem.Requires...)...)
-	b.requires = append(b.requires, declarations(file, settings.Project.Dependencies...)...)
+	b.tools = append(b.tools, declarations(file.Path, settings.BuildSystem.Requires...)...)
+	b.requires = append(b.requires, declarations(file.Path, settings.Project.Dependencies...)...)
 	for _, folder := range settings.BuildSystem.BackendPath {
 		b.addStep(rules.RunsOwnBackend, file, folder)
 	}
@@ -155,7 +159,7 @@ func (b *buildSettings) readPyproject(file *wheel.File, text []byte) {
 	}
 	for _, group := range groups {
 		for _, name := range slices.Sorted(maps.Keys(group)) {
-			b.entryPoints = append(b.entryPoints, declarations(file, name+" = "+group[name])...)
+			b.entryPoints = append(b.entryPoints, declarations(file.Path, name+" = "+group[name])...)
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (a *auditor) findCalls() {
 // machine. An sdist's tests and examples cannot, unless its build imports them.
 func (a *auditor) canRun(release *wheel.Release) func(*wheel.File) bool {
 	imported := map[string]bool{}
-	if release != nil && release.Format == wheel.Sdist {
+	if release != nil && release.Format != wheel.Wheel {
 		for _, statement := range a.importsOf(release.File("setup.py")) {
 			// The name is a top-level module in `from . import tools`.
 			imported[bind.Root(statement.Module)], imported[statement.Name] = true, true

@@ -43,7 +43,7 @@ func (a *auditor) compareDependencies() {
 	oldRanges, newRanges := []string{a.old.Metadata.RequiresPython}, []string{a.new.Metadata.RequiresPython}
 	if lowestAllowed(newRanges).GreaterThan(lowestAllowed(oldRanges)) {
 		a.found.Dependencies = append(a.found.Dependencies, rules.Dependency{
-			Name: "python", Path: a.new.Info("METADATA").Path,
+			Name: "python", Path: a.new.Metadata.Path,
 			Difference: rules.HigherMinimum, OldRanges: oldRanges, NewRanges: newRanges,
 		})
 	}
@@ -70,7 +70,7 @@ func (a *auditor) requirements(release *wheel.Release) map[string]*requirement {
 	if release == nil {
 		return nil
 	}
-	requirements := readRequirements(declarations(release.Info("METADATA"), release.Metadata.Requires...))
+	requirements := readRequirements(declarations(release.Metadata.Path, release.Metadata.Requires...))
 	// An sdist's build files can ask for more than its PKG-INFO admits.
 	for name, built := range readRequirements(a.buildSettings(release).requires) {
 		if listed := requirements[name]; listed == nil || len(built.urls) > 0 || (built.needed && !listed.needed) {

@@ -141,8 +141,11 @@ func (a *auditor) entryPoints(release *wheel.Release) []rules.Declaration {
 	if release == nil {
 		return nil
 	}
-	file := release.Info("entry_points.txt")
-	return append(declarations(file, sectionLines(a.readSmall(file))...), a.buildSettings(release).entryPoints...)
+	var listed []rules.Declaration
+	if file := release.Info("entry_points.txt"); file != nil {
+		listed = declarations(file.Path, sectionLines(a.readSmall(file))...)
+	}
+	return append(listed, a.buildSettings(release).entryPoints...)
 }
 
 func (a *auditor) findTopLevelNames() {

@@ -10,9 +10,12 @@ import (
 // layOut works out where each file is installed, and sorts the files by that.
 func (r *Release) layOut() error {
 	r.cleanNames()
-	place := r.placeWheelFiles
 	if r.Format == Sdist {
-		place = r.placeSdistFiles
+		r.stripTopFolder()
+	}
+	place := r.placeSourceFiles
+	if r.Format == Wheel {
+		place = r.placeWheelFiles
 	}
 	if err := place(); err != nil {
 		return err
@@ -76,9 +79,8 @@ func (r *Release) infoFolder() (string, error) {
 	return folders[max(own, 0)], nil
 }
 
-// placeSdistFiles predicts what building the sdist would install.
-func (r *Release) placeSdistFiles() error {
-	r.stripTopFolder()
+// placeSourceFiles predicts what building the sdist or the folder would install.
+func (r *Release) placeSourceFiles() error {
 	root, eggInfo := r.sdistRoot()
 	packages, err := r.sdistPackages(root, eggInfo)
 	if err != nil {
@@ -137,7 +139,9 @@ func (r *Release) sdistRoot() (root, eggInfo string) {
 // lists, the project's namesake, and any that a build would discover by itself.
 func (r *Release) sdistPackages(root, eggInfo string) (map[string]bool, error) {
 	packages := map[string]bool{}
-	if name, _, ok := r.namedInFilename(); ok {
+	if r.Format == Folder {
+		packages[strings.ReplaceAll(strings.ToLower(r.Metadata.Name), "-", "_")] = true
+	} else if name, _, ok := r.namedInFilename(); ok {
 		packages[strings.ReplaceAll(name, "-", "_")] = true
 	}
 	for _, file := range r.Files {

@@ -16,6 +16,8 @@ type Metadata struct {
 	RequiresPython string
 	// Requires holds one PEP 508 requirement for each dependency.
 	Requires []string
+	// Path is that of the file that states the requirements. A folder may have none.
+	Path string
 }
 
 func (r *Release) readMetadata() error {
@@ -40,7 +42,7 @@ func (r *Release) readMetadata() error {
 	}
 	r.Metadata = Metadata{
 		Name: single("Name"), Version: single("Version"), RequiresPython: single("Requires-Python"),
-		Requires: fields["requires-dist"],
+		Requires: fields["requires-dist"], Path: file.Path,
 	}
 	if r.Metadata.Name == "" || r.Metadata.Version == "" {
 		return fmt.Errorf("%s gives no name and version", file.Path)
@@ -136,7 +138,7 @@ func (r *Release) checkIdentity() {
 	if !agrees(r.namedInFilename()) {
 		r.addAmbiguity(Ambiguity{Kind: misnamedRelease, Detail: stated})
 	}
-	if folder := path.Dir(r.Info("METADATA").Path); !agrees(splitStem(strings.TrimSuffix(folder, ".dist-info"))) {
+	if folder := path.Dir(r.Metadata.Path); !agrees(splitStem(strings.TrimSuffix(folder, ".dist-info"))) {
 		r.addAmbiguity(Ambiguity{Name: folder, Kind: misnamedRelease, Detail: stated})
 	}
 }

@@ -1,5 +1,5 @@
-// Package wheel reads wheels and sdists in place, within fixed limits. Nothing
-// is ever unpacked to disk.
+// Package wheel reads wheels, sdists and source folders in place, within fixed
+// limits. Nothing is ever unpacked to disk.
 //
 // Whatever its format, a release is a list of files by where they are installed.
 // These entries are all the one file "pulumi_demo/queue.py":
@@ -25,7 +25,7 @@ import (
 	"strings"
 )
 
-// Release is an open wheel or sdist. It is safe for concurrent use.
+// Release is an open wheel, sdist or folder. It is safe for concurrent use.
 type Release struct {
 	Filename string
 	Format   Format
@@ -40,13 +40,15 @@ type Release struct {
 	archive io.Closer
 }
 
-// Format is a kind of release file.
+// Format is the form that a release is held in.
 type Format string
 
 // The formats.
 const (
 	Wheel Format = "wheel"
 	Sdist Format = "sdist"
+	// Folder is a project's source in a repository. It is built and installed as an sdist is.
+	Folder Format = "folder"
 )
 
 // Open reads a release's list of files and its metadata. The file's extension
@@ -96,7 +98,12 @@ func read(filename string, archive *io.SectionReader) (*Release, error) {
 }
 
 // Close releases the archive. Files cannot be read afterwards.
-func (r *Release) Close() error { return r.archive.Close() }
+func (r *Release) Close() error {
+	if r.Format == Folder {
+		return nil
+	}
+	return r.archive.Close()
+}
 
 // File returns the file with the given Path, or nil.
 func (r *Release) File(path string) *File {

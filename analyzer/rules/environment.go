@@ -1,0 +1,37 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// These rules concern the packages that are installed together.
+
+var pinsConflict = Rule{
+	ID: "pins-conflict", Level: report.Breaking,
+	Explanation: "Two requirements of one environment allow no version of a package in common, so the installer refuses them.",
+	Advice:      "Move the two packages together, or keep the old version until the other allows the new one.",
+	Check: func(p *Pass) {
+		for _, conflict := range p.Conflicts {
+			first, second := conflict.First, conflict.Second
+			var uses []report.Use
+			for _, line := range report.SortedLocations(slices.Concat(first.DeclaredIn, second.DeclaredIn)) {
+				uses = append(uses, report.Use{Path: line.Path, Line: line.Line, Effect: report.Fails, Outcome: "cannot be installed"})
+			}
+			p.report(found{
+				symbol:   conflict.Package,
+				message:  "has no version that suits both: " + describeDemand(first) + ", and " + describeDemand(second),
+				identity: []string{first.By, first.ByVersion, first.Range, second.By, second.ByVersion, second.Range},
+				uses:     uses,
+			})
+		}
+	},
+}
+
+func describeDemand(demand Demand) string {
+	if demand.By == "" {
+		return "this repository asks for " + clipped(demand.Range)
+	}
+	return clipped(demand.By+" "+demand.ByVersion) + " needs " + clipped(demand.Range)
+}
