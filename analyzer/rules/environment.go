@@ -19,9 +19,10 @@ var pinsConflict = Rule{
 			for _, line := range report.SortedLocations(slices.Concat(first.DeclaredIn, second.DeclaredIn)) {
 				uses = append(uses, report.Use{Path: line.Path, Line: line.Line, Effect: report.Fails, Outcome: "cannot be installed"})
 			}
-			p.report(found{
+			p.keep(found{
 				symbol:   conflict.Package,
 				message:  "has no version that suits both: " + describeDemand(first) + ", and " + describeDemand(second),
+				action:   "Choose versions that agree on " + code(conflict.Package),
 				identity: []string{first.By, first.ByVersion, first.Range, second.By, second.ByVersion, second.Range},
 				uses:     uses,
 			})

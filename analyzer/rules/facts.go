@@ -24,6 +24,9 @@ type Facts struct {
 	Sources  Sources
 	// Conflicts are the reasons why the head's environment cannot be installed.
 	Conflicts []Conflict
+
+	// Rejections come from the repository's code.
+	Rejections []Rejection
 }
 
 // Versions are those of the two releases. Old is empty for an added package.
@@ -44,6 +47,9 @@ type Listing struct {
 	Now time.Time
 
 	OldHasProvenance, NewHasProvenance bool
+	// Status is "archived" or "deprecated" where the index says so of the project.
+	// StatusReason is the publisher's own text.
+	Status, StatusReason string
 	// MismatchedFiles names the downloads that lack the hash that the index lists for them.
 	MismatchedFiles []string
 }
@@ -54,6 +60,17 @@ type Lock struct {
 	Mismatched []LockedHash
 	// Changed are the hashes that replace another, though the version is the same.
 	Changed []LockedHash
+	// Lost are the files that had a hash at the base, and have none at the head.
+	Lost []LockedFile
+	// Unlisted are the files with no hash, and an address that the index does not list.
+	Unlisted []LockedFile
+}
+
+// LockedFile is a file that a lock names.
+type LockedFile struct {
+	Filename string
+	// Address is the repository's own text, without its secrets. It may be empty for a lost hash.
+	Address string
 }
 
 // LockedHash is one hash in a dependency file.
@@ -135,4 +152,12 @@ type Demand struct {
 	Range string
 	// DeclaredIn are the lines that state the demand, or that pin the release that does.
 	DeclaredIn []report.Location
+}
+
+// Rejection is something that the repository's code asks of the new release in
+// vain, where no change explains it: a typo, or a line that was broken already.
+type Rejection struct {
+	// Symbol is spelled as in a finding, such as "s3.Bucket.versionning".
+	Symbol string
+	Reason report.Rejection
 }

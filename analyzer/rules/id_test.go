@@ -19,9 +19,16 @@ func sampleFacts() Facts {
 	return Facts{
 		Package:  "pulumi-demo",
 		Versions: Versions{Old: "2.0.0", New: "1.0.0a1"},
-		Listing:  Listing{Quarantined: true, Yanked: true, YankedReason: "bad", OldHasProvenance: true, MismatchedFiles: []string{"demo.whl"}},
+		Listing: Listing{
+			Quarantined: true, Yanked: true, YankedReason: "bad", OldHasProvenance: true,
+			Status: "archived", MismatchedFiles: []string{"demo.whl"},
+		},
+		Rejections: []Rejection{{"s3.Bucket.size", report.NoSuchInput}},
+		Conflicts:  []Conflict{{Package: "pulumi-aws", First: Demand{Range: "==5.1"}, Second: Demand{By: "pulumi-eks", ByVersion: "0.37", Range: "<5"}}},
 		Lock: Lock{
 			Mismatched: []LockedHash{{Filename: "demo.whl", Algorithm: "sha256", Digest: "aa"}},
+			Lost:       []LockedFile{{Filename: "demo.whl"}},
+			Unlisted:   []LockedFile{{Filename: "demo.whl", Address: "https://files.example/demo.whl"}},
 			Changed:    []LockedHash{{Filename: "demo.whl", Algorithm: "sha256", Digest: "bb"}},
 		},
 		Sources: Sources{
@@ -90,7 +97,7 @@ func forEachLeaf(value reflect.Value, path string, visit func(leaf reflect.Value
 // Each fact in turn is altered. Even the fifth call of a file, which the message
 // only counts, must then give another ID.
 func TestAnIDChangesWithWhatWasFoundAndNotWithWhere(t *testing.T) {
-	placesAndWording := []string{".Line", ".Reason", ".Calls.Difference", ".Constant.Path", ".TopLevelNames.Path", ".Dependencies.Path"}
+	placesAndWording := []string{".Line", ".Ambiguities.Reason", ".Calls.Difference", ".Constant.Path", ".TopLevelNames.Path", ".Dependencies.Path"}
 	facts := sampleFacts()
 	original := listIDs(Run(facts))
 	forEachLeaf(reflect.ValueOf(&facts).Elem(), "", func(leaf reflect.Value, path string) {

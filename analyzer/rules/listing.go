@@ -80,6 +80,22 @@ var provenanceLost = Rule{
 	},
 }
 
+var projectRetired = Rule{
+	ID: "project-retired", Level: report.Note,
+	Explanation: "The publisher has marked the project as archived or deprecated on the index. It still installs, but may get no more fixes.",
+	Advice:      "Plan a move to its successor.",
+	Check: func(p *Pass) {
+		if p.Listing.Status == "" {
+			return
+		}
+		message := "is marked as " + p.Listing.Status + " on the index"
+		if p.Listing.StatusReason != "" {
+			message += ": " + oneLine(p.Listing.StatusReason)
+		}
+		p.report(found{symbol: p.Package, message: message, identity: []string{p.Listing.Status, p.Listing.StatusReason}})
+	},
+}
+
 var freshRelease = Rule{
 	ID: "fresh-release", Level: report.Note,
 	Explanation: "The release is under three days old, so few have tried it. Broken and malicious releases are usually withdrawn in that time.",

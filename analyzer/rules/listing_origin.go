@@ -47,6 +47,31 @@ var lockHashChanged = Rule{
 	},
 }
 
+var lockHashLost = Rule{
+	ID: "lock-hash-lost", Level: report.Critical,
+	Explanation: "The lock had a hash for a file and now has none, so the installer takes whatever is served under that name.",
+	Advice:      "Regenerate the lock, and find out who removed the hash.",
+	Check: func(p *Pass) {
+		for _, file := range p.Lock.Lost {
+			p.report(found{symbol: cmp.Or(file.Filename, p.Package), message: "no longer has a hash in the lock", identity: []string{file.Address}})
+		}
+	},
+}
+
+var lockAddressUnlisted = Rule{
+	ID: "lock-address-unlisted", Level: report.Critical,
+	Explanation: "The lock gives a file no hash, and an address that the index does not list. The installer fetches it from there, so it need not be the file that was compared.",
+	Advice:      "Regenerate the lock from your own index, and find out where the address came from.",
+	Check: func(p *Pass) {
+		for _, file := range p.Lock.Unlisted {
+			p.report(found{
+				symbol: cmp.Or(file.Filename, p.Package), identity: []string{file.Address},
+				message: "is locked with no hash to " + clipped(file.Address) + ", which the index does not list",
+			})
+		}
+	},
+}
+
 var sourceMoved = Rule{
 	ID: "source-moved", Level: report.Critical,
 	Explanation: "The package now comes, or may come, from another index, or from a path, a repository or an address. The same name there can be other code.",

@@ -43,7 +43,9 @@ type found struct {
 	symbol string
 	// message completes a sentence that starts with the symbol.
 	message string
-	origin  report.Origin
+	// action is set where the finding can have uses.
+	action string
+	origin report.Origin
 	// identity is whatever a reviewer would have to judge afresh if it differed,
 	// such as an address or a file's hash. The ID is made from it and the symbol,
 	// so it holds none of our wording and no line number.
@@ -60,15 +62,20 @@ func inFile(path string, line int, message string, identity ...string) found {
 // maxListed keeps a release with thousands of odd files readable.
 const maxListed = 50
 
+// report keeps a finding, or only counts it once there are maxListed.
 func (p *Pass) report(f found) {
-	finding := report.NewFinding(p.rule.ID, p.rule.Level, f.symbol, f.identity...)
 	if p.listed == maxListed {
-		p.omitted = append(p.omitted, string(finding.ID))
+		p.omitted = append(p.omitted, string(report.NewFinding(p.rule.ID, p.rule.Level, f.symbol, f.identity...).ID))
 		return
 	}
-	finding.Message, finding.Origin, finding.Uses = f.message, f.origin, f.uses
-	p.findings = append(p.findings, finding)
+	p.keep(f)
 	p.listed++
+}
+
+func (p *Pass) keep(f found) {
+	finding := report.NewFinding(p.rule.ID, p.rule.Level, f.symbol, f.identity...)
+	finding.Message, finding.Action, finding.Origin, finding.Uses = f.message, f.action, f.origin, f.uses
+	p.findings = append(p.findings, finding)
 }
 
 // sumUpOmitted adds one finding for all that were past maxListed. Its ID comes

@@ -60,8 +60,11 @@ var catalogue = []Rule{
 	deprecated, outputNowOptional, parametersShifted, echoFieldNowRequired,
 
 	// The index, the dependency files and the version numbers.
-	quarantined, indexHashMismatch, lockHashMismatch, lockHashChanged, sourceMoved, pinsConflict,
-	preRelease, downgrade, yanked, provenanceLost, freshRelease,
+	quarantined, indexHashMismatch, lockHashMismatch, lockHashChanged, lockHashLost, lockAddressUnlisted, sourceMoved, pinsConflict,
+	preRelease, downgrade, yanked, provenanceLost, projectRetired, freshRelease,
+
+	// The repository's code.
+	useRejected,
 }
 
 // Run applies every rule to the facts, and returns the findings in the report's order.

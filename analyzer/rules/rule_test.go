@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,5 +26,18 @@ func TestEveryRuleIsWhole(t *testing.T) {
 func TestNoFactsGiveNoFinding(t *testing.T) {
 	if findings := Run(Facts{Package: "pulumi-demo"}); len(findings) > 0 {
 		t.Errorf("got %v", findings)
+	}
+}
+
+// The templates import this package, and must not reach an archive, an index or the network through it.
+func TestRulesCanReadNothing(t *testing.T) {
+	output, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for imported := range strings.FieldsSeq(string(output)) {
+		if imported == "net/http" || regexp.MustCompile(`/analyzer/(release|upgrade|impact|tree)\b`).MatchString(imported) {
+			t.Errorf("package rules depends on %s", imported)
+		}
 	}
 }

@@ -30,3 +30,6 @@ func firstFew(items []string) string {
 	}
 	return oneLine(strings.Join(items[:last], ", ") + " and " + items[last])
 }
+
+// code marks a name in an Action.
+func code(name string) string { return "`" + strings.ReplaceAll(clipped(name), "`", "'") + "`" }

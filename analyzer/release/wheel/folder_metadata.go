@@ -103,8 +103,12 @@ func readSetupScript(text []byte) (Metadata, error) {
 		return Metadata{}, err
 	}
 	variables := map[string]syntax.Expr{}
-	for binding := range bind.Globals(module) {
-		variables[binding.Name] = binding.Value
+	for statement := range bind.Statements(module.Body) {
+		for binding := range bind.Statement(statement) {
+			if binding.Kind == bind.Assigned {
+				variables[binding.Name] = binding.Value
+			}
+		}
 	}
 	valueOf := func(expr syntax.Expr) syntax.Expr {
 		if name, isName := expr.(*syntax.Name); isName {

@@ -75,7 +75,7 @@ func TestIdenticalNeedsMoreThanTheChecksum(t *testing.T) {
 }
 
 func TestMetadata(t *testing.T) {
-	want := Metadata{Name: "demo", Version: "1.0", RequiresPython: ">=3.9", Requires: []string{"a >=1", "b"}}
+	want := Metadata{Name: "demo", Version: "1.0", RequiresPython: ">=3.9", Requires: []string{"a >=1", "b"}, Path: wheelInfo.name}
 	const text = "Name: demo\nVersion: 1.0\nrequires-python:>=3.9 \nRequires-Dist: a\n >=1\nREQUIRES-DIST: b\n\nRequires-Dist: prose\n"
 	for name, variant := range map[string]string{
 		"LF": text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "CR": strings.ReplaceAll(text, "\n", "\r"), "BOM": "\ufeff" + text,
