@@ -16,6 +16,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/wheeltest"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/folder"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
@@ -92,11 +93,11 @@ func (f fixture) release(t *testing.T, side, comment string) *wheel.Release {
 		for path, text := range files {
 			contents[path] = []byte(text)
 		}
-		folder, err := wheel.OpenFolder("sdks/demo", contents)
+		opened, err := folder.Open("sdks/demo", contents)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return folder
+		return opened
 	}
 	path, err := write(t.TempDir())
 	if err != nil {

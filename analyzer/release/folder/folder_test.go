@@ -1,4 +1,4 @@
-package wheel
+package folder
 
 import (
 	"errors"
@@ -6,14 +6,16 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 )
 
-func openFolder(folder string, files map[string]string) (*Release, error) {
+func openFolder(folder string, files map[string]string) (*wheel.Release, error) {
 	contents := map[string][]byte{}
 	for name, text := range files {
 		contents[name] = []byte(text)
 	}
-	return OpenFolder(folder, contents)
+	return Open(folder, contents)
 }
 
 func TestFoldersOfEveryShapeInstallTheSamePackage(t *testing.T) {
@@ -21,14 +23,16 @@ func TestFoldersOfEveryShapeInstallTheSamePackage(t *testing.T) {
 	const script = "from setuptools import setup\nVERSION = '1.2.0'\nNEEDS = ['pulumi>=3']\n" +
 		"setup(name='pulumi_acme', version=VERSION, python_requires='>=3.9', install_requires=NEEDS)\n"
 	const plugin = `{"name": "terraform-provider", "version": "0.9.0", "parameterization": {"name": "acme", "version": "1.2.0"}}`
-	bare := func(path string) Metadata { return Metadata{Name: "pulumi_acme", Version: "1.2.0", Path: path} }
-	whole := func(path string) Metadata {
-		return Metadata{Name: "pulumi_acme", Version: "1.2.0", RequiresPython: ">=3.9", Requires: []string{"pulumi>=3"}, Path: path}
+	bare := func(path string) wheel.Metadata {
+		return wheel.Metadata{Name: "pulumi_acme", Version: "1.2.0", Path: path}
+	}
+	whole := func(path string) wheel.Metadata {
+		return wheel.Metadata{Name: "pulumi_acme", Version: "1.2.0", RequiresPython: ">=3.9", Requires: []string{"pulumi>=3"}, Path: path}
 	}
 	for name, c := range map[string]struct {
 		packageAt string
 		others    map[string]string
-		want      Metadata
+		want      wheel.Metadata
 	}{
 		"flat":         {"pulumi_acme/", map[string]string{"pyproject.toml": project, "tests/__init__.py": ""}, whole("pyproject.toml")},
 		"BOM and CRLF": {"pulumi_acme/", map[string]string{"pyproject.toml": "\ufeff" + strings.ReplaceAll(project, "\n", "\r\n")}, whole("pyproject.toml")},
@@ -50,11 +54,13 @@ func TestFoldersOfEveryShapeInstallTheSamePackage(t *testing.T) {
 				files[path] = text
 			}
 			release, err := openFolder("sdks/pulumi_acme", files)
-			must(t, err)
+			if err != nil {
+				t.Fatal(err)
+			}
 			defer release.Close()
 			var installed []string
 			for _, file := range release.Files {
-				if file.Area != Source {
+				if file.Area != wheel.Source {
 					installed = append(installed, file.Path)
 				}
 			}

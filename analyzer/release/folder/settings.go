@@ -1,79 +1,56 @@
-package wheel
+package folder
 
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
-	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 )
-
-// placeholderVersion is what the generator writes where it is not told the
-// version. It also stands for a version that only a build would work out.
-const placeholderVersion = "0.0.0"
 
 // settingsFile is a file in which a project may describe itself.
 type settingsFile struct {
 	name string
-	read func(text []byte) (Metadata, error)
+	read func(text []byte) (wheel.Metadata, error)
 }
 
 // settingsFiles are in the order in which setuptools believes them.
 var settingsFiles = []settingsFile{{"pyproject.toml", readPyproject}, {"setup.py", readSetupScript}, {"setup.cfg", readSetupConfig}}
 
-// readSettings takes each field from the first file that gives it. A folder has
-// no METADATA, since only a build writes one.
-func (r *Release) readSettings() error {
+// maxSettingsSize is far above any real file. Parsed, one takes many times its size.
+const maxSettingsSize = 4 << 20
+
+// readSettings takes each field from the first file that gives it. The Path is
+// empty if there is no file of settings.
+func readSettings(files map[string][]byte) (wheel.Metadata, error) {
+	var known wheel.Metadata
 	for _, settings := range settingsFiles {
-		at := slices.IndexFunc(r.Files, func(file *File) bool { return file.Name == settings.name })
-		if at < 0 {
+		text, exists := files[settings.name]
+		if !exists {
 			continue
 		}
-		text, err := r.Files[at].ReadSmall()
-		if err != nil {
-			return err
+		if len(text) > maxSettingsSize {
+			return known, fmt.Errorf("%s: %w: it is over %d MiB", settings.name, wheel.ErrTooLarge, maxSettingsSize>>20)
 		}
 		stated, err := settings.read(bytes.TrimPrefix(text, []byte("\ufeff")))
 		if err != nil {
-			return fmt.Errorf("%s: %w", settings.name, err)
+			return known, fmt.Errorf("%s: %w", settings.name, err)
 		}
-		known := &r.Metadata
 		known.Name, known.Version = cmp.Or(known.Name, stated.Name), cmp.Or(known.Version, stated.Version)
 		known.RequiresPython = cmp.Or(known.RequiresPython, stated.RequiresPython)
 		if known.Path == "" || (len(known.Requires) == 0 && len(stated.Requires) > 0) {
 			known.Path, known.Requires = settings.name, stated.Requires
 		}
 	}
-	return nil
+	return known, nil
 }
 
-// completeMetadata names a project after its package, and gives it its plugin's
-// version, where the settings do not say. module is any file of the package.
-func (r *Release) completeMetadata(module *File) error {
-	root, _, _ := strings.Cut(module.Path, "/")
-	r.Metadata.Name = cmp.Or(r.Metadata.Name, strings.TrimSuffix(root, ".py"))
-	if r.Metadata.Version != "" && r.Metadata.Version != placeholderVersion {
-		return nil
-	}
-	text, err := r.File(root + "/" + codegen.PluginFile).ReadSmall()
-	var plugin struct {
-		Version          string
-		Parameterization struct{ Version string }
-	}
-	_ = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &plugin) // the audit reports a file that cannot be read
-	// A parameterized SDK's outer version is that of terraform-provider or the like.
-	r.Metadata.Version = cmp.Or(plugin.Parameterization.Version, plugin.Version, placeholderVersion)
-	return err
-}
-
-func readPyproject(text []byte) (Metadata, error) {
+func readPyproject(text []byte) (wheel.Metadata, error) {
 	var settings struct {
 		Project struct {
 			Name, Version  string
@@ -86,7 +63,7 @@ func readPyproject(text []byte) (Metadata, error) {
 	}
 	err := toml.Unmarshal(text, &settings)
 	project, poetry := settings.Project, settings.Tool.Poetry
-	return Metadata{
+	return wheel.Metadata{
 		Name: cmp.Or(project.Name, poetry.Name), Version: cmp.Or(project.Version, poetry.Version),
 		RequiresPython: project.RequiresPython, Requires: project.Dependencies,
 	}, err
@@ -97,10 +74,10 @@ func readPyproject(text []byte) (Metadata, error) {
 //
 //	VERSION = "1.2.0"
 //	setup(name='pulumi_acme', version=VERSION, install_requires=['pulumi>=3'])
-func readSetupScript(text []byte) (Metadata, error) {
+func readSetupScript(text []byte) (wheel.Metadata, error) {
 	module, err := syntax.Parse("setup.py", text)
 	if err != nil {
-		return Metadata{}, err
+		return wheel.Metadata{}, err
 	}
 	variables := map[string]syntax.Expr{}
 	for statement := range bind.Statements(module.Body) {
@@ -122,7 +99,7 @@ func readSetupScript(text []byte) (Metadata, error) {
 		}
 		return ""
 	}
-	var stated Metadata
+	var stated wheel.Metadata
 	for call := range module.Calls() {
 		if syntax.CalledName(call) != "setup" {
 			continue
@@ -149,8 +126,8 @@ func readSetupScript(text []byte) (Metadata, error) {
 }
 
 // readSetupConfig reads only the name and the version. The generator writes no such file.
-func readSetupConfig(text []byte) (Metadata, error) {
-	var stated Metadata
+func readSetupConfig(text []byte) (wheel.Metadata, error) {
+	var stated wheel.Metadata
 	var section string
 	for line := range strings.Lines(string(text)) {
 		key, value, _ := strings.Cut(line, "=")
