@@ -24,9 +24,7 @@ func (a *Analyzer) compare(ctx context.Context, d *draft, resolved *upgrade.Reso
 	for i, pair := range resolved.Pairs {
 		var compared release.Result
 		err := parallel.Guard(func() (err error) {
-			compared, err = a.comparer.Compare(ctx,
-				release.File{Path: pair.Old.Path, SHA256: pair.Old.SHA256},
-				release.File{Path: pair.New.Path, SHA256: pair.New.SHA256})
+			compared, err = a.comparer.Compare(ctx, pair.Old.Source, pair.New.Source)
 			return err
 		})
 		switch {
@@ -36,7 +34,7 @@ func (a *Analyzer) compare(ctx context.Context, d *draft, resolved *upgrade.Reso
 		case i == 0:
 			d.addPreferredFile(pair, compared)
 		default:
-			d.addOtherFile(pair.New.Filename, compared)
+			d.addOtherFile(pair.New.Artifact.Filename, compared)
 		}
 	}
 }
@@ -44,7 +42,7 @@ func (a *Analyzer) compare(ctx context.Context, d *draft, resolved *upgrade.Reso
 // addPreferredFile takes in the file that most installers choose, which is the
 // one that the report describes.
 func (d *draft) addPreferredFile(pair upgrade.FilePair, compared release.Result) {
-	hasOld := pair.Old.Path != ""
+	hasOld := pair.Old.Exists()
 	if !hasOld && d.Kind != report.Added {
 		// The old release could not be had, so every file would read as new.
 		d.addFindings(compared.Findings...)
@@ -55,7 +53,7 @@ func (d *draft) addPreferredFile(pair upgrade.FilePair, compared release.Result)
 	d.NewFile = &pair.New.Artifact
 	if hasOld {
 		d.OldFile = &pair.Old.Artifact
-		d.oldPath, d.newPath = pair.Old.Path, pair.New.Path
+		d.oldSource, d.newSource = pair.Old.Source, pair.New.Source
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
@@ -27,41 +28,45 @@ func (a *Analyzer) DiffVersions(ctx context.Context, name, oldVersion, newVersio
 	return a.finishDiff(ctx, d, code)
 }
 
-// DiffFiles compares two wheels or sdists on disk, and writes nothing to the
-// cache. If code is not nil, it is searched for uses.
-func (a *Analyzer) DiffFiles(ctx context.Context, oldPath, newPath string, code tree.Tree) (report.Report, error) {
+// DiffFiles compares two releases on disk, and writes nothing to the cache. If code
+// is not nil, it is searched for uses.
+func (a *Analyzer) DiffFiles(ctx context.Context, oldSource, newSource release.Source, code tree.Tree) (report.Report, error) {
 	// The files' names stand in for their metadata, should that be unreadable.
 	d := &draft{Upgrade: report.Upgrade{Kind: report.Upgraded}}
-	_, d.Old = wheel.Identify(oldPath)
-	d.Package, d.New = wheel.Identify(newPath)
+	_, d.Old = wheel.Identify(oldSource.Path)
+	d.Package, d.New = wheel.Identify(newSource.Path)
 
 	var oldFile, newFile *report.Artifact
 	err := parallel.All(ctx,
-		func() (err error) { oldFile, err = describeFile(oldPath); return err },
-		func() (err error) { newFile, err = describeFile(newPath); return err },
+		func() (err error) { oldFile, err = describeFile(oldSource); return err },
+		func() (err error) { newFile, err = describeFile(newSource); return err },
 		func() error {
-			compared, err := a.comparer.CompareUncached(ctx, oldPath, newPath)
+			compared, err := a.comparer.CompareUncached(ctx, oldSource, newSource)
 			if err != nil {
 				d.addError(err)
 				return nil
 			}
 			d.nameAfter(compared)
 			d.addComparison(compared)
-			d.oldPath, d.newPath = oldPath, newPath
+			d.oldSource, d.newSource = oldSource, newSource
 			return nil
 		})
 	if err != nil {
 		return report.Report{}, err
 	}
-	if d.newPath != "" {
+	if d.newSource.Exists() {
 		d.OldFile, d.NewFile = oldFile, newFile
 	}
 	return a.finishDiff(ctx, d, code)
 }
 
-func describeFile(path string) (*report.Artifact, error) {
-	digest, err := index.Digest(path, "sha256")
-	return &report.Artifact{Filename: filepath.Base(path), SHA256: digest}, err
+func describeFile(source release.Source) (*report.Artifact, error) {
+	if source.IsFolder() {
+		artifact := upgrade.DescribeFolder(source)
+		return &artifact, nil
+	}
+	digest, err := index.Digest(source.Path, "sha256")
+	return &report.Artifact{Filename: filepath.Base(source.Path), SHA256: digest}, err
 }
 
 func (a *Analyzer) finishDiff(ctx context.Context, d *draft, code tree.Tree) (report.Report, error) {

@@ -15,9 +15,9 @@ type draft struct {
 	report.Upgrade
 	// resolved keeps the downloads in the cache. It is nil for files that the user named.
 	resolved *upgrade.Resolved
-	// oldPath and newPath are the two files compared. Both are empty if there
+	// oldSource and newSource are the two releases compared. Both are zero if there
 	// was no comparison of two releases.
-	oldPath, newPath string
+	oldSource, newSource release.Source
 	// governs reports whether a file runs with this upgrade. Nil means every file.
 	governs func(path string) bool
 	// ignores reports whether the settings leave a file out. Nil means none.

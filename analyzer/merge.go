@@ -18,7 +18,7 @@ func mergeRepeats(drafts []*draft) []*draft {
 	var merged []*draft
 	first := map[identity]*draft{}
 	for _, d := range drafts {
-		id := identity{d.Package, d.Old, d.New, d.oldPath, d.newPath, d.Kind, d.SkipReason}
+		id := identity{d.Package, d.Old, d.New, d.oldSource.Path, d.newSource.Path, d.Kind, d.SkipReason}
 		if earlier, isRepeat := first[id]; isRepeat {
 			earlier.merge(d)
 		} else {

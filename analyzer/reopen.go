@@ -41,9 +41,9 @@ func (a *Analyzer) Reopen(ctx context.Context, name string, oldFile, newFile *re
 		return nil, err
 	}
 	defer newDownload.Release()
-	compared, err := a.comparer.Compare(ctx,
-		release.File{Path: oldDownload.Path, SHA256: oldDownload.SHA256},
-		release.File{Path: newDownload.Path, SHA256: newDownload.SHA256})
+	oldSource := release.Source{Path: oldDownload.Path, SHA256: oldDownload.SHA256}
+	newSource := release.Source{Path: newDownload.Path, SHA256: newDownload.SHA256}
+	compared, err := a.comparer.Compare(ctx, oldSource, newSource)
 	if err != nil {
 		return nil, err
 	}
@@ -57,13 +57,13 @@ func (a *Analyzer) Reopen(ctx context.Context, name string, oldFile, newFile *re
 	diff := &Diff{Upgrade: finish(report.Report{}, []*draft{d}).Upgrades[0], giveBack: func() {}}
 	// A wheel is read from disk a file at a time, so a page need not wait for a
 	// large comparison to end. An sdist is held in memory.
-	sdists := slices.DeleteFunc([]string{oldDownload.Path, newDownload.Path}, func(path string) bool { return !strings.HasSuffix(path, ".gz") })
+	sdists := slices.DeleteFunc([]release.Source{oldSource, newSource}, func(source release.Source) bool { return !strings.HasSuffix(source.Path, ".gz") })
 	if len(sdists) > 0 {
 		if diff.giveBack, err = a.memory.Take(ctx, release.MemoryToRead(sdists...)); err != nil {
 			return nil, err
 		}
 	}
-	if diff.Pair, err = release.OpenPair(ctx, oldDownload.Path, newDownload.Path); err != nil {
+	if diff.Pair, err = release.OpenPair(ctx, oldSource, newSource); err != nil {
 		diff.giveBack()
 		return nil, err
 	}

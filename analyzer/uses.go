@@ -16,7 +16,7 @@ import (
 // findUses loads the head's program once, and judges it against each upgrade.
 // A proposal with no Base stands for a folder of code.
 func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*draft) error {
-	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return d.newPath == "" })
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.newSource.Exists() })
 	if len(drafts) == 0 {
 		return nil
 	}
@@ -35,14 +35,14 @@ func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*dr
 func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error {
 	upgrade := impact.Upgrade{Findings: d.Findings, Governs: d.governs, Ignores: d.ignores}
 	if slices.ContainsFunc(d.Findings, report.Finding.HasPlaces) {
-		giveBack, err := a.memory.Take(ctx, release.MemoryToRead(d.oldPath, d.newPath))
+		giveBack, err := a.memory.Take(ctx, release.MemoryToRead(d.oldSource, d.newSource))
 		if err != nil {
 			return err
 		}
 		defer giveBack()
 		// The comparison may have come from the cache, so the releases are opened
 		// again. Only the modules that the program touches are read.
-		pair, err := release.OpenPair(ctx, d.oldPath, d.newPath)
+		pair, err := release.OpenPair(ctx, d.oldSource, d.newSource)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
@@ -30,7 +31,7 @@ func TestRewrittenProviderFitsOneComment(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := a.DiffFiles(t.Context(), before, after, tree.Dir(code))
+	r, err := a.DiffFiles(t.Context(), release.Source{Path: before}, release.Source{Path: after}, tree.Dir(code))
 	if err != nil {
 		t.Fatal(err)
 	}

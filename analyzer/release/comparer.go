@@ -18,7 +18,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
 )
 
-// Comparer compares release files within a memory budget, and remembers the
+// Comparer compares releases within a memory budget, and remembers the
 // results on disk. It is safe for concurrent use.
 type Comparer struct {
 	Cache  *cache.Cache
@@ -27,17 +27,11 @@ type Comparer struct {
 	turns cache.Turns
 }
 
-// File is a wheel or an sdist on disk. The zero File stands for no release.
-type File struct {
-	Path   string
-	SHA256 string
-}
-
-// Compare compares two files, or recalls their comparison. Callers that ask
+// Compare compares two releases, or recalls their comparison. Callers that ask
 // for the same pair at one time share the work.
-func (c *Comparer) Compare(ctx context.Context, oldFile, newFile File) (Result, error) {
+func (c *Comparer) Compare(ctx context.Context, oldSource, newSource Source) (Result, error) {
 	// The names count too: a file's name must agree with the metadata inside it.
-	identity := fmt.Sprintln(buildID(), oldFile.SHA256, filepath.Base(oldFile.Path), newFile.SHA256, filepath.Base(newFile.Path))
+	identity := fmt.Sprintln(buildID(), oldSource.SHA256, filepath.Base(oldSource.Path), newSource.SHA256, filepath.Base(newSource.Path))
 	key := fmt.Sprintf("%x", sha256.Sum256([]byte(identity)))
 	done, err := c.turns.Wait(ctx, key)
 	if err != nil {
@@ -49,7 +43,7 @@ func (c *Comparer) Compare(ctx context.Context, oldFile, newFile File) (Result, 
 	if result, err := loadResult(entry); err == nil {
 		return result, nil
 	}
-	result, err := c.CompareUncached(ctx, oldFile.Path, newFile.Path)
+	result, err := c.CompareUncached(ctx, oldSource, newSource)
 	if err != nil {
 		return Result{}, err
 	}
@@ -59,14 +53,14 @@ func (c *Comparer) Compare(ctx context.Context, oldFile, newFile File) (Result, 
 	return result, nil
 }
 
-// CompareUncached compares two files, and neither reads nor writes the cache.
-func (c *Comparer) CompareUncached(ctx context.Context, oldPath, newPath string) (Result, error) {
-	giveBack, err := c.Memory.Take(ctx, MemoryToRead(oldPath, newPath))
+// CompareUncached compares two releases, and neither reads nor writes the cache.
+func (c *Comparer) CompareUncached(ctx context.Context, oldSource, newSource Source) (Result, error) {
+	giveBack, err := c.Memory.Take(ctx, MemoryToRead(oldSource, newSource))
 	if err != nil {
 		return Result{}, err
 	}
 	defer giveBack()
-	pair, err := OpenPair(ctx, oldPath, newPath)
+	pair, err := OpenPair(ctx, oldSource, newSource)
 	if err != nil {
 		return Result{}, err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/patch"
@@ -19,22 +18,14 @@ type Pair struct {
 	Old, New *wheel.Release
 }
 
-// OpenPair opens two wheels or sdists. oldPath is empty for a newly added package.
-func OpenPair(ctx context.Context, oldPath, newPath string) (*Pair, error) {
+// OpenPair opens two releases. oldSource is zero for a newly added package.
+func OpenPair(ctx context.Context, oldSource, newSource Source) (*Pair, error) {
 	pair := &Pair{}
 	// Each side keeps its own error, so that the same one is reported on every run.
 	var oldErr, newErr error
 	err := parallel.All(ctx,
-		func() error {
-			if oldPath != "" {
-				pair.Old, oldErr = wheel.Open(oldPath)
-			}
-			return nil
-		},
-		func() error {
-			pair.New, newErr = wheel.Open(newPath)
-			return nil
-		})
+		func() error { pair.Old, oldErr = oldSource.open(); return nil },
+		func() error { pair.New, newErr = newSource.open(); return nil })
 	if err := cmp.Or(err, newErr, oldErr); err != nil {
 		_ = pair.Close()
 		return nil, err
@@ -69,22 +60,4 @@ func (p *Pair) Close() error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// What reading releases takes, going by the benchmark pairs.
-const (
-	memoryPerJob         = 16 << 20
-	memoryPerArchiveByte = 8
-)
-
-// MemoryToRead estimates the bytes that it takes to read and model the release
-// files at paths, all at one time.
-func MemoryToRead(paths ...string) int64 {
-	size := int64(memoryPerJob)
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			size += info.Size() * memoryPerArchiveByte
-		}
-	}
-	return size
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
@@ -82,7 +83,7 @@ func (r *resolution) downloaded(file index.File) File {
 	}
 	return File{
 		Artifact: report.Artifact{Filename: file.Filename, SHA256: download.SHA256, Index: file.IndexID()},
-		Path:     download.Path,
+		Source:   release.Source{Path: download.Path, SHA256: download.SHA256},
 	}
 }
 

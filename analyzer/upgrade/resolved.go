@@ -3,6 +3,7 @@ package upgrade
 import (
 	"errors"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
@@ -27,6 +28,8 @@ type Resolved struct {
 	Facts rules.Facts
 	// Problems say what could not be worked out or fetched.
 	Problems []report.Problem
+	// TreeErr says that a tree could not be reached, which is no fault of the upgrade's.
+	TreeErr error
 
 	downloads map[fileID]index.Download
 }
@@ -37,10 +40,11 @@ type FilePair struct {
 	Old, New File
 }
 
-// File is a release file in the cache.
+// File is a release file in the cache, or the folder of an SDK that the repository keeps.
 type File struct {
-	report.Artifact
-	Path string
+	release.Source
+	// Artifact is how a report names it.
+	Artifact report.Artifact
 }
 
 // Close lets the cache evict the files.

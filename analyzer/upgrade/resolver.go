@@ -3,9 +3,9 @@ package upgrade
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
 
@@ -21,13 +21,14 @@ type Resolver struct {
 	Indexes
 	// Repository decides which private indexes may be asked.
 	Repository index.Repository
+	// Base and Head are the trees that SDKs kept in the repository are read from.
+	Base, Head tree.Tree
 	// Fresh asks each index afresh, past any cache on the way.
 	Fresh bool
 
-	// pages holds the indexes' answers. A monorepo may move one package in a
-	// hundred ways, and its page is still fetched once.
-	mutex sync.Mutex
-	pages map[pageKey]func() (*index.Project, error)
+	pages    memo[pageKey, *index.Project]
+	allowed  memo[string, []string]
+	required memo[string, []index.Dependency]
 }
 
 type pageKey struct {
@@ -37,17 +38,7 @@ type pageKey struct {
 
 // page returns what one index lists for a package.
 func (r *Resolver) page(ctx context.Context, on *index.Index, name string) (*index.Project, error) {
-	r.mutex.Lock()
-	fetch, asked := r.pages[pageKey{on, name}]
-	if !asked {
-		fetch = sync.OnceValues(func() (*index.Project, error) { return on.Project(ctx, name, r.Fresh) })
-		if r.pages == nil {
-			r.pages = map[pageKey]func() (*index.Project, error){}
-		}
-		r.pages[pageKey{on, name}] = fetch
-	}
-	r.mutex.Unlock()
-	return fetch()
+	return r.pages.get(pageKey{on, name}, func() (*index.Project, error) { return on.Project(ctx, name, r.Fresh) })
 }
 
 // FetchAgain returns a file that an earlier report named, from the cache if it is

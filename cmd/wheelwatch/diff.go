@@ -13,7 +13,7 @@ import (
 )
 
 type diffCommand struct {
-	Releases []string `arg:"" name:"release" help:"PACKAGE OLD NEW for two versions from the index, or OLD_FILE NEW_FILE for two wheels or sdists."`
+	Releases []string `arg:"" name:"release" help:"PACKAGE OLD NEW for two versions from the index, or OLD_FILE NEW_FILE for two wheels, sdists or folders of source."`
 	Code     string   `placeholder:"DIR" help:"Also find the lines of this folder that the upgrade breaks."`
 	outputFlags
 	analyzerFlags
@@ -25,6 +25,7 @@ func (*diffCommand) Help() string {
 
   wheelwatch diff pulumi-linode 5.3.0 5.4.0
   wheelwatch diff pulumi-aws 6.83.0 7.0.0 --code infra
+  wheelwatch diff old/sdks/acme sdks/acme
   wheelwatch diff old.whl new.whl --format html > diff.html`
 }
 
@@ -45,13 +46,12 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	out := output{report: &result, codeDir: c.Code, failing: report.FailingVerdicts}
 	switch given := c.Releases; len(given) {
 	case 2:
-		for _, path := range given {
-			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-				return fmt.Errorf("%s is not a file; %w", path, errDiffUsage)
-			}
+		var oldSource, newSource release.Source
+		if oldSource, newSource, err = findBoth(ctx, given[0], given[1]); err != nil {
+			return err
 		}
-		out.open = func(*report.Upgrade) (releases, error) { return release.OpenPair(ctx, given[0], given[1]) }
-		result, err = checker.DiffFiles(ctx, given[0], given[1], code)
+		out.open = func(*report.Upgrade) (releases, error) { return release.OpenPair(ctx, oldSource, newSource) }
+		result, err = checker.DiffFiles(ctx, oldSource, newSource, code)
 	case 3:
 		out.open = reopener(ctx, checker)
 		result, err = checker.DiffVersions(ctx, given[0], given[1], given[2], code)
@@ -65,6 +65,17 @@ func (c *diffCommand) Run(ctx context.Context) error {
 }
 
 var errDiffUsage = errors.New("diff takes PACKAGE OLD NEW, or OLD_FILE NEW_FILE")
+
+// findBoth takes the user's paths for two wheels, sdists or folders.
+func findBoth(ctx context.Context, oldPath, newPath string) (oldSource, newSource release.Source, err error) {
+	if oldSource, err = release.Find(ctx, oldPath); err == nil {
+		newSource, err = release.Find(ctx, newPath)
+	}
+	if errors.Is(err, release.ErrNotThere) {
+		err = fmt.Errorf("%w; %w", err, errDiffUsage)
+	}
+	return oldSource, newSource, err
+}
 
 func reopener(ctx context.Context, checker *analyzer.Analyzer) func(*report.Upgrade) (releases, error) {
 	return func(upgrade *report.Upgrade) (releases, error) {

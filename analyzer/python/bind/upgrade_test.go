@@ -9,6 +9,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
@@ -40,7 +41,7 @@ func wantHitsWhereCPythonRaises(t *testing.T, upgrades []upgrade) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := differ.DiffFiles(t.Context(), write("1.0.0", oldFiles), write("2.0.0", newFiles), code)
+	result, err := differ.DiffFiles(t.Context(), release.Source{Path: write("1.0.0", oldFiles)}, release.Source{Path: write("2.0.0", newFiles)}, code)
 	if err != nil {
 		t.Fatal(err)
 	}

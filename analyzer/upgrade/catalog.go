@@ -1,0 +1,68 @@
+package upgrade
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
+)
+
+// catalog answers package solve's questions about one environment from the indexes.
+type catalog struct {
+	ctx      context.Context
+	resolver *Resolver
+	watches  func(name string) bool
+	// python is the range of Python versions that the environment asks for.
+	python string
+	// sources says where each package comes from. One that is only pulled in is
+	// looked for where the package that requires it was found.
+	sources map[string]manifest.Source
+}
+
+// Allowed implements solve.Catalog. A range of the core stands for its newest
+// release, which holds no provider back, so nothing is fetched for it.
+func (c *catalog) Allowed(name string, within specifier.Set) ([]string, error) {
+	if name == manifest.Core {
+		return nil, nil
+	}
+	source := c.sources[name]
+	return c.resolver.allowed.get(fmt.Sprintln(name, within, c.python, source), func() ([]string, error) {
+		project, err := c.resolver.list(c.ctx, name, source)
+		return within.Allowed(project.Candidates(c.python)), err
+	})
+}
+
+// Requires implements solve.Catalog. It leaves out what is required only with an
+// extra or on some platform.
+func (c *catalog) Requires(name, version string) (map[string]specifier.Set, error) {
+	if name == manifest.Core {
+		return nil, nil
+	}
+	source := c.sources[name]
+	dependencies, err := c.resolver.required.get(fmt.Sprintln(name, version, source), func() ([]index.Dependency, error) {
+		project, err := c.resolver.list(c.ctx, name, source)
+		if err != nil {
+			return nil, err
+		}
+		files, err := project.Release(version)
+		if err != nil {
+			return nil, err
+		}
+		requires, err := c.resolver.Downloader.Requires(c.ctx, files[0])
+		return requires.Dist, err
+	})
+	ranges := map[string]specifier.Set{}
+	for _, dependency := range dependencies {
+		within, invalid := specifier.Parse(dependency.Range)
+		if invalid != nil || dependency.Conditional || !c.watches(dependency.Name) {
+			continue
+		}
+		ranges[dependency.Name] = specifier.Intersect(ranges[dependency.Name], within)
+		if _, isKnown := c.sources[dependency.Name]; !isKnown {
+			c.sources[dependency.Name] = source
+		}
+	}
+	return ranges, err
+}
