@@ -24,6 +24,15 @@ const (
 var Impacts = []Impact{Breaks, Unknown, MayAffect, Untouched}
 
 func (u *Upgrade) impact() Impact {
+	impact := u.ImpactDespiteNotices()
+	if impact != Breaks && len(u.Notices) > 0 {
+		return Unknown
+	}
+	return impact
+}
+
+// ImpactDespiteNotices is the impact on the code that was read.
+func (u *Upgrade) ImpactDespiteNotices() Impact {
 	switch {
 	case u.hasUse(Use.IsHit):
 		return Breaks
@@ -85,7 +94,7 @@ func (r *Report) IsAllClear() bool {
 func (r *Report) NeedsComment() bool {
 	for i := range r.Upgrades {
 		u := &r.Upgrades[i]
-		nothingFound := u.Impact == Untouched || (u.Impact == Unknown && u.Verdict == NoProblemsFound)
+		nothingFound := u.Verdict == NoProblemsFound && !u.mayAffect()
 		if !u.Library || !nothingFound {
 			return true
 		}

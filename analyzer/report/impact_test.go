@@ -31,6 +31,7 @@ func TestImpact(t *testing.T) {
 		"a hit":                         {searched(report.Breaking, use(report.Silent)), report.Breaks},
 		"a hit beside an unread file":   {edited(searched(report.Breaking, use(report.Fails)), unread), report.Breaks},
 		"a doubt beside an unread file": {edited(searched(report.Breaking, use(report.Possible)), unread), report.Unknown},
+		"a notice":                      {edited(searched(report.Note), func(u *report.Upgrade) { u.Notices = []report.Problem{{}} }), report.Unknown},
 		"no code":                       {report.Upgrade{}, report.Unknown},
 		"a doubt":                       {searched(report.Note, use(report.Possible)), report.MayAffect},
 		"a hit that is newly silenced":  {searched(report.Breaking, silenced(report.SuppressedInChange)), report.MayAffect},

@@ -55,6 +55,9 @@ type Upgrade struct {
 
 	// Problems are the causes of NotChecked.
 	Problems []Problem `json:"problems,omitempty"`
+	// Notices name code that was not read or not followed in full, where that
+	// cannot hide a hit. They make the impact Unknown, and change no verdict.
+	Notices []Problem `json:"notices,omitempty"`
 	// CodeSearched says that the repository was searched for uses, so that a
 	// finding without any is known to miss it.
 	CodeSearched bool `json:"code_searched"`

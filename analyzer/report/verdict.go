@@ -34,7 +34,7 @@ func (u *Upgrade) Earns(verdict Verdict) bool {
 	case NotChecked:
 		return len(u.Problems) > 0
 	case PotentiallyProblematic:
-		if u.Library && u.impact() == Untouched {
+		if u.Library && u.ImpactDespiteNotices() == Untouched {
 			return false
 		}
 		// A proposal cannot turn its own check green by silencing a hit.
@@ -100,9 +100,6 @@ func (r *Report) EarnsAny(verdicts []Verdict) bool {
 	return slices.ContainsFunc(verdicts, r.Earns)
 }
 
-// Settle is the former name of ConcludeAndSort.
-func (r *Report) Settle() { r.ConcludeAndSort() }
-
 // ConcludeAndSort works out every verdict and impact, and sorts the report,
 // worst first, so that the same facts always give the same output.
 func (r *Report) ConcludeAndSort() {
@@ -134,6 +131,7 @@ func (u *Upgrade) concludeAndSort() {
 	}
 	SortFindings(u.Findings)
 	slices.SortFunc(u.Problems, compareProblems)
+	slices.SortFunc(u.Notices, compareProblems)
 	slices.Sort(u.Used)
 	u.Verdict, u.Impact = Verdicts[slices.IndexFunc(Verdicts, u.Earns)], u.impact()
 }

@@ -26,7 +26,7 @@ func (added) Close() error { return nil }
 
 func save(t *testing.T, r *report.Report) string {
 	t.Helper()
-	r.Settle()
+	r.ConcludeAndSort()
 	var b strings.Builder
 	if err := page.WriteReport(&b, r, func(*report.Upgrade) (page.Releases, error) { return added{}, nil }); err != nil {
 		t.Fatal(err)
