@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,8 +14,12 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
-// upgradesAtOnce lets some upgrades download while another is compared.
-const upgradesAtOnce = 4
+const (
+	// downloadsAtOnce counts upgrades. Each downloads its two releases side by side.
+	downloadsAtOnce = 4
+	// One comparison uses every core for most of its time, and a second fills the gaps.
+	comparisonsAtOnce = 2
+)
 
 // Repository decides which private indexes may serve a proposal.
 type Repository = index.Repository
@@ -63,38 +68,52 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 		return Result{}, err
 	}
 
-	// 2. Find the dependencies that move.
-	moves, problems, err := findMoves(ctx, proposal, chosen)
+	// 2. Find what moves: in the dependency files, and through what those install.
+	declared, problems, err := findMoves(ctx, proposal, chosen)
+	if err != nil {
+		return Result{}, err
+	}
+	resolver := &upgrade.Resolver{
+		Indexes: a.indexes, Repository: proposal.Repository, Fresh: proposal.Fresh,
+		Base: proposal.Base, Head: proposal.Head,
+	}
+	moves, err := resolver.Complete(ctx, declared, chosen.Watches)
 	if err != nil {
 		return Result{}, err
 	}
 
-	// 3. Fetch and compare the two releases of each.
-	resolver := &upgrade.Resolver{Indexes: a.indexes, Repository: proposal.Repository, Fresh: proposal.Fresh}
+	// 3. Fetch the two releases of each.
 	drafts := make([]*draft, len(moves))
 	for i, move := range moves {
-		drafts[i] = &draft{
-			Upgrade: report.Upgrade{Package: move.Package, DeclaredIn: move.DeclaredIn},
-			governs: move.Governs, ignores: chosen.IgnoresPath,
-		}
+		drafts[i] = newDraft(move, chosen)
 		defer drafts[i].close()
 	}
-	err = parallel.Each(ctx, len(moves), upgradesAtOnce, func(_, i int) error {
-		a.compare(ctx, drafts[i], resolver.Resolve(ctx, moves[i]))
+	err = parallel.Each(ctx, len(moves), downloadsAtOnce, func(_, i int) error {
+		drafts[i].resolved = resolver.Resolve(ctx, moves[i].Move)
+		drafts[i].resolved.Facts.Conflicts = moves[i].Conflicts
+		return cmp.Or(ctx.Err(), drafts[i].resolved.TreeErr)
+	})
+	if err != nil {
+		return Result{}, err
+	}
+
+	// 4. Compare them.
+	err = parallel.Each(ctx, len(drafts), comparisonsAtOnce, func(_, i int) error {
+		a.compare(ctx, drafts[i])
 		return ctx.Err()
 	})
 	if err != nil {
 		return Result{}, err
 	}
 	drafts = mergeRepeats(slices.DeleteFunc(drafts, (*draft).installsNothingNew))
+
+	// 5. Judge the head's code on each new release.
+	if err := a.findUses(ctx, proposal, drafts); err != nil {
+		return Result{}, err
+	}
 	for _, d := range drafts {
 		d.leaveOutIgnored(chosen)
 		d.addProblems(mistakes...)
-	}
-
-	// 4. Find what the findings touch in the repository.
-	if err := a.findUses(ctx, proposal, drafts); err != nil {
-		return Result{}, err
 	}
 	return Result{Report: finish(report.Report{Problems: problems, Notices: notices}, drafts), Settings: chosen}, nil
 }

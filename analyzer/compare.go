@@ -11,11 +11,11 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
 )
 
-// compare fills a draft with the findings of a resolved move: those of its
+// compare fills a draft with the findings of its resolved move: those of its
 // versions, locks and sources, and those of each pair of files. Whatever goes
-// wrong becomes a Problem. The draft now holds the files, until it is closed.
-func (a *Analyzer) compare(ctx context.Context, d *draft, resolved *upgrade.Resolved) {
-	d.resolved = resolved
+// wrong becomes a Problem.
+func (a *Analyzer) compare(ctx context.Context, d *draft) {
+	resolved := d.resolved
 	d.Kind, d.Old, d.New = resolved.Kind, resolved.Old, resolved.New
 	d.Inferred, d.SkipReason = resolved.Inferred, resolved.SkipReason
 	d.addProblems(resolved.Problems...)
@@ -49,11 +49,15 @@ func (d *draft) addPreferredFile(pair upgrade.FilePair, compared release.Result)
 		d.addProblems(compared.Problems...)
 		return
 	}
+	if pair.Old.IsFolder() || pair.New.IsFolder() {
+		// No index has said which version a folder holds.
+		d.takeVersions(compared)
+	}
 	d.addComparison(compared)
+	d.oldSource, d.newSource = pair.Old.Source, pair.New.Source
 	d.NewFile = &pair.New.Artifact
 	if hasOld {
 		d.OldFile = &pair.Old.Artifact
-		d.oldSource, d.newSource = pair.Old.Source, pair.New.Source
 	}
 }
 

@@ -22,9 +22,9 @@ func (a *Analyzer) DiffVersions(ctx context.Context, name, oldVersion, newVersio
 	if err != nil {
 		return report.Report{}, err
 	}
-	d := &draft{Upgrade: report.Upgrade{Package: manifest.Normalize(name)}}
+	d := &draft{Upgrade: report.Upgrade{Package: manifest.Normalize(name)}, resolved: resolved}
 	defer d.close()
-	a.compare(ctx, d, resolved)
+	a.compare(ctx, d)
 	return a.finishDiff(ctx, d, code)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
 // draft is one upgrade on its way to the report. Each stage adds to it.
@@ -16,12 +17,23 @@ type draft struct {
 	// resolved keeps the downloads in the cache. It is nil for files that the user named.
 	resolved *upgrade.Resolved
 	// oldSource and newSource are the two releases compared. Both are zero if there
-	// was no comparison of two releases.
+	// was no comparison, and the old one is for a package that is added.
 	oldSource, newSource release.Source
 	// governs reports whether a file runs with this upgrade. Nil means every file.
 	governs func(path string) bool
 	// ignores reports whether the settings leave a file out. Nil means none.
 	ignores func(path string) bool
+	// installs are the repository's folders that its environments install as packages.
+	installs []string
+}
+
+func newDraft(move upgrade.Move, chosen settings.Settings) *draft {
+	return &draft{
+		Upgrade: report.Upgrade{
+			Package: move.Package, DeclaredIn: move.DeclaredIn, Via: move.Via, Library: manifest.IsLibrary(move.Package),
+		},
+		governs: move.Governs, ignores: chosen.IgnoresPath, installs: move.Installs(),
+	}
 }
 
 func (d *draft) close() {
@@ -36,17 +48,11 @@ func (d *draft) addFindings(findings ...report.Finding) {
 
 // notYetFound returns those of the findings that the draft does not have.
 func (d *draft) notYetFound(findings []report.Finding) []report.Finding {
-	type cause struct {
-		rule            report.RuleID
-		symbol, message string
-	}
-	known := map[cause]bool{}
+	known := map[report.FindingID]bool{}
 	for _, finding := range d.Findings {
-		known[cause{finding.Rule, finding.Symbol, finding.Message}] = true
+		known[finding.ID] = true
 	}
-	return slices.DeleteFunc(slices.Clone(findings), func(finding report.Finding) bool {
-		return known[cause{finding.Rule, finding.Symbol, finding.Message}]
-	})
+	return slices.DeleteFunc(slices.Clone(findings), func(finding report.Finding) bool { return known[finding.ID] })
 }
 
 // addProblems records reasons why the upgrade is not checked, each once.
@@ -72,8 +78,14 @@ func (d *draft) addComparison(compared release.Result) {
 // nameAfter takes the package's name and versions from the releases' own
 // metadata, where no dependency file or index has given them.
 func (d *draft) nameAfter(compared release.Result) {
-	d.Package, d.Old, d.New = compared.Package, compared.OldVersion, compared.NewVersion
-	d.addFindings(rules.Run(rules.Facts{Package: d.Package, Versions: rules.Versions{Old: d.Old, New: d.New}})...)
+	d.Package = compared.Package
+	d.takeVersions(compared)
+}
+
+func (d *draft) takeVersions(compared release.Result) {
+	d.Old, d.New = compared.OldVersion, compared.NewVersion
+	facts := rules.Facts{Package: d.Package, Versions: rules.Versions{Old: d.Old, New: d.New}}
+	d.addFindings(d.notYetFound(rules.Run(facts))...)
 }
 
 // installsNothingNew is true of a requirement that was only spelled anew, as

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -34,6 +35,8 @@ func (d *draft) merge(other *draft) {
 	d.addProblems(other.Problems...)
 	d.Inferred = d.Inferred || other.Inferred
 	d.DeclaredIn = report.SortedLocations(slices.Concat(d.DeclaredIn, other.DeclaredIn))
+	d.Via = cmp.Or(d.Via, other.Via)
+	d.installs = slices.Concat(d.installs, other.installs)
 	governs := d.governs
 	d.governs = func(path string) bool { return governs(path) || other.governs(path) }
 }

@@ -16,13 +16,16 @@ import (
 // findUses loads the head's program once, and judges it against each upgrade.
 // A proposal with no Base stands for a folder of code.
 func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*draft) error {
-	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.newSource.Exists() })
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.oldSource.Exists() })
 	if len(drafts) == 0 {
 		return nil
 	}
 	scope := program.Scope{Governs: func(path string) bool {
 		return slices.ContainsFunc(drafts, func(d *draft) bool { return d.governs == nil || d.governs(path) })
 	}}
+	for _, d := range drafts {
+		scope.SDKFolders = append(scope.SDKFolders, d.newSource.GeneratedPackages()...)
+	}
 	head, err := program.Load(ctx, proposal.Head, scope)
 	if err != nil {
 		return err
@@ -33,7 +36,7 @@ func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*dr
 
 // judge adds to one upgrade's findings the uses that the code makes of them.
 func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error {
-	upgrade := impact.Upgrade{Findings: d.Findings, Governs: d.governs, Ignores: d.ignores}
+	upgrade := impact.Upgrade{Findings: d.Findings, Governs: d.governs, Ignores: d.ignores, Installs: d.installs}
 	if slices.ContainsFunc(d.Findings, report.Finding.HasPlaces) {
 		giveBack, err := a.memory.Take(ctx, release.MemoryToRead(d.oldSource, d.newSource))
 		if err != nil {
@@ -54,7 +57,8 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error 
 		return err
 	}
 	for i, uses := range judged.Uses {
-		d.Findings[i].Uses = uses
+		// A conflict of pins comes with its own lines.
+		d.Findings[i].Uses = append(d.Findings[i].Uses, uses...)
 	}
 	d.addProblems(judged.Problems...)
 	d.Projects, d.CodeSearched = judged.Projects, true

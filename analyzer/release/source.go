@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/folder"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
@@ -30,6 +33,20 @@ func (s Source) Exists() bool { return s.Path != "" }
 
 // IsFolder reports whether the release is a project's source, and no archive.
 func (s Source) IsFolder() bool { return s.files != nil }
+
+// GeneratedPackages lists the folders, from the root of its tree, of the packages
+// that Pulumi's generator wrote in a folder. Their code is a release, and no part
+// of the program that lies around it.
+func (s Source) GeneratedPackages() []string {
+	var packages []string
+	for name := range s.files {
+		if path.Base(name) == codegen.PluginFile {
+			packages = append(packages, path.Join(s.Path, path.Dir(name)))
+		}
+	}
+	slices.Sort(packages)
+	return packages
+}
 
 func (s Source) open() (*wheel.Release, error) {
 	switch {

@@ -82,8 +82,13 @@ func (r *resolution) resolve(ctx context.Context) error {
 		r.compareSources(base.Source, head.Source)
 		r.markIfRelocked(base.Version, head.Version)
 	}
-	if head.Source.Kind != manifest.FromIndex {
+	switch {
+	case head.Folder() != "":
+		return r.resolveKept(ctx)
+	case head.Source.Kind != manifest.FromIndex:
 		return r.skip(head.Source)
+	case base.Folder() != "":
+		return r.resolveFromKept(ctx)
 	}
 	if r.installsSameFiles() {
 		return nil
