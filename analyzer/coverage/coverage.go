@@ -39,7 +39,15 @@ func (g Gap) Matters() bool { return g.InUse && (g.Edited || g.Breakable) }
 const maxProblems = 200
 
 // Problems words the gaps that matter, in their order and without repeats.
-func Problems(gaps []Gap) []report.Problem {
+func Problems(gaps []Gap) []report.Problem { return word(gaps, Gap.Matters) }
+
+// Notices words the gaps that are in use and still hide no upgrade or hit. They
+// fail nothing, but they keep a report from saying that all code was read.
+func Notices(gaps []Gap) []report.Problem {
+	return word(gaps, func(gap Gap) bool { return gap.InUse && !gap.Matters() })
+}
+
+func word(gaps []Gap, isWanted func(Gap) bool) []report.Problem {
 	var problems []report.Problem
 	listed := map[report.Problem]bool{}
 	for _, gap := range gaps {
@@ -47,7 +55,7 @@ func Problems(gaps []Gap) []report.Problem {
 		if gap.WayOut != "" {
 			problem.Message += "; " + gap.WayOut
 		}
-		if gap.Matters() && !listed[problem] && len(problems) < maxProblems {
+		if isWanted(gap) && !listed[problem] && len(problems) < maxProblems {
 			problems, listed[problem] = append(problems, problem), true
 		}
 	}

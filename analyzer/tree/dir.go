@@ -6,16 +6,19 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 )
 
 var errNotRegular = errors.New("not a regular file")
 
 // Dir returns the files under a folder as a Tree. It leaves out git's own
-// folder and virtual environments, and no link leads out of it.
+// folder and the packages of virtual environments, and no link leads out of it.
 func Dir(path string) Tree { return dir(path) }
 
 type dir string
@@ -39,7 +42,25 @@ func (d dir) Links(ctx context.Context) ([]Link, error) {
 			links[path] = writtenLink{target, err}
 		}
 	})
+	for _, path := range d.emptySubmodules(ctx) {
+		links[path] = writtenLink{err: ErrSubmodule}
+	}
 	return links.resolved(), err
+}
+
+// emptySubmodules lists the folders that .gitmodules names, and that nothing was checked out into.
+func (d dir) emptySubmodules(ctx context.Context) []string {
+	files, err := d.Read(ctx, []string{".gitmodules"})
+	if err != nil {
+		return nil // the walk has met the same error
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Keys(submoduleURLs(string(files[0].Data)))), func(path string) bool {
+		if !filepath.IsLocal(path) {
+			return true
+		}
+		entries, err := os.ReadDir(filepath.Join(string(d), path))
+		return err != nil || len(entries) > 0
+	})
 }
 
 // walk visits all that is not a folder.
@@ -55,16 +76,23 @@ func (d dir) walk(ctx context.Context, visit func(root *os.Root, path string, mo
 			return fmt.Errorf("list %s: %w", d, err)
 		case !entry.IsDir():
 			visit(root, path, entry.Type())
-		case path != "." && (entry.Name() == ".git" || isVirtualEnv(root, path)):
+		case path != "." && (entry.Name() == ".git" || isVirtualEnvLibrary(root, path)):
 			return fs.SkipDir
 		}
 		return ctx.Err()
 	})
 }
 
-func isVirtualEnv(root *os.Root, folder string) bool {
-	_, err := root.Lstat(filepath.Join(folder, "pyvenv.cfg"))
-	return err == nil
+// isVirtualEnvLibrary reports whether a folder is where a virtual environment
+// installs: lib/python3.12/site-packages, or Lib/site-packages on Windows.
+func isVirtualEnvLibrary(root *os.Root, folder string) bool {
+	if filepath.Base(folder) != "site-packages" {
+		return false
+	}
+	return slices.ContainsFunc([]string{"../../..", "../.."}, func(up string) bool {
+		_, err := root.Lstat(filepath.Join(folder, up, "pyvenv.cfg"))
+		return err == nil
+	})
 }
 
 // isFile is true for a link that leads nowhere, so that reading it can say so.
@@ -83,17 +111,15 @@ func (d dir) Read(ctx context.Context, paths []string) ([]File, error) {
 	}
 	defer root.Close()
 	files := make([]File, len(paths))
-	for i, path := range paths {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		data, err := readRegular(root, path)
+	err = parallel.Each(ctx, len(paths), parallel.Cores, func(_, i int) error {
+		data, err := readRegular(root, paths[i])
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err // File.Path already says which
 		}
-		files[i] = File{Path: path, Data: data, Err: err}
-	}
-	return files, nil
+		files[i] = File{Path: paths[i], Data: data, Err: err}
+		return nil
+	})
+	return files, err
 }
 
 func readRegular(root *os.Root, path string) ([]byte, error) {

@@ -2,10 +2,10 @@ package tree
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,9 +19,11 @@ type Checkout struct {
 	Root string
 	// Base is the merge base of HEAD and the branch, and Tip the branch itself.
 	Base, Tip Tree
-	// Work holds the tracked and untracked files, without the ignored ones.
+	// Work holds the tracked and untracked files, without the ignored ones. Those
+	// that a sparse checkout leaves out are read from git.
 	Work Tree
 	// Changed are the paths that were committed since Base or differ from HEAD, sorted.
+	// A submodule that moved, and whose files cannot be compared, ends in a slash.
 	Changed []string
 }
 
@@ -35,8 +37,8 @@ func OpenCheckout(ctx context.Context, folder, ref string) (*Checkout, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%s is not in a git work tree: %w", folder, err)
 	}
-	repo := repository{folder: root}
-	if repo.settings, err = repo.filtersOff(ctx); err != nil {
+	repo, err := openRepository(ctx, root)
+	if err != nil {
 		return nil, err
 	}
 	tip, err := repo.line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
@@ -47,12 +49,30 @@ func OpenCheckout(ctx context.Context, folder, ref string) (*Checkout, error) {
 	if err != nil {
 		return nil, repo.explainNoMergeBase(ctx, ref)
 	}
-	checkout := &Checkout{Root: root, Base: Stored(&commit{repository: repo, id: base})}
+	files := &work{dir: dir(root), tracked: map[string]trackedFile{}}
+	checkout := &Checkout{Root: root, Base: history{Stored(repo.store(base)), files}, Work: files}
 	if checkout.Tip = checkout.Base; tip != base {
-		checkout.Tip = Stored(&commit{repository: repo, id: tip})
+		checkout.Tip = history{Stored(repo.store(tip)), files}
 	}
-	checkout.Work, checkout.Changed, err = repo.workTree(ctx, base)
+	checkout.Changed, err = files.add(ctx, repo, "", base)
 	return checkout, err
+}
+
+// history is an earlier commit of a work tree. A partial clone that lacks one of
+// its files cannot be checked, unless the sparse checkout leaves that file out.
+type history struct {
+	Tree
+	work *work
+}
+
+func (h history) Read(ctx context.Context, paths []string) ([]File, error) {
+	files, err := h.Tree.Read(ctx, paths)
+	for _, file := range files {
+		if errors.Is(file.Err, ErrNotFetched) && h.work.tracked[file.Path].leftOutOf == nil {
+			return nil, fmt.Errorf("read %s as it was before this change: %w", file.Path, file.Err)
+		}
+	}
+	return files, err
 }
 
 // repository runs git in a folder.
@@ -60,6 +80,50 @@ type repository struct {
 	folder string
 	// settings are variables that override git's configuration.
 	settings []string
+}
+
+// openRepository takes the top folder of a work tree.
+func openRepository(ctx context.Context, root string) (repo repository, err error) {
+	repo = repository{folder: root}
+	repo.settings, err = repo.filtersOff(ctx)
+	return repo, err
+}
+
+// openSubmodule returns the repository that is checked out at a path, or ErrSubmodule.
+func (r repository) openSubmodule(ctx context.Context, path string) (repository, error) {
+	root, err := os.OpenRoot(r.folder)
+	if err != nil {
+		return repository{}, err
+	}
+	defer root.Close()
+	// In a folder without one, git would answer for the repository around it.
+	if _, err := root.Lstat(path + "/.git"); err != nil {
+		return repository{}, ErrSubmodule
+	}
+	inner, err := openRepository(ctx, filepath.Join(r.folder, path))
+	if err != nil && ctx.Err() == nil {
+		return repository{}, fmt.Errorf("%w: %w", ErrSubmodule, err)
+	}
+	return inner, err
+}
+
+// store returns a commit, with the files of those submodules that are checked out.
+func (r repository) store(id string) Store {
+	return WithSubmodules(&commit{repository: r, id: id}, func(ctx context.Context, submodule Submodule) (Store, error) {
+		inner, err := r.openSubmodule(ctx, submodule.Path)
+		if err != nil {
+			return nil, err
+		}
+		if !inner.hasCommit(ctx, submodule.Commit) {
+			return nil, cmp.Or(ctx.Err(), ErrSubmodule)
+		}
+		return &commit{repository: inner, id: submodule.Commit}, nil
+	})
+}
+
+func (r repository) hasCommit(ctx context.Context, id string) bool {
+	_, err := r.run(ctx, "", "cat-file", "-e", id+"^{commit}")
+	return err == nil
 }
 
 func (r repository) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -117,69 +181,6 @@ func (r repository) explainNoMergeBase(ctx context.Context, ref string) error {
 	return fmt.Errorf("HEAD and %s have no commit in common", ref)
 }
 
-// workTree returns the work tree, and its paths that differ from a commit's.
-func (r repository) workTree(ctx context.Context, base string) (Tree, []string, error) {
-	tracked, err := r.records(ctx, "ls-files", "-z", "--cached")
-	if err != nil {
-		return nil, nil, err
-	}
-	untracked, err := r.records(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return nil, nil, err
-	}
-	// A repository inside this one is listed as a folder.
-	untracked = slices.DeleteFunc(untracked, func(path string) bool { return strings.HasSuffix(path, "/") })
-	// "git diff" would refresh the index on disk; status leaves it alone.
-	committed, err := r.records(ctx, "diff-tree", "-z", "-r", "--name-only", "--no-renames", "--ignore-submodules=all", base, "HEAD")
-	if err != nil {
-		return nil, nil, err
-	}
-	edited, err := r.records(ctx, "status", "-z", "--porcelain", "--no-renames", "--untracked-files=no", "--ignore-submodules=all")
-	for i, record := range edited {
-		edited[i] = record[len("XY "):]
-	}
-	return work{dir(r.folder), union(tracked, untracked)}, union(committed, edited, untracked), err
-}
-
 func union(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
-}
-
-// work is the part of a folder that git does not ignore.
-type work struct {
-	dir
-	// listed is sorted, and may hold files that have been deleted.
-	listed []string
-}
-
-func (w work) Paths(context.Context) ([]string, error) {
-	var paths []string
-	for _, path := range w.listed {
-		// Not through os.Root, which would open each folder on the way again.
-		full := filepath.Join(string(w.dir), path)
-		if info, err := os.Lstat(full); err == nil && (info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0) {
-			paths = append(paths, path)
-		}
-	}
-	return paths, nil
-}
-
-func (w work) Links(context.Context) ([]Link, error) {
-	links := linkTable{}
-	for _, path := range w.listed {
-		if target, err := os.Readlink(filepath.Join(string(w.dir), path)); err == nil {
-			links[path] = writtenLink{target: target}
-		}
-	}
-	return links.resolved(), nil
-}
-
-func (w work) Read(ctx context.Context, paths []string) ([]File, error) {
-	files, err := w.dir.Read(ctx, paths)
-	for i, file := range files {
-		if _, listed := slices.BinarySearch(w.listed, file.Path); !listed {
-			files[i] = File{Path: file.Path, Err: fs.ErrNotExist}
-		}
-	}
-	return files, err
 }

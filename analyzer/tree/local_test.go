@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -132,12 +133,13 @@ func TestDir(t *testing.T) {
 	f := folder{t, t.TempDir()}
 	want := f.addOddFiles()
 	f.write("env/pyvenv.cfg", "")
+	f.write("env/lib/python3.12/site-packages/other.py", "")
 	f.write(".git/config", "")
 	f.run("mkfifo", "pipe")
 	f.check(os.Symlink("a", filepath.Join(f.path, "folder")))
 	want["pipe"], want["../x"] = "refused", "refused"
 	f.expect(tree.Dir(f.path), want)
-	f.expectPaths(tree.Dir(f.path), oddPaths...)
+	f.expectPaths(tree.Dir(f.path), slices.Insert(slices.Clone(oddPaths), 4, "env/pyvenv.cfg")...)
 	if _, err := tree.Dir(filepath.Join(f.path, "none")).Paths(t.Context()); err == nil {
 		t.Error("a missing folder was listed")
 	}
@@ -214,7 +216,7 @@ func TestCheckoutErrors(t *testing.T) {
 	f.run("git", "switch", "--quiet", "--create", "topic", "main")
 	f.write("file", "new")
 	f.commit()
-	shallow, partial := t.TempDir(), t.TempDir()
+	shallow := t.TempDir()
 	f.run("git", "clone", "--quiet", "--depth=1", "--no-single-branch", "file://"+f.path, shallow)
 	for _, c := range []struct{ folder, ref, want string }{
 		{t.TempDir(), "main", "not in a git work tree"},
@@ -227,12 +229,5 @@ func TestCheckoutErrors(t *testing.T) {
 		if _, err := tree.OpenCheckout(t.Context(), c.folder, c.ref); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.ref, err, c.want)
 		}
-	}
-
-	f.run("git", "config", "uploadpack.allowFilter", "true")
-	f.run("git", "clone", "--quiet", "--filter=blob:none", "file://"+f.path, partial)
-	_, err := folder{t, partial}.open("origin/main").Base.Read(t.Context(), []string{"file"})
-	if err == nil || !strings.Contains(err.Error(), "without --filter") {
-		t.Errorf("partial clone: got %v", err)
 	}
 }

@@ -28,7 +28,7 @@ type Blob struct {
 }
 
 // ErrNotFetched is the Err of a file that a partial clone lacks.
-var ErrNotFetched = errors.New("this partial clone has not fetched it")
+var ErrNotFetched = errors.New("this partial clone lacks it; make one without --filter")
 
 // Stored returns a commit as a Tree. It follows links to files and through
 // folders. A link to a folder is listed, and reads as fs.ErrNotExist.
