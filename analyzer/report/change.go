@@ -47,6 +47,9 @@ type Change struct {
 	// Replaces says that, by the docs, another value for this input replaces the resource.
 	Replaces bool
 
+	// Suggested is what the deprecation notice says to use, in Python's spelling,
+	// if the new release has it. It is advice, and no evidence of a rename.
+	Suggested string
 	// Successor replaces something that is Gone. It is nil without evidence for one.
 	Successor *Successor
 	// NameReused says that the name of a class that is Gone now stands for another class.

@@ -47,8 +47,7 @@ func (u *Upgrade) ImpactDespiteNotices() Impact {
 
 func (u *Upgrade) mayAffect() bool {
 	return u.hasUse(isOpenDoubt) || u.hasUse(isNewlySilencedHit) ||
-		slices.ContainsFunc(u.Findings, Finding.ConcernsEveryUser) ||
-		slices.ContainsFunc(u.Findings, u.ConcernsUsedResource)
+		slices.ContainsFunc(u.Findings, Finding.ConcernsEveryUser)
 }
 
 func (r *Report) impact() Impact {
@@ -63,13 +62,6 @@ func (r *Report) impact() Impact {
 // release, whatever their code uses: a yank, a downgrade, a start-up hook.
 func (f Finding) ConcernsEveryUser() bool {
 	return f.Level == Critical || (f.Level != Note && f.Change == nil)
-}
-
-// ConcernsUsedResource reports whether a finding is a warning on a resource or
-// function that the code uses, of a kind for which no line is searched. An
-// output that is no longer secret reaches the state though no line reads it.
-func (u *Upgrade) ConcernsUsedResource(f Finding) bool {
-	return f.Level == Warning && f.Change != nil && !f.HasPlaces() && len(f.Uses) == 0 && u.Uses(f.Group)
 }
 
 // Uses reports whether the code calls a resource or function, spelled as in Finding.Group.

@@ -21,9 +21,6 @@ func TestImpact(t *testing.T) {
 	silenced := func(where report.Suppression) report.Use { return report.Use{Effect: report.Fails, Suppression: where} }
 	unread := func(u *report.Upgrade) { u.Problems = []report.Problem{{Message: "does not parse"}} }
 	ofTheRelease := func(u *report.Upgrade) { u.Findings[0].Change = nil }
-	withoutLinesOn := func(used string) func(*report.Upgrade) {
-		return func(u *report.Upgrade) { u.Findings[0].Change.Places, u.Used = nil, []string{"Zone", used} }
-	}
 	for name, tc := range map[string]struct {
 		upgrade report.Upgrade
 		want    report.Impact
@@ -37,8 +34,6 @@ func TestImpact(t *testing.T) {
 		"a hit that is newly silenced":  {searched(report.Breaking, silenced(report.SuppressedInChange)), report.MayAffect},
 		"a yank":                        {edited(searched(report.Warning), ofTheRelease), report.MayAffect},
 		"a file that does not parse":    {searched(report.Critical), report.MayAffect},
-		"a warning on a used resource":  {edited(searched(report.Warning), withoutLinesOn("Queue")), report.MayAffect},
-		"a warning on another resource": {edited(searched(report.Warning), withoutLinesOn("Topic")), report.Untouched},
 		"a note on the release":         {edited(searched(report.Note), ofTheRelease), report.Untouched},
 		"an unused breaking change":     {searched(report.Breaking), report.Untouched},
 		"a hit that was silenced":       {searched(report.Breaking, silenced(report.SuppressedInBase)), report.Untouched},

@@ -16,6 +16,7 @@ import "github.com/wheelwatch/wheelwatch/analyzer/python/pytype"
 //	state                  resource                    yes     PassedAsState
 //	output, enum member    class                       yes     Read
 //	return type            function                            Read
+//	alias, secret, state   resource                    maybe   Declared
 //	config key             the config module           yes     Read
 //
 // A removed field of an Args class is both Passed and Read. An inherited member
@@ -56,7 +57,7 @@ const (
 
 // AtPlace folds together the kinds that a program cannot tell apart: a dict key
 // whose wire name changed is as good as Gone. It reports false for the kinds
-// that no line of a program meets.
+// that a program meets, if at all, only by declaring a resource.
 func (k ChangeKind) AtPlace() (ChangeKind, bool) {
 	switch k {
 	case WireNameChanged:

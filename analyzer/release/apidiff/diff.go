@@ -44,6 +44,7 @@ func Compare(oldRelease, newRelease *sdk.API, changedPaths []string) ([]*report.
 		d.compareModule(name)
 	}
 	d.compareSwaps()
+	d.placeReshapedOutputs()
 	if d.budget < 0 {
 		return nil, fmt.Errorf("the release's inheritance, re-exports or types are %w", sdk.ErrTooComplex)
 	}
@@ -100,6 +101,9 @@ type differ struct {
 	renamed map[sdk.Ref]sdk.Ref
 	// removedTypes holds removed types by family, until it is known what took them away.
 	removedTypes map[sdk.Ref][]removal
+
+	// reshaped holds the outputs that changed shape, until their resources are found.
+	reshaped []reshapedOutput
 
 	// outputDeprecationsAreNew says that the old generator did not write them.
 	outputDeprecationsAreNew bool
@@ -159,6 +163,12 @@ func (d *differ) finish() []*report.Change {
 		// A copy, so that the result does not keep the old release's API in memory.
 		finished := change.Change
 		changes[i] = &finished
+	}
+	// Additions come last, so that no finding's group depends on what else was added.
+	for i, change := range d.changes {
+		if change.Kind == report.Introduced {
+			changes[i].Group = groups.of(change.oldOwner)
+		}
 	}
 	return changes
 }

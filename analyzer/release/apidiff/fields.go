@@ -60,7 +60,9 @@ func (d *differ) compareInput(f memberPair) {
 	switch {
 	case !defaultsDiffer(oldField, newField): // nothing to say
 	case oldField.Constant || newField.Constant:
-		d.recordField(f, report.ConstantChanged, valueChange(oldField, newField))
+		change := valueChange(oldField, newField)
+		change.Places = d.declaredPlaces(f.ownerPair, oldField.Name, report.ConstantChanged)
+		d.recordField(f, report.ConstantChanged, change)
 	case !oldField.Required && !newField.Required:
 		d.recordField(f, report.DefaultChanged, valueChange(oldField, newField))
 	}
@@ -69,8 +71,16 @@ func (d *differ) compareInput(f memberPair) {
 
 func (d *differ) compareOutput(f memberPair) {
 	oldField, newField := f.oldField, f.newField
+	if oldField.Type.Output != newField.Type.Output && f.old.Class.Kind == sdk.Resource {
+		// The generator once wrote `name: str` for what is now `Output[str]`.
+		// A generated resource's outputs were Outputs all along.
+		respelledType, respelled := *oldField.Type, *oldField
+		respelledType.Output, respelled.Type = newField.Type.Output, &respelledType
+		oldField, f.oldField = &respelled, &respelled
+	}
 	if !compat.Same(oldField.Type, newField.Type) {
 		d.compareTypes(f, d.types.GivesAsOutput(oldField.Type, newField.Type))
+		d.noteReshapedOutput(f)
 	}
 	if newField.Type.Optional && !oldField.Type.Optional && !oldField.Type.Unstated {
 		d.recordField(f, report.NowOptional, report.Change{})
@@ -98,7 +108,7 @@ func (o *ownerPair) hasHandWrittenAny(oldType, newType *sdk.Type) bool {
 func (d *differ) compareSecrecyAndDeprecation(f memberPair, oldShowsDeprecation bool) {
 	oldField, newField := f.oldField, f.newField
 	if oldField.Secret && !newField.Secret {
-		d.recordField(f, report.SecretDropped, report.Change{})
+		d.recordField(f, report.SecretDropped, report.Change{Places: d.declaredPlaces(f.ownerPair, oldField.Name, report.SecretDropped)})
 	}
 	if oldField.Deprecation != "" || newField.Deprecation == "" {
 		return

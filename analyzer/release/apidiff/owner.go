@@ -1,6 +1,7 @@
 package apidiff
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
@@ -15,12 +16,19 @@ type ownerPair struct {
 	place sdk.Ref
 	// depth counts the swapped classes on the way from a name that both releases have.
 	depth int
+	// swappedIn is that name's pair, if depth is not 0.
+	swappedIn *ownerPair
 	// subclass is the subclass through which an inherited member is seen.
 	subclass *ownerPair
 	// coveredBy is the change that accounts for every difference between the two.
 	coveredBy *pending
 	// naming is worked out at the first change, because most owners have none.
 	naming *naming
+}
+
+// outermost climbs from swapped classes to the old symbol whose name both releases have.
+func (o *ownerPair) outermost() sdk.Symbol {
+	return cmp.Or(o.swappedIn, o).old
 }
 
 // naming says how the changes to an owner's members are reported.

@@ -195,12 +195,10 @@ func (a *indexedAPI) nameClues(symbol sdk.Symbol) []clue {
 func (d *differ) resourcesNear(modules []string, unreplaced []*pending) (resources []*sdk.Class) {
 	seen := map[string]bool{}
 	collect := func(name string) {
-		if module := d.new.Module(name); module != nil && !seen[name] {
+		if !seen[name] {
 			seen[name] = true
-			for symbol := range module.Defined() {
-				if isResource(symbol) {
-					resources = append(resources, symbol.Class)
-				}
+			for _, resource := range d.new.resourcesIn(name) {
+				resources = append(resources, resource.Class)
 			}
 		}
 	}

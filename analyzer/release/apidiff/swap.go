@@ -1,6 +1,7 @@
 package apidiff
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
@@ -67,7 +68,7 @@ func (d *differ) queueSwap(o *ownerPair, step string, from, to *sdk.Class) {
 		twins = append(twins, dict)
 	}
 	for _, twin := range twins {
-		d.swaps = append(d.swaps, &ownerPair{old: twin, new: classSymbol(to), depth: o.depth + 1, naming: names})
+		d.swaps = append(d.swaps, &ownerPair{old: twin, new: classSymbol(to), depth: o.depth + 1, swappedIn: cmp.Or(o.swappedIn, o), naming: names})
 	}
 }
 

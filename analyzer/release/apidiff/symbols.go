@@ -1,9 +1,7 @@
 package apidiff
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
@@ -56,63 +54,6 @@ func (d *differ) compareResults(o *ownerPair, oldType, newType *sdk.Type) {
 		})
 	}
 	d.findSwaps(o, "", oldType, newType, report.Read)
-}
-
-func (d *differ) compareResources(o *ownerPair, oldFacts, newFacts *sdk.ResourceFacts) {
-	if oldFacts == nil || newFacts == nil {
-		return
-	}
-	if oldFacts.Args != newFacts.Args && oldFacts.Args.Name != "" && newFacts.Args.Name != "" {
-		d.renamed[oldFacts.Args] = newFacts.Args
-	}
-	if oldFacts.Token != newFacts.Token && oldFacts.Token != "" && newFacts.Token != "" && !slices.Contains(newFacts.Aliases, oldFacts.Token) {
-		d.recordOwn(o, report.Retokened, report.Change{
-			OldValue: oldFacts.Token, NewValue: newFacts.Token, Places: o.places("", report.Named, report.Retokened),
-		})
-	}
-	if dropped := missingFrom(oldFacts.Aliases, newFacts.Aliases, newFacts.Token); len(dropped) > 0 {
-		d.recordOwn(o, report.AliasDropped, report.Change{Names: dropped})
-	}
-	if !slices.Equal(oldFacts.ReplaceOnChanges, newFacts.ReplaceOnChanges) {
-		d.compareReplacements(o, oldFacts.ReplaceOnChanges, newFacts.ReplaceOnChanges)
-	}
-}
-
-// compareReplacements reports each property that newly replaces its resource,
-// given paths of wire names such as "rules[*].port".
-func (d *differ) compareReplacements(o *ownerPair, oldPaths, newPaths []string) {
-	properties := map[string]*sdk.Field{}
-	for _, fields := range []sdk.Fields{o.new.Class.Attributes, inputsOf(o.new.Class)} {
-		for i := range fields {
-			properties[cmp.Or(fields[i].Wire, fields[i].Name)] = &fields[i]
-		}
-	}
-	wasWhole := map[string]bool{}
-	for _, path := range oldPaths {
-		wasWhole[strings.TrimSuffix(path, "[*]")] = true
-	}
-	known := sdk.Finder{Fields: slices.Concat(inputsOf(o.old.Class), o.old.Class.Attributes)}
-	for _, path := range missingFrom(newPaths, oldPaths, "") {
-		wire := path[:strings.IndexAny(path+".", ".[")]
-		switch property := properties[wire]; {
-		case wasWhole[wire] || wasWhole["*"]:
-		case property == nil:
-			d.recordOwn(o, report.ReplacementAdded, report.Change{NewValue: path})
-		default:
-			change := report.Change{}
-			if strings.Contains(path, ".") {
-				change.NewValue = path
-			}
-			d.recordField(memberPair{o, known.Named(property.Name), property, report.Passed}, report.ReplacementAdded, change)
-		}
-	}
-}
-
-func inputsOf(class *sdk.Class) sdk.Fields {
-	if class.Init == nil {
-		return nil
-	}
-	return class.Init.Params
 }
 
 // missingFrom lists the items that are neither in others nor equal to extra.
