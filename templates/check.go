@@ -22,9 +22,9 @@ func CheckTitle(r *report.Report, pr PullRequest) string {
 	return shortTitle(title)
 }
 
-// CheckSummary returns the check run's summary, which fits GitHub's limit.
+// CheckSummary returns the check run's summary: the long form, within GitHub's limit.
 func CheckSummary(r *report.Report, pr PullRequest) string {
-	doc := layout{report: r, pr: &pr}.document()
+	doc := layout{report: r, pr: &pr}.longDocument()
 	doc.Alert = "" // the check run shows its own conclusion
 	return doc.within(maxBytes)
 }

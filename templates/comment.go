@@ -33,76 +33,109 @@ type PullRequest struct {
 	PageURL func(*report.Upgrade) string
 }
 
-// Comment returns the pull request's comment, which fits GitHub's limit with
+// Comment returns the pull request's comment: the short form, which lists what
+// concerns the repository and counts the rest. It fits GitHub's limit with
 // MarkerRoom to spare. For a report with nothing in it, the comment says that
 // the upgrade went away.
 func Comment(r *report.Report, pr PullRequest) string {
-	doc := layout{report: r, pr: &pr}.document()
-	if len(r.Upgrades)+len(r.Problems)+len(r.Notices) == 0 {
+	doc := layout{report: r, pr: &pr}.shortDocument()
+	if len(r.Upgrades)+len(r.Problems)+len(r.Notices)+len(r.NotExamined) == 0 {
 		doc.Banner = []string{"This pull request no longer upgrades a Pulumi provider."}
 	}
-	return doc.within(maxBytes)
+	return doc.within(shortLimit(r))
 }
 
 // Markdown returns what the comment would say, with no links into a repository
-// and no bot commands. It keeps to the same size, so that it can be posted.
+// and no bot commands. With no repository to speak of, it is LongMarkdown.
 func Markdown(r *report.Report) string {
-	return layout{report: r}.document().within(maxBytes)
+	if !review.IsAboutRepository(r) {
+		return LongMarkdown(r)
+	}
+	return layout{report: r}.shortDocument().within(shortLimit(r))
 }
 
-func (l layout) banner(v review.Review) (alert string, lines []string) {
-	headline := v.Headline.Markdown()
-	accepted := l.pr != nil && l.pr.AcceptedBy != ""
-	switch verdict := l.report.Verdict; {
-	case verdict == report.NoProblemsFound && !review.NothingCompared(l.report):
-		headline = "✅ " + headline
-	case verdict == report.NoProblemsFound:
-	case verdict == report.PotentiallyProblematic || accepted:
-		alert = "WARNING"
-	default:
-		alert = "CAUTION"
-	}
-	if accepted {
-		headline += " " + prose.Say("**Accepted** by {}, for these releases and findings.", prose.Code(l.pr.AcceptedBy)).Markdown()
-	}
-	lines = []string{headline}
-	for _, reason := range v.Reasons {
-		lines = append(lines, "- "+l.bullet(reason))
-	}
-	return alert, lines
+// LongMarkdown lists every finding and changed file, as far as they fit a comment.
+func LongMarkdown(r *report.Report) string {
+	return layout{report: r}.longDocument().within(maxBytes)
 }
 
-func (l layout) footer() prose.Text {
-	var diff prose.Text
+// untouchedBytes is the room for each provider in a comment that asks nothing of
+// its reader. With the bot's marker, that is under 3 KB.
+const untouchedBytes = 2800
+
+func shortLimit(r *report.Report) int {
+	if r.Impact != report.Untouched || len(r.Notices)+len(r.NotExamined) > 0 {
+		return maxBytes
+	}
+	return min(untouchedBytes*max(len(r.Upgrades), 1), maxBytes)
+}
+
+// newDocument starts a document with its alert, its headline and the reasons under that.
+func (l layout) newDocument(headline []prose.Text, reasons []review.Item) *document {
+	doc := &document{Alert: l.alert()}
+	doc.Quoted = doc.Alert != ""
+	for _, line := range headline {
+		doc.Banner = append(doc.Banner, line.Markdown())
+	}
+	if doc.Alert == "" && l.report.Verdict == report.NoProblemsFound && !review.NothingCompared(l.report) {
+		doc.Banner[0] = "✅ " + doc.Banner[0]
+	}
+	if l.isAccepted() {
+		doc.Banner[0] += " " + prose.Say("**Accepted** by {}, for these releases and findings.", prose.Code(l.pr.AcceptedBy)).Markdown()
+	}
+	for _, reason := range reasons {
+		doc.Banner = append(doc.Banner, "- "+l.bullet(reason))
+	}
+	return doc
+}
+
+func (l layout) isAccepted() bool { return l.pr != nil && l.pr.AcceptedBy != "" }
+
+// alert chooses GitHub's frame for the headline. Only a reason in the
+// repository, or one that concerns every user, earns a warning.
+func (l layout) alert() string {
+	fails := l.report.EarnsAny(report.FailingVerdicts)
+	impact := report.Unknown
+	if review.IsAboutRepository(l.report) {
+		impact = review.ShownImpact(l.report)
+	}
+	switch {
+	case fails && !l.isAccepted():
+		return "CAUTION"
+	case impact == report.Untouched:
+		return "NOTE"
+	case impact == report.MayAffect || l.report.Verdict != report.NoProblemsFound:
+		return "WARNING"
+	}
+	return ""
+}
+
+// footer starts with the counts of what the document does not list, if any.
+func (l layout) footer(counts prose.Text) prose.Text {
+	if l.pr == nil {
+		return prose.Join(" · ", counts, preview(l.report))
+	}
+	var diff, checked, accept prose.Text
 	if len(l.report.Upgrades) == 1 {
 		diff = l.fullDiff(&l.report.Upgrades[0])
 	}
-	if l.pr == nil {
-		return preview(l.report)
-	}
-	var checked, accept prose.Text
 	if head := l.pr.Head; head != "" {
 		checked = prose.Say("Checked at {}", prose.Code(head[:min(len(head), 7)]))
 	}
-	if l.pr.Failing && l.pr.AcceptedBy == "" {
+	if l.pr.Failing && !l.isAccepted() {
 		accept = prose.Say("`/accept` lets it pass, if you have write access")
 	}
-	return prose.Join(" · ", diff, checked, preview(l.report), prose.Say("`/recheck` runs this again"), accept)
+	return prose.Join(" · ", counts, diff, checked, preview(l.report), prose.Say("`/recheck` runs this again"), accept)
 }
 
-const maxProjects = 8
+const maxProjects = 4
 
 // preview is always asked for, because no wheel shows how a provider behaves.
 func preview(r *report.Report) prose.Text {
 	if len(r.Upgrades) == 0 {
 		return nil
 	}
-	var folders []string
-	for i := range r.Upgrades {
-		folders = append(folders, r.Upgrades[i].Projects...)
-	}
-	slices.Sort(folders)
-	folders = slices.Compact(folders)
+	folders := review.Projects(r)
 	if len(folders) == 0 {
 		return prose.Say("Run `pulumi preview` before you deploy")
 	}
@@ -149,7 +182,8 @@ var shellWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // diffCommand is nil unless the command is harmless to paste into a shell.
 func diffCommand(u *report.Upgrade) prose.Text {
-	if u.Kind != report.Upgraded || len(u.Files) == 0 {
+	isKeptInRepository := u.NewFile != nil && u.NewFile.Folder != ""
+	if u.Kind != report.Upgraded || len(u.Files) == 0 || isKeptInRepository {
 		return nil
 	}
 	words := []string{u.Package, u.Old, u.New}
@@ -171,5 +205,5 @@ func (l layout) whereElse(u *report.Upgrade) prose.Text {
 	case u != nil && diffCommand(u) != nil:
 		return prose.Say("{} with `--format json` lists everything", diffCommand(u))
 	}
-	return prose.Say("`wheelwatch check --base REF` lists everything")
+	return prose.Say("`wheelwatch check --base REF --verbose` lists everything")
 }

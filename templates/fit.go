@@ -31,8 +31,10 @@ type list struct {
 	Columns []string
 	Rows    []string
 
-	rank      rank
-	total     int
+	rank  rank
+	total int
+	// most is how many rows are worth showing even where there is room. 0 means all.
+	most      int
 	row       func(int) string
 	whereElse prose.Text
 }
@@ -120,7 +122,7 @@ func share(lists []*list, room int) (left int, complete bool) {
 			}
 			room -= len(row) + 1
 			l.Rows = append(l.Rows, row)
-			return len(l.Rows) == l.total
+			return len(l.Rows) == l.total || len(l.Rows) == l.most
 		})
 	}
 	return room, complete

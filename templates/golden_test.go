@@ -61,7 +61,9 @@ func TestAcceptedCommentWithoutPages(t *testing.T) {
 func TestCommandLineFormats(t *testing.T) {
 	all := samples()
 	golden(t, "command-line.md", templates.Markdown(all["hits"]))
-	for _, name := range []string{"hits", "other-uses", "several", "unreadable-lock"} {
+	golden(t, "verbose.md", templates.LongMarkdown(all["several"]))
+	golden(t, "verbose.txt", text(t, all["hits"], templates.Terminal{Verbose: true}))
+	for _, name := range []string{"hits", "other-uses", "several", "unreadable-lock", "unsearched"} {
 		golden(t, name+".txt", text(t, all[name], templates.Terminal{}))
 	}
 }
@@ -69,7 +71,9 @@ func TestCommandLineFormats(t *testing.T) {
 func TestCheckRun(t *testing.T) {
 	all := samples()
 	var b strings.Builder
-	for _, name := range []string{"clean", "hits", "warning", "critical", "not-checked", "unreadable-lock", "went-away", "skipped", "several"} {
+	for _, name := range []string{
+		"clean", "hits", "not-hit", "unsearched", "warning", "critical", "not-checked", "unreadable-lock", "went-away", "skipped", "another-language", "several",
+	} {
 		fmt.Fprintf(&b, "%s: %s\n", name, templates.CheckTitle(all[name], pullRequest))
 	}
 	fmt.Fprintf(&b, "accepted: %s\n", templates.CheckTitle(all["hits"], templates.PullRequest{AcceptedBy: "maintainer"}))

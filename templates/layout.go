@@ -23,22 +23,23 @@ const openRows = 25
 var ranks = map[review.Topic]rank{
 	review.Hits: mustSee, review.Critical: mustSee, review.NotChecked: mustSee, review.NewlySuppressed: mustSee,
 	review.Notices: otherUses, review.Possible: otherUses, review.Deprecated: otherUses, review.Suppressed: otherUses,
+	review.NotExamined: otherUses, review.AlreadyBroken: otherUses, review.News: additions,
 	review.Breaking: seriousFindings, review.Warnings: seriousFindings,
 	review.Notes: notes, review.Additions: additions,
 	review.CodeFiles: codeFiles, review.DocsFiles: skippableFiles, review.CosmeticFiles: skippableFiles,
 }
 
-func (l layout) document() *document {
+// longDocument lists every finding and changed file.
+func (l layout) longDocument() *document {
 	v := review.Of(l.report)
-	doc := &document{Footer: l.footer(), whereElse: l.whereElse(nil)}
-	doc.Alert, doc.Banner = l.banner(v)
-	doc.Quoted = doc.Alert != ""
+	doc := l.newDocument(v.Headline, v.Reasons)
+	doc.Footer, doc.whereElse = l.footer(nil), l.whereElse(nil)
 
 	var folded []*block
 	for _, section := range v.Concerns {
 		list := l.list(section, nil)
 		switch section.Topic {
-		case review.Deprecated, review.Suppressed:
+		case review.AlreadyBroken, review.Deprecated, review.Suppressed:
 			folded = append(folded, fold(list))
 		case review.Hits:
 			list.Title = nil // the headline has just said it
@@ -97,13 +98,15 @@ func fold(l *list) *block {
 }
 
 // open puts the start of a list in view, ahead of everything else, and folds the rest.
-func open(whole *list) []*block {
+func open(whole *list) []*block { return openFirst(whole, openRows) }
+
+func openFirst(whole *list, rows int) []*block {
 	start, rest := *whole, *whole
-	start.rank, start.total = inView, min(whole.total, openRows)
+	start.rank, start.total = inView, min(whole.total, rows)
 	blocks := []*block{{Lists: []*list{&start}}}
 	if rest.total -= start.total; rest.total > 0 {
 		rest.Title = prose.Say("{} more", prose.Number(rest.total))
-		rest.row = func(i int) string { return whole.row(openRows + i) }
+		rest.row = func(i int) string { return whole.row(rows + i) }
 		blocks = append(blocks, fold(&rest))
 	}
 	return blocks
@@ -162,29 +165,32 @@ func (l layout) useRow(item review.Item) string {
 	return tableRow(item.Place.Text(l.blobURL()).Cell(), cellLines(item.What, fix), item.Effect.Cell())
 }
 
-var verdictIcons = map[report.Verdict]string{
-	report.NeedsInspection:        "🚨",
-	report.BreaksYourCode:         "❌",
-	report.NotChecked:             "❓",
-	report.PotentiallyProblematic: "⚠️",
-	report.NoProblemsFound:        "✅",
+func iconOf(u *report.Upgrade) string {
+	switch {
+	case u.Verdict == report.NeedsInspection:
+		return "🚨"
+	case u.Verdict == report.BreaksYourCode:
+		return "❌"
+	case u.Verdict == report.NotChecked:
+		return "❓"
+	case !review.Compared(u):
+		return "➖"
+	case u.ImpactDespiteNotices() == report.Untouched, u.Impact == report.Unknown && u.Verdict == report.NoProblemsFound:
+		return "✅"
+	}
+	return "⚠️"
 }
 
 func (l layout) overview(rows []review.Row) *list {
 	return &list{
-		Columns: []string{"Provider", "Versions", "Result"}, rank: mustSee, total: len(rows), whereElse: l.whereElse(nil),
+		Columns: []string{"Provider", "Result"}, rank: mustSee, total: len(rows), whereElse: l.whereElse(nil),
 		row: func(i int) string {
 			u := rows[i].Upgrade
-			icon := verdictIcons[u.Verdict]
-			if u.Verdict == report.NoProblemsFound && !review.Compared(u) {
-				icon = "➖"
-			}
-			verdict := prose.Join(" ", prose.Say(icon), rows[i].Verdict)
+			result := prose.Join(" ", prose.Say(iconOf(u)), rows[i].Result())
 			if l.pageURL(u) != "" {
-				verdict = prose.Join(" ", verdict, l.fullDiff(u))
+				result = prose.Join(" ", result, l.fullDiff(u))
 			}
-			// Short lines leave the other columns their width.
-			return tableRow(prose.Code(u.Package).Cell(), rows[i].Versions.Cell(), cellLines(verdict, rows[i].Reason, rows[i].Remarks))
+			return tableRow(review.Name(u).Cell(), result.Cell())
 		},
 	}
 }

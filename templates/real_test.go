@@ -35,9 +35,12 @@ func TestRewrittenProviderFitsOneComment(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	comment := fitted(t, &r)
+	comment, summary := fitted(t, &r)
 	leadsWithHits(t, comment)
-	if r.Upgrades[0].Count(report.Breaking) < 500 || leftOut(comment) == 0 {
+	if r.Upgrades[0].Count(report.Breaking) < 500 || leftOut(summary) == 0 {
 		t.Error("this upgrade should be too large to show whole")
+	}
+	if len(comment) > 3000 {
+		t.Errorf("one broken line takes %d bytes:\n%s", len(comment), comment)
 	}
 }

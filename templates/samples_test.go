@@ -28,7 +28,8 @@ func concluded(upgrades ...report.Upgrade) *report.Report {
 // clean is an upgrade with no findings, which the other samples build on.
 func clean(name string, findings ...report.Finding) report.Upgrade {
 	return report.Upgrade{
-		Package: name, Old: "5.3.0", New: "5.4.0", Kind: report.Upgraded, CodeSearched: true,
+		Package: name, Old: "5.3.0", New: "5.4.0", Kind: report.Upgraded, CodeSearched: true, FilesSearched: 12,
+		DeclaredIn: []report.Location{{Path: "uv.lock"}}, Used: []string{"User", "Vpc"},
 		Projects: []string{"infra"}, NewFile: &report.Artifact{SHA256: "token"}, Findings: findings,
 		Files: []report.File{
 			{Path: "sdk/queue.py", Status: report.FileAdded, Added: 1305, Category: report.Code},
@@ -37,8 +38,8 @@ func clean(name string, findings ...report.Finding) report.Upgrade {
 			{Path: "sdk-5.4.0.dist-info/WHEEL", OldPath: "sdk-5.3.0.dist-info/WHEEL", Status: report.FileChanged, Category: report.Cosmetic},
 		},
 		Additions: []report.Addition{
-			{Kind: report.AddedProperty, Symbol: "Vpc.ipv6"},
-			{Kind: report.AddedProperty, Symbol: "Vpc.region"},
+			{Kind: report.AddedProperty, Symbol: "Vpc.ipv6", Group: "Vpc"},
+			{Kind: report.AddedProperty, Symbol: "Zone.region", Group: "Zone"},
 			{Kind: report.AddedResource, Symbol: "Queue"},
 		},
 	}
@@ -48,6 +49,7 @@ func removed(group, member string, uses ...report.Use) report.Finding {
 	return report.Finding{
 		Rule: "property-removed", Level: report.Breaking, Group: group, Symbol: group + "." + member,
 		Message: "is no longer an input or an output", Fix: "use " + member + "_ids", Uses: uses,
+		Action: "Write `" + member + "_ids=` for `" + member + "=`", Change: &report.Change{Kind: report.Gone},
 	}
 }
 
@@ -77,7 +79,7 @@ func preRelease(name string) report.Finding {
 
 func deprecation(uses ...report.Use) report.Finding {
 	return report.Finding{
-		Rule: "sample-deprecated", Level: report.Note, Symbol: "Vpc.label", Uses: uses,
+		Rule: "sample-deprecated", Level: report.Note, Symbol: "Vpc.label", Group: "Vpc", Uses: uses, Change: &report.Change{Kind: report.NowDeprecated},
 		Message: "is now deprecated: Use `name` instead (see https://docs.example/vpc).",
 	}
 }
@@ -90,9 +92,45 @@ func withHits(name string) report.Upgrade {
 	return u
 }
 
+// doubt is a warning on a resource that the program declares.
+func doubt(resource string, kind report.ChangeKind, message string, uses ...report.Use) report.Finding {
+	return report.Finding{
+		Rule: "sample-doubt", Level: report.Warning, Symbol: resource, Group: resource, Message: message,
+		Change: &report.Change{Kind: kind}, Uses: uses,
+	}
+}
+
+// lines are the first n lines of a file, all broken.
+func lines(path string, n int) (uses []report.Use) {
+	for i := range n {
+		uses = append(uses, hit(path, i+1))
+	}
+	return uses
+}
+
+// inService is an unused breaking change in one of a provider's subpackages.
+func inService(service string) report.Finding {
+	f := removed(service+".Rule", "scope")
+	f.Origin.Path = "pulumi_demo/" + service + "/rule.py"
+	return f
+}
+
+// lockRefresh moves twenty providers, of which every third has a breaking change that nothing uses.
+func lockRefresh() *report.Report {
+	var upgrades []report.Upgrade
+	for i := range 20 {
+		u := clean(fmt.Sprintf("pulumi-p%02d", i))
+		if u.Additions = nil; i%3 == 0 {
+			u.Findings = []report.Finding{removed("Queue", "size")}
+		}
+		upgrades = append(upgrades, u)
+	}
+	return concluded(upgrades...)
+}
+
 func unfetched(name string) report.Upgrade {
 	return report.Upgrade{
-		Package: name, Old: "1.0.0", New: "1.1.0", Kind: report.Upgraded,
+		Package: name, Old: "1.0.0", New: "1.1.0", Kind: report.Upgraded, DeclaredIn: []report.Location{{Path: "uv.lock"}},
 		Problems: []report.Problem{{Message: "the index has no version 1.1.0"}},
 	}
 }
@@ -114,7 +152,7 @@ func samples() map[string]*report.Report {
 		"clean":      concluded(clean(name, deprecation())),
 		"hits":       concluded(withHits(name)),
 		"not-hit":    concluded(with(withHits(name), func(u *report.Upgrade) { u.Findings[0].Uses, u.Inferred, u.Ignored = nil, true, 2 })),
-		"unsearched": concluded(with(clean(name, removed("User", "keys")), func(u *report.Upgrade) { u.CodeSearched, u.Projects = false, nil })),
+		"unsearched": concluded(with(clean(name, removed("User", "keys")), func(u *report.Upgrade) { u.CodeSearched, u.Projects, u.DeclaredIn = false, nil, nil })),
 		"warning":    concluded(clean(name, preRelease(name))),
 		"critical":   concluded(clean(name, critical("a.pth"), critical("b.pth"), critical("c.pth"), critical("d.pth"), preRelease(name))),
 		"other-uses": concluded(clean(name,
@@ -128,11 +166,28 @@ func samples() map[string]*report.Report {
 		"unreadable-lock":        {Problems: unreadable},
 		"clean-beside-a-problem": {Problems: unreadable, Upgrades: []report.Upgrade{clean(name)}},
 		"notice":                 {Notices: []report.Problem{{Path: ".github/wheelwatch.yml", Line: 2, Message: "unknown key ignor"}}},
-		"went-away":              {},
-		"added":                  concluded(added),
-		"removed":                concluded(gone),
-		"skipped":                concluded(skipped),
-		"several-clean":          concluded(clean(name), clean("pulumi-other")),
+		"causes": concluded(clean(name,
+			removed("User", "keys", hit("infra/keys.py", 3), hit("infra/keys.py", 3)),
+			removed("User", "grants", lines("src/infra/users/__main__.py", 53)...))),
+		"preview": concluded(clean(name,
+			doubt("User", report.DefaultChanged, "has another default", use("infra/users.py", 9, report.Possible)),
+			doubt("Vpc", report.AliasDropped, "lost an alias", use("infra/vpc.py", 2, report.Possible), use("infra/vpc.py", 8, report.Possible)))),
+		"unused-service": concluded(clean(name, inService("wafv2"), inService("wafv2"))),
+		"already-broken": concluded(clean(name, report.Finding{
+			Rule: "sample-rejected", Level: report.Note, Symbol: "User.nmae", Message: "is not an input in this release",
+			Uses: []report.Use{use("infra/users.py", 5, report.AlreadyBroken)},
+		})),
+		"unread-code": concluded(with(clean(name), func(u *report.Upgrade) {
+			u.Notices = []report.Problem{{Path: "infra/old.py", Line: 1, Message: "does not parse"}}
+		})),
+		"pulled-in":        concluded(with(clean(name), func(u *report.Upgrade) { u.Via, u.Inferred = "pulumi-parts", true })),
+		"another-language": {NotExamined: []report.OtherProvider{{Package: "@pulumi/aws", Old: "6.83.0", New: "7.1.0", Path: "web/package.json"}}},
+		"lock-refresh":     lockRefresh(),
+		"went-away":        {},
+		"added":            concluded(added),
+		"removed":          concluded(gone),
+		"skipped":          concluded(skipped),
+		"several-clean":    concluded(clean(name), clean("pulumi-other")),
 		"several": concluded(clean("pulumi-calm"), withHits(name), unfetched("pulumi-lost"), added, gone, skipped, relocked,
 			clean("pulumi-odd", critical("a.pth")), with(clean("pulumi-early", preRelease("pulumi-early")), func(u *report.Upgrade) {
 				u.Projects = []string{".", "apps/web"}

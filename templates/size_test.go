@@ -21,17 +21,18 @@ var longLinks = func() templates.PullRequest {
 	return pr
 }()
 
-// fitted returns the comment, having checked that every form of it is well formed and within GitHub's limits.
-func fitted(t *testing.T, r *report.Report) string {
+// fitted returns the comment and the check run's summary, having checked that
+// every form of the report is well formed and within GitHub's limits.
+func fitted(t *testing.T, r *report.Report) (comment, summary string) {
 	t.Helper()
-	comment := templates.Comment(r, longLinks)
-	for _, markdown := range []string{comment, templates.CheckSummary(r, longLinks), templates.Markdown(r)} {
+	comment, summary = templates.Comment(r, longLinks), templates.CheckSummary(r, longLinks)
+	for _, markdown := range []string{comment, summary, templates.Markdown(r), templates.LongMarkdown(r)} {
 		if len(markdown)+templates.MarkerRoom > 65535 {
 			t.Errorf("%d bytes leave no room for the marker", len(markdown))
 		}
 		render(t, markdown)
 	}
-	return comment
+	return comment, summary
 }
 
 var cutNote = regexp.MustCompile(`… ([\d,]+) more left out for size; .*(full diff|wheelwatch check)`)
@@ -44,11 +45,43 @@ func leftOut(comment string) (total int) {
 	return total
 }
 
-func leadsWithHits(t *testing.T, comment string) {
+func leadsWithHits(t *testing.T, markdown string) {
 	t.Helper()
-	lines := strings.Split(comment, "\n")
-	if !strings.Contains(lines[1], banner) || !strings.Contains(lines[5], "infra/__main__.py:3") {
-		t.Errorf("the comment does not lead with the verdict and the hits:\n%s", strings.Join(lines[:6], "\n"))
+	lines := strings.Split(strings.TrimPrefix(markdown, "> [!CAUTION]\n"), "\n")
+	if !strings.HasPrefix(lines[0], "> **Breaks ") || !strings.Contains(lines[1], banner) || !strings.Contains(strings.Join(lines[3:7], ""), "/blob/") {
+		t.Errorf("this does not lead with the impact, the banner and the hits:\n%s", strings.Join(lines[:7], "\n"))
+	}
+}
+
+func TestUntouchedRepositoryGetsAFewLinesHoweverLargeTheRelease(t *testing.T) {
+	u := large("pulumi-demo", 50_000)
+	u.Findings[0].Uses = nil
+	for i := range 500 {
+		resource := fmt.Sprintf("service.ResourceInUse%d", i)
+		u.Used, u.Projects = append(u.Used, resource), append(u.Projects, "src/infrastructure/applications/"+resource)
+		u.Additions = append(u.Additions, report.Addition{Kind: report.AddedProperty, Symbol: resource + ".region", Group: resource})
+		u.Findings = append(u.Findings,
+			deprecation(use("infra/vpc.py", i+1, report.Deprecated)), removed("User", "old", use("infra/old.py", i+1, report.AlreadyBroken)))
+	}
+	comment, _ := fitted(t, concluded(u))
+	if len(comment) > 2900 || !strings.HasPrefix(comment, "> [!NOTE]\n> **Nothing in this repository is affected.**") {
+		t.Errorf("got %d bytes:\n%s", len(comment), comment)
+	}
+	for _, want := range []string{banner, "Already broken: 500 lines", "50,503 additions"} {
+		if !strings.Contains(comment, want) {
+			t.Errorf("the comment lacks %q:\n%s", want, comment)
+		}
+	}
+}
+
+func TestLockRefreshFitsOneScreen(t *testing.T) {
+	comment, _ := fitted(t, lockRefresh())
+	inView := regexp.MustCompile(`(?s)</summary>.*?</details>`).ReplaceAllString(comment, "")
+	if lines := strings.Count(inView, "\n"); lines > 12 {
+		t.Errorf("%d lines are in view:\n%s", lines, inView)
+	}
+	if n := strings.Count(comment, banner); n != 1+7 {
+		t.Errorf("the banner's words stand %d times, want once at the top and once for each of 7 releases", n)
 	}
 }
 
@@ -62,11 +95,11 @@ func TestLeastImportantDetailGoesFirst(t *testing.T) {
 		{580, "all", "some", "none"},
 		{50_000, "some", "none", "none"},
 	} {
-		comment := fitted(t, concluded(large("pulumi-demo", tc.size)))
-		leadsWithHits(t, comment)
+		_, summary := fitted(t, concluded(large("pulumi-demo", tc.size)))
+		leadsWithHits(t, summary)
 		shown := 0
 		for mark, want := range map[string]string{".property_": tc.breaking, "Args`": tc.additions, "sdk/module_": tc.files} {
-			n := strings.Count(comment, mark)
+			n := strings.Count(summary, mark)
 			shown += n
 			got := map[int]string{0: "none", tc.size: "all"}[n]
 			if got != want && (got != "" || want != "some") {
@@ -74,7 +107,7 @@ func TestLeastImportantDetailGoesFirst(t *testing.T) {
 			}
 		}
 		// The sample has ten more rows of its own, which may be cut too.
-		if missing, told := 3*tc.size-shown, leftOut(comment); told < missing || told > missing+10 {
+		if missing, told := 3*tc.size-shown, leftOut(summary); told < missing || told > missing+10 {
 			t.Errorf("size %d: %d rows are missing, but the cuts add up to %d", tc.size, missing, told)
 		}
 	}
@@ -86,10 +119,11 @@ func TestManyProvidersFit(t *testing.T) {
 		for i := range count {
 			upgrades = append(upgrades, large(fmt.Sprintf("pulumi-p%d", i), 20_000/count))
 		}
-		comment := fitted(t, concluded(upgrades...))
+		comment, summary := fitted(t, concluded(upgrades...))
 		leadsWithHits(t, comment)
+		leadsWithHits(t, summary)
 		if count > 20 {
-			if !strings.Contains(comment, "more sections left out for size") {
+			if !strings.Contains(summary, "more sections left out for size") {
 				t.Error("the dropped providers go unmentioned")
 			}
 			continue
@@ -100,7 +134,7 @@ func TestManyProvidersFit(t *testing.T) {
 		if n := strings.Count(comment, "/blob/"); n != 2*count {
 			t.Errorf("%d hits are shown, want all %d", n, 2*count)
 		}
-		for _, fold := range strings.Split(comment, "<summary><code>")[1:] {
+		for _, fold := range strings.Split(summary, "<summary><code>")[1:] {
 			if !strings.Contains(fold, ".property_") {
 				t.Errorf("a provider got no share of the room:\n%s", fold)
 			}
@@ -115,10 +149,13 @@ func TestManyHitsAreCounted(t *testing.T) {
 	}
 	u := clean("pulumi-demo", removed("User", "grants", uses...))
 	u.Files, u.Additions = nil, nil
-	comment := fitted(t, concluded(u))
+	comment, summary := fitted(t, concluded(u))
 	leadsWithHits(t, comment)
-	if shown := strings.Count(comment, "/blob/"); shown+leftOut(comment) != len(uses) {
-		t.Errorf("%d hits are shown and %d said to be left out, of %d", shown, leftOut(comment), len(uses))
+	if strings.Count(comment, "/blob/") != 5 || !strings.Contains(comment, "and 4,995 more") {
+		t.Errorf("one cause should be told once, with a few of its lines:\n%s", comment)
+	}
+	if shown := strings.Count(summary, "/blob/"); shown+leftOut(summary) != len(uses) {
+		t.Errorf("%d hits are shown and %d said to be left out, of %d", shown, leftOut(summary), len(uses))
 	}
 }
 
@@ -126,7 +163,7 @@ func TestHugeTextsFit(t *testing.T) {
 	for _, unit := range []string{"😀", "<", "\x00", "| a ", "`` ` "} {
 		for _, several := range []bool{false, true} {
 			r := everywhere(strings.Repeat(unit, 20_000), several)
-			if comment := fitted(t, r); !strings.Contains(comment, "more characters") {
+			if comment, _ := fitted(t, r); !strings.Contains(comment, "more characters") {
 				t.Errorf("%q: the cut goes unmentioned", unit)
 			}
 			note := templates.Annotations(r)[0]
@@ -139,7 +176,7 @@ func TestHugeTextsFit(t *testing.T) {
 
 func TestWordsThatEveryCommentKeepsTo(t *testing.T) {
 	for name, r := range samples() {
-		for _, out := range []string{templates.Comment(r, pullRequest), templates.Markdown(r), text(t, r, templates.Terminal{})} {
+		for _, out := range []string{templates.Comment(r, pullRequest), templates.CheckSummary(r, pullRequest), templates.Markdown(r), text(t, r, templates.Terminal{})} {
 			serious := false
 			for _, u := range r.Upgrades {
 				serious = serious || u.Count(report.Note) < len(u.Findings)
@@ -150,7 +187,7 @@ func TestWordsThatEveryCommentKeepsTo(t *testing.T) {
 			if strings.Contains(strings.ToLower(out), "safe") {
 				t.Errorf("%s: a wheel cannot show that anything is safe:\n%s", name, out)
 			}
-			if len(r.Upgrades) < 2 && r.Earns(report.NotChecked) && regexp.MustCompile(`(?i)no (use|problems) found|✅`).MatchString(out) {
+			if len(r.Upgrades) < 2 && r.Earns(report.NotChecked) && regexp.MustCompile(`(?i)no (use|problems) found|nothing.* affected|✅`).MatchString(out) {
 				t.Errorf("%s: what was not checked reads as a pass:\n%s", name, out)
 			}
 		}

@@ -3,6 +3,7 @@ package templates
 import (
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -16,6 +17,8 @@ type Terminal struct {
 	// CodeDir is put before the repository's paths, so that an editor can open
 	// them from the current folder.
 	CodeDir string
+	// Verbose asks for the long form, with every finding and the files changed.
+	Verbose bool
 }
 
 // terminalRows bounds the lists that would push the findings off the screen.
@@ -25,11 +28,11 @@ var terminalRows = map[review.Topic]int{
 
 // screen is what report.txt.tmpl draws.
 type screen struct {
-	Headline string
+	Headline []string
 	Reasons  []string
 	Parts    []screenPart
 	Verdict  string
-	Preview  string
+	Footer   string
 }
 
 type screenPart struct {
@@ -40,23 +43,36 @@ type screenPart struct {
 // Text writes the report for a terminal, in the order of the comment. A line
 // about the repository starts with path:line:, as a compiler's does.
 func Text(w io.Writer, r *report.Report, t Terminal) error {
-	v := review.Of(r)
-	s := screen{
-		Headline: t.text(v.Headline),
-		Verdict:  t.paint(verdictColors[r.Verdict], string(r.Verdict)),
-		Preview:  t.text(preview(r)),
+	var s screen
+	if t.Verbose || !review.IsAboutRepository(r) {
+		s = t.longScreen(review.Of(r))
+	} else {
+		s = t.shortScreen(review.BriefOf(r))
 	}
-	for _, reason := range v.Reasons {
+	s.Verdict = t.paint(verdictColors[r.Verdict], string(r.Verdict))
+	var impact prose.Text
+	if review.IsAboutRepository(r) {
+		impact = prose.Say("Impact: {}", prose.Quote(string(r.Impact)))
+	}
+	s.Footer = t.text(prose.Join(" · ", impact, preview(r)))
+	_, err := io.WriteString(w, fill("report.txt.tmpl", s))
+	return err
+}
+
+func (t Terminal) newScreen(headline []prose.Text, reasons []review.Item) screen {
+	var s screen
+	for _, line := range headline {
+		s.Headline = append(s.Headline, t.text(line))
+	}
+	for _, reason := range reasons {
 		s.Reasons = append(s.Reasons, t.item(reason, "  ")...)
 	}
-	s.Parts = t.sections(v.Concerns)
-	if len(v.Overview) > 0 {
-		overview := screenPart{Title: t.paint(bold, "Providers")}
-		for _, row := range v.Overview {
-			overview.Lines = append(overview.Lines, "  "+t.text(prose.Join(": ", review.Name(row.Upgrade), row.Result())))
-		}
-		s.Parts = append(s.Parts, overview)
-	}
+	return s
+}
+
+func (t Terminal) longScreen(v review.Review) screen {
+	s := t.newScreen(v.Headline, v.Reasons)
+	s.Parts = append(t.sections(v.Concerns), t.overview(v.Overview)...)
 	for _, detail := range v.Details {
 		if len(v.Overview) > 0 {
 			s.Parts = append(s.Parts, screenPart{Title: t.paint(bold, "== "+review.Name(detail.Upgrade).String()+" ==")})
@@ -66,8 +82,60 @@ func Text(w io.Writer, r *report.Report, t Terminal) error {
 			s.Parts = append(s.Parts, t.files(detail))
 		}
 	}
-	_, err := io.WriteString(w, fill("report.txt.tmpl", s))
-	return err
+	return s
+}
+
+// shortScreen gives every use a line, which a comment has no room for, so that an editor can step through them.
+func (t Terminal) shortScreen(brief review.Brief) screen {
+	s := t.newScreen(brief.Headline, brief.Reasons)
+	for i, cause := range brief.Causes {
+		s.Parts = append(s.Parts, screenPart{t.text(causeHeading(i, cause)) + t.ruleTag(cause.Rule), t.useLines(cause)})
+	}
+	s.Parts = slices.Concat(s.Parts, t.sections(brief.Concerns), t.overview(slices.Concat(brief.Overview, brief.Untouched)))
+	for _, fold := range brief.Folds {
+		part := screenPart{Title: t.paint(bold+topicColors[fold.Topic], fold.Title.String())}
+		for _, group := range fold.Groups {
+			for _, entry := range group.Entries {
+				part.Lines = append(part.Lines, "  "+t.text(entryText(entry))+t.ruleTag(entry.Rule))
+				part.Lines = append(part.Lines, t.useLines(entry)...)
+			}
+		}
+		s.Parts = append(s.Parts, part)
+	}
+	if brief.Counts != nil {
+		s.Parts = append(s.Parts, screenPart{Title: t.paint(dim, brief.Counts.String()+" · --verbose lists them, and every finding")})
+	}
+	return s
+}
+
+func (t Terminal) useLines(entry review.Entry) []string {
+	var lines []string
+	for _, outcome := range entry.Outcomes {
+		for _, use := range outcome.Uses {
+			place := t.place(review.Place{Path: use.Path, Line: use.Line, Column: use.Column})
+			lines = append(lines, t.paint(bold, place)+" "+t.text(prose.Join(" ", prose.Code(use.What), outcome.Effect)))
+		}
+	}
+	return lines
+}
+
+func (t Terminal) ruleTag(rule report.RuleID) string {
+	if rule == "" {
+		return ""
+	}
+	return " " + t.paint(dim, "["+prose.Visible(string(rule))+"]")
+}
+
+// overview is empty for a single upgrade.
+func (t Terminal) overview(rows []review.Row) []screenPart {
+	if len(rows) == 0 {
+		return nil
+	}
+	part := screenPart{Title: t.paint(bold, "Providers")}
+	for _, row := range rows {
+		part.Lines = append(part.Lines, "  "+t.text(prose.Join(": ", review.Name(row.Upgrade), row.Result())))
+	}
+	return []screenPart{part}
 }
 
 func (t Terminal) sections(sections []review.Section) []screenPart {
@@ -112,10 +180,7 @@ func (t Terminal) item(item review.Item, indent string) []string {
 		first = t.paint(bold, t.place(item.Place)) + " "
 	}
 	first += t.text(prose.Join(" ", item.Label, item.What))
-	if item.Rule != "" {
-		first += " " + t.paint(dim, "["+prose.Visible(string(item.Rule))+"]")
-	}
-	lines := []string{first}
+	lines := []string{first + t.ruleTag(item.Rule)}
 	if item.Effect != nil {
 		lines = append(lines, indent+"  effect: "+t.text(item.Effect))
 	}

@@ -32,18 +32,22 @@ func everywhere(s string, several bool) *report.Report {
 	uses := []report.Use{
 		{Path: s, Line: 1, Effect: report.Fails, What: s, Outcome: s},
 		{Path: s, Line: 2, Effect: report.Deprecated, What: s, Outcome: s},
+		{Path: s, Line: 3, Effect: report.Possible, What: s, Outcome: s},
+		{Path: s, Line: 4, Effect: report.AlreadyBroken, What: s, Outcome: s},
 	}
 	u := report.Upgrade{
 		Package: "p;" + s, Old: s, New: "2" + s, Kind: report.Upgraded, Projects: []string{s + "/"},
-		Problems:  []report.Problem{{Path: s, Message: s}, {Message: s}},
-		Files:     []report.File{{Path: s, OldPath: "o" + s, Status: report.FileChanged}, {Path: s, Status: report.FileAdded}},
-		Additions: []report.Addition{{Kind: report.AddedType, Symbol: s}},
+		Problems:     []report.Problem{{Path: s, Message: s}, {Message: s}},
+		Files:        []report.File{{Path: s, OldPath: "o" + s, Status: report.FileChanged}, {Path: s, Status: report.FileAdded}},
+		Additions:    []report.Addition{{Kind: report.AddedType, Symbol: s, Group: s}},
+		CodeSearched: true, Used: []string{s}, Via: s, NewFile: &report.Artifact{Folder: s}, Notices: []report.Problem{{Path: s, Message: s}},
 	}
 	for _, level := range []report.Level{report.Critical, report.Breaking, report.Breaking, report.Warning, report.Note} {
-		u.Findings = append(u.Findings, report.Finding{Rule: "sample", Level: level, Symbol: s, Message: s, Fix: s, Group: s})
+		u.Findings = append(u.Findings, report.Finding{Rule: "sample", Level: level, Symbol: s, Message: s, Fix: s, Action: s, Group: s})
 	}
 	u.Findings[4].Uses = uses
 	r := &report.Report{Upgrades: []report.Upgrade{u}, Notices: []report.Problem{{Message: s}, {Path: s, Line: 1, Message: s}}}
+	r.NotExamined = []report.OtherProvider{{Package: s, Old: s, New: s, Path: s}}
 	if several {
 		r.Upgrades = append(r.Upgrades, report.Upgrade{Package: s, Kind: report.Skipped, SkipReason: s})
 	}
@@ -52,11 +56,11 @@ func everywhere(s string, several bool) *report.Report {
 }
 
 func TestUntrustedTextCannotChangeTheComment(t *testing.T) {
-	check := func(t rapid.TB, s string, several bool) {
+	check := func(t rapid.TB, form func(*report.Report, templates.PullRequest) string, s string, several bool) {
 		pr := pullRequest
-		pr.AcceptedBy = s
-		want := render(t, templates.Comment(everywhere("~", several), pr))
-		comment := templates.Comment(everywhere(s, several), pr)
+		pr.AcceptedBy, pr.PageURL = s, nil
+		want := render(t, form(everywhere("~", several), pr))
+		comment := form(everywhere(s, several), pr)
 		got := render(t, comment)
 		if diff := cmp.Diff(want.structure, got.structure); diff != "" {
 			t.Fatalf("%q changed the structure:\n%s\n%s", s, diff, comment)
@@ -70,16 +74,18 @@ func TestUntrustedTextCannotChangeTheComment(t *testing.T) {
 			t.Fatalf("%q left %q outside code:\n%s", s, match, comment)
 		}
 	}
-	for _, s := range fragments {
-		check(t, s+"x", false)
-		check(t, s+" x "+s, true)
+	for _, form := range []func(*report.Report, templates.PullRequest) string{templates.Comment, templates.CheckSummary} {
+		for _, s := range fragments {
+			check(t, form, s+"x", false)
+			check(t, form, s+" x "+s, true)
+		}
+		propertytest.Check(t, func(t *rapid.T) { check(t, form, hostileText.Draw(t, "text"), rapid.Bool().Draw(t, "several")) })
 	}
-	propertytest.Check(t, func(t *rapid.T) { check(t, hostileText.Draw(t, "text"), rapid.Bool().Draw(t, "several")) })
 }
 
 func TestUntrustedTextIsShownAsWritten(t *testing.T) {
 	const s = `<b>@octocat</b> a|b \| ` + "``x` " + `**bold** [link](https://evil.example) &amp; #12, (see f(x)).`
-	got := render(t, templates.Comment(everywhere(s, false), pullRequest)).text
+	got := render(t, templates.CheckSummary(everywhere(s, false), pullRequest)).text
 	for _, want := range []string{s + ":1", "Fix: " + s, s + " " + s + " — " + s, s + " +0 −0 (added)"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the comment lacks %q:\n%s", want, got)
@@ -90,12 +96,12 @@ func TestUntrustedTextIsShownAsWritten(t *testing.T) {
 func TestUntrustedTextCannotDriveTheTerminal(t *testing.T) {
 	ownCodes := regexp.MustCompile("\x1b\\[\\d+m")
 	propertytest.Check(t, func(t *rapid.T) {
-		r := everywhere(hostileText.Draw(t, "text"), true)
-		plain := text(t, r, templates.Terminal{})
-		if coloured := text(t, r, templates.Terminal{Color: true}); coloured == plain || ownCodes.ReplaceAllString(coloured, "") != plain {
+		r, verbose := everywhere(hostileText.Draw(t, "text"), true), rapid.Bool().Draw(t, "verbose")
+		plain := text(t, r, templates.Terminal{Verbose: verbose})
+		if coloured := text(t, r, templates.Terminal{Color: true, Verbose: verbose}); coloured == plain || ownCodes.ReplaceAllString(coloured, "") != plain {
 			t.Fatalf("colour should add codes and nothing else:\n%q\n%q", plain, coloured)
 		}
-		if want := text(t, everywhere("~", true), templates.Terminal{}); strings.Count(plain, "\n") != strings.Count(want, "\n") {
+		if want := text(t, everywhere("~", true), templates.Terminal{Verbose: verbose}); strings.Count(plain, "\n") != strings.Count(want, "\n") {
 			t.Fatalf("the number of lines changed:\n%s", plain)
 		}
 		all := plain + templates.CheckTitle(r, pullRequest) + templates.Annotations(r)[0].Message

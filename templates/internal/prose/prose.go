@@ -106,8 +106,19 @@ func Join(separator string, parts ...Text) Text {
 	return joined
 }
 
-// List joins parts as in "a, b and c".
+// Sentence ends text with a full stop, unless it ends with a quotation that has one.
+func Sentence(text Text) Text {
+	if len(text) > 0 {
+		if last := text[len(text)-1]; last.kind == quoted && strings.HasSuffix(last.text, ".") {
+			return text
+		}
+	}
+	return Say("{}.", text)
+}
+
+// List joins the parts that are not empty, as in "a, b and c".
 func List(parts ...Text) Text {
+	parts = slices.DeleteFunc(slices.Clone(parts), func(part Text) bool { return len(part) == 0 })
 	if len(parts) == 0 {
 		return nil
 	}

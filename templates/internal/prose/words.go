@@ -19,7 +19,7 @@ var (
 	// codeAnyway is what could be a commit's hash, and Python's own short names.
 	codeAnyway = lazyPattern(`[a-fA-F]{7}|^(?:str|int|bool|float|None|True|False)$`)
 	// nextWord splits off a word, or a name in backticks, with the punctuation around it.
-	nextWord = lazyPattern("^([(\"'“]*)(?:`([\\w./-]+(?: [\\w./-]+)*)`|(\\S*?))([.,;:!?)\"'”]*)(?: |$)")
+	nextWord = lazyPattern("^([(\"'“]*)(?:`([^`\\s]+(?: [^`\\s]+)*)`|(\\S*?))([.,;:!?)\"'”]*)(?: |$)")
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {

@@ -16,14 +16,18 @@ import (
 // Concerns gathers, over all upgrades, the uses, the critical findings and what went unchecked.
 func Concerns(r *report.Report) []Section {
 	items := map[Topic][]Item{NotChecked: problemItems(r.Problems, nil), Notices: problemItems(r.Notices, nil)}
-	advice := adviceByRule()
+	items[NotExamined] = otherProviderItems(r.NotExamined)
+	advice, noticed := adviceByRule(), map[report.Problem]bool{}
 	for i := range r.Upgrades {
 		u := &r.Upgrades[i]
-		var owner prose.Text
-		if len(r.Upgrades) > 1 {
-			owner = prose.Code(u.Package)
-		}
+		owner := ownerOf(r, u)
 		items[NotChecked] = append(items[NotChecked], problemItems(u.Problems, owner)...)
+		for _, notice := range u.Notices {
+			if !noticed[notice] { // each upgrade that governs a file tells of it
+				noticed[notice] = true
+				items[Notices] = append(items[Notices], problemItems([]report.Problem{notice}, nil)...)
+			}
+		}
 		for j := range u.Findings {
 			f := &u.Findings[j]
 			if f.Level == report.Critical {
@@ -38,7 +42,7 @@ func Concerns(r *report.Report) []Section {
 			}
 		}
 	}
-	for _, topic := range []Topic{Hits, NewlySuppressed, Possible, Deprecated, Suppressed} {
+	for _, topic := range []Topic{Hits, NewlySuppressed, Possible, AlreadyBroken, Deprecated, Suppressed} {
 		slices.SortStableFunc(items[topic], func(a, b Item) int {
 			return cmp.Or(cmp.Compare(a.Place.Path, b.Place.Path), a.Place.Line-b.Place.Line, a.Place.Column-b.Place.Column)
 		})
@@ -52,10 +56,20 @@ func Concerns(r *report.Report) []Section {
 		section(NotChecked, "Not checked: {}", "problem"),
 		section(NewlySuppressed, "{} silenced by this change with `# wheelwatch: ignore`", "use"),
 		section(Notices, "{}", "notice"),
+		section(NotExamined, "Not examined: {} for a language other than Python", "provider"),
 		section(Possible, "{} that may be affected", "use"),
+		section(AlreadyBroken, "{} already broken on the old release", "use"),
 		section(Deprecated, "{} of something newly deprecated", "use"),
 		section(Suppressed, "{} already silenced with `# wheelwatch: ignore`", "use"),
 	})
+}
+
+// ownerOf names an upgrade's package where a report has several, and is otherwise nil.
+func ownerOf(r *report.Report, u *report.Upgrade) prose.Text {
+	if len(r.Upgrades) < 2 {
+		return nil
+	}
+	return prose.Code(u.Package)
 }
 
 func topicOf(use report.Use) Topic {
@@ -68,16 +82,21 @@ func topicOf(use report.Use) Topic {
 		return Hits
 	case use.Effect == report.Deprecated:
 		return Deprecated
+	case use.Effect == report.AlreadyBroken:
+		return AlreadyBroken
 	}
 	return Possible
 }
 
 var usualOutcomes = map[report.Effect]string{
-	report.Fails:      "raises an error",
-	report.Silent:     "runs, but means something else",
-	report.Possible:   "could not be decided",
-	report.Deprecated: "still works",
+	report.Fails:         "raises an error",
+	report.Silent:        "runs, but means something else",
+	report.Possible:      "may be affected",
+	report.Deprecated:    "still works",
+	report.AlreadyBroken: "was already rejected",
 }
+
+func outcomeOf(use report.Use) string { return cmp.Or(use.Outcome, usualOutcomes[use.Effect]) }
 
 // useSentence says what the line does, and then what the finding is.
 func useSentence(f *report.Finding, use report.Use) prose.Text {
@@ -91,8 +110,11 @@ func Hit(u *report.Upgrade, f *report.Finding, use report.Use) Item {
 
 func useItem(u *report.Upgrade, f *report.Finding, use report.Use, owner prose.Text, advice string) Item {
 	item := findingItem(u, f, owner, useSentence(f, use), advice)
+	if f.Action != "" {
+		item.Fix, item.GeneralFix = prose.Join("; ", prose.Quote(f.Action), prose.Quote(asideOf(f))), false
+	}
 	item.Place = Place{use.Path, use.Line, use.Column}
-	item.Effect = prose.Quote(cmp.Or(use.Outcome, usualOutcomes[use.Effect]))
+	item.Effect = prose.Quote(outcomeOf(use))
 	return item
 }
 
@@ -106,7 +128,7 @@ func findingItem(u *report.Upgrade, f *report.Finding, owner, sentence prose.Tex
 	if f.Symbol == u.Package {
 		owner = nil
 	}
-	return Item{What: prose.Join(": ", owner, sentence), Fix: prose.Quote(cmp.Or(f.Fix, advice)), GeneralFix: f.Fix == "", Rule: f.Rule}
+	return Item{What: prose.Join(": ", owner, sentence), Fix: prose.Quote(cmp.Or(f.Fix, lowerFirst(advice))), GeneralFix: f.Fix == "", Rule: f.Rule}
 }
 
 func problemItems(problems []report.Problem, owner prose.Text) []Item {
@@ -117,12 +139,29 @@ func problemItems(problems []report.Problem, owner prose.Text) []Item {
 	return items
 }
 
+func otherProviderItems(providers []report.OtherProvider) []Item {
+	var items []Item
+	for _, p := range providers {
+		versions := prose.Join(" → ", prose.Quote(p.Old), prose.Quote(p.New))
+		items = append(items, Item{Place: Place{Path: p.Path}, What: prose.Join(" ", prose.Code(p.Package), versions)})
+	}
+	return items
+}
+
+// adviceByRule holds each rule's general advice, without its last full stop.
 var adviceByRule = sync.OnceValue(func() map[report.RuleID]string {
 	advice := map[report.RuleID]string{}
 	for _, rule := range rules.All() {
-		// Like a finding's own fix, it will continue a sentence.
-		first, size := utf8.DecodeRuneInString(rule.Advice)
-		advice[rule.ID] = string(unicode.ToLower(first)) + strings.TrimSuffix(rule.Advice[size:], ".")
+		advice[rule.ID] = strings.TrimSuffix(rule.Advice, ".")
 	}
 	return advice
 })
+
+// lowerFirst lets advice continue a sentence, as a finding's own fix does.
+func lowerFirst(advice string) string {
+	first, size := utf8.DecodeRuneInString(advice)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToLower(first)) + advice[size:]
+}

@@ -28,11 +28,11 @@ func Label(u *report.Upgrade) string {
 
 // Versions says how an upgrade moves, as in "5.3.0 → 5.4.0" or "5.4.0 (added)".
 func Versions(u *report.Upgrade) prose.Text {
-	before, after := prose.Quote(u.Old), prose.Quote(u.New)
+	oldVersion, newVersion := prose.Quote(u.Old), prose.Quote(u.New)
 	if u.Old == u.New {
-		before = nil
+		oldVersion = nil
 	}
-	versions := prose.Join(" → ", before, after)
+	versions := prose.Join(" → ", oldVersion, newVersion)
 	switch u.Kind {
 	case report.Added, report.Removed, report.Relocked:
 		return prose.Join(" ", versions, prose.Say("("+string(u.Kind)+")"))
@@ -43,21 +43,49 @@ func Versions(u *report.Upgrade) prose.Text {
 // Name names an upgrade, as in "pulumi-linode 5.3.0 → 5.4.0".
 func Name(u *report.Upgrade) prose.Text { return prose.Join(" ", prose.Code(u.Package), Versions(u)) }
 
-// Headline gives the verdict and its reason.
-func Headline(r *report.Report) prose.Text {
+// Headline is the lines of the headline, run together.
+func Headline(r *report.Report) prose.Text { return prose.Join(" ", headlineLines(r)...) }
+
+// headlineLines gives the impact in one line, and the verdict on the releases in
+// the next. Where no impact is known, it gives only the verdict.
+func headlineLines(r *report.Report) []prose.Text {
+	impact := impactLine(r)
+	if impact == nil || !IsAboutRepository(r) {
+		return []prose.Text{verdictLine(r)}
+	}
+	releases := releasesLine(r)
+	if u := &r.Upgrades[0]; len(r.Upgrades) == 1 {
+		releases = prose.Join(" ", releaseLine(u), provenance(u))
+		if len(r.Problems) > 0 && !Problematic(u) && releaseClauses(u) == nil {
+			releases = prose.Say("Only {} was compared.", Name(u)) // "no problems" would read as a pass
+		}
+	}
+	if releases = prose.Join(" ", releases, missedUpgrade(r)); releases == nil {
+		return []prose.Text{impact}
+	}
+	return []prose.Text{impact, releases}
+}
+
+func missedUpgrade(r *report.Report) prose.Text {
+	if len(r.Problems) == 0 {
+		return nil
+	}
+	return prose.Say("Another upgrade may have been missed.")
+}
+
+// verdictLine is about the releases, and claims nothing for a repository.
+func verdictLine(r *report.Report) prose.Text {
 	switch {
 	case len(r.Upgrades) > 1:
 		return headlineOfSeveral(r)
 	case len(r.Problems) > 0 && len(r.Upgrades) == 0:
 		return prose.Say("**Not checked.** A provider upgrade may have been missed.")
+	case len(r.Upgrades) == 0 && len(r.NotExamined) > 0:
+		return prose.Say("**Not examined.** wheelwatch reads only the providers of Python programs.")
 	case len(r.Upgrades) == 0:
 		return prose.Say("No Pulumi provider is upgraded.")
 	}
-	u := &r.Upgrades[0]
-	var missed prose.Text
-	if len(r.Problems) > 0 {
-		missed = prose.Say("Another upgrade may have been missed.")
-	}
+	u, missed := &r.Upgrades[0], missedUpgrade(r)
 	switch {
 	case Problematic(u):
 		return prose.Join(" ", prose.Say("**"+banner+".**"), Reason(u), missed)
@@ -92,48 +120,62 @@ func rowOf(u *report.Upgrade) Row {
 // Compared reports whether the upgrade has a new release to look at.
 func Compared(u *report.Upgrade) bool { return u.Kind != report.Skipped && u.Kind != report.Removed }
 
+// predicate completes a sentence that starts with the upgrade's name.
 func predicate(u *report.Upgrade) prose.Text {
-	var clauses []prose.Text
-	if u.Earns(report.NeedsInspection) {
-		clauses = append(clauses, prose.Say("**needs inspection** before it is installed"))
-	}
-	hits := countLines(Hits, *u)
-	if hits > 0 {
-		clauses = append(clauses, prose.Say("breaks **{}** in this repository", prose.Count(hits, "line")))
+	var gravest prose.Text
+	if hits := countLines(Hits, *u); hits > 0 {
+		gravest = prose.Say("breaks **{}** in this repository", prose.Count(hits, "line"))
 	} else if counts := seriousCounts(u); counts != nil {
-		clauses = append(clauses, prose.Say("has {}", counts))
+		gravest = prose.Say("has {}", counts)
 	}
-	if n := countLines(NewlySuppressed, *u); n > 0 {
-		clauses = append(clauses, prose.Say("affects {} that this change silences", prose.Count(n, "line")))
+	if clauses := prose.List(inspectionClause(u), gravest, silencedClause(u), uncheckedClause(u)); clauses != nil {
+		return clauses
 	}
+	return prose.Say("shows no problems")
+}
+
+func inspectionClause(u *report.Upgrade) prose.Text {
+	if !u.Earns(report.NeedsInspection) {
+		return nil
+	}
+	return prose.Say("**needs inspection** before it is installed")
+}
+
+func silencedClause(u *report.Upgrade) prose.Text {
+	lines := countLines(NewlySuppressed, *u)
+	if lines == 0 {
+		return nil
+	}
+	return prose.Say("affects {} that this change silences", prose.Count(lines, "line"))
+}
+
+// uncheckedClause says why the releases were not compared, or not wholly.
+func uncheckedClause(u *report.Upgrade) prose.Text {
 	switch {
 	case len(u.Problems) > 0 && len(u.Files)+len(u.Findings) > 0:
-		clauses = append(clauses, prose.Say("could not be fully checked"))
+		return prose.Say("could not be fully checked")
 	case len(u.Problems) > 0:
-		clauses = append(clauses, prose.Say("could not be checked"))
+		return prose.Say("could not be checked")
 	case u.Kind == report.Skipped:
-		clauses = append(clauses, prose.Join(": ", prose.Say("was skipped"), prose.Quote(u.SkipReason)))
+		return prose.Join(": ", prose.Say("was skipped"), prose.Quote(u.SkipReason))
 	case u.Kind == report.Removed:
-		clauses = append(clauses, prose.Say("has no new release to compare"))
-	case len(clauses) == 0:
-		clauses = append(clauses, prose.Say("shows no problems"))
+		return prose.Say("has no new release to compare")
 	}
-	return prose.List(clauses...)
+	return nil
 }
 
 func seriousCounts(u *report.Upgrade) prose.Text {
 	var breaking, warnings prose.Text
 	if n := u.Count(report.Breaking); n > 0 {
-		breaking = prose.Say("**{}**", countLevel(n, report.Breaking))
+		breaking = countLevel(n, report.Breaking)
 	}
 	if n := u.Count(report.Warning); n > 0 {
 		warnings = countLevel(n, report.Warning)
 	}
-	counts := prose.Join(" and ", breaking, warnings)
 	if breaking != nil && u.BreaksWithoutMajor {
-		return prose.Say("{} without a major version bump", counts)
+		breaking = prose.Say("{} without a major version bump", breaking)
 	}
-	return counts
+	return prose.List(breaking, warnings)
 }
 
 // remarks are the short sentences that qualify a verdict.
@@ -152,6 +194,18 @@ func remarks(u *report.Upgrade) prose.Text {
 	} else if searchedFully(u) && u.Count(report.Breaking) > 0 && !anyUse(u) {
 		sentences = append(sentences, prose.Say("No use found here."))
 	}
+	return prose.Join(" ", append(sentences, provenance(u))...)
+}
+
+// provenance says how an upgrade and its findings were arrived at, where that is not plain.
+func provenance(u *report.Upgrade) prose.Text {
+	var sentences []prose.Text
+	if u.NewFile != nil && u.NewFile.Folder != "" {
+		sentences = append(sentences, prose.Say("It is kept in {}.", prose.Code(u.NewFile.Folder)))
+	}
+	if u.Via != "" {
+		sentences = append(sentences, prose.Say("{} pulls it in.", prose.Code(u.Via)))
+	}
 	if u.Inferred {
 		sentences = append(sentences, prose.Say("The versions were inferred from a range."))
 	}
@@ -165,7 +219,7 @@ func remarks(u *report.Upgrade) prose.Text {
 func anyUse(u *report.Upgrade) bool {
 	for i := range u.Findings {
 		for _, use := range u.Findings[i].Uses {
-			if use.Effect != report.Deprecated {
+			if use.Effect != report.Deprecated && use.Effect != report.AlreadyBroken {
 				return true
 			}
 		}

@@ -1,5 +1,9 @@
 // Package review decides what a reader is told about a report, and in which
 // order. The comment, the terminal and the page only differ in how they draw it.
+//
+// There are two forms. A [Brief] answers "what does this do to my repository?"
+// and is what a comment shows. A [Review] is the long form, with every finding
+// and every changed file.
 package review
 
 import (
@@ -12,9 +16,9 @@ import (
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
 )
 
-// Review is a report in reading order.
+// Review is the long form of a report, in reading order.
 type Review struct {
-	Headline prose.Text
+	Headline []prose.Text
 	// Reasons stand right under the headline, and in no section.
 	Reasons []Item
 	// Concerns are about the repository and the check, and what must be seen at once.
@@ -45,8 +49,11 @@ const (
 	NotChecked
 	NewlySuppressed
 	Notices
+	NotExamined
 	Possible
+	AlreadyBroken
 	Deprecated
+	News
 	Suppressed
 	Breaking
 	Warnings
@@ -82,8 +89,18 @@ type Place struct {
 const maxLinkedPath = 400
 
 // Text writes the place as path:line, linked to the file under blobURL if there is one.
-func (p Place) Text(blobURL string) prose.Text {
-	label, fragment := p.Path, ""
+func (p Place) Text(blobURL string) prose.Text { return p.linked(p.Path, blobURL) }
+
+// ShortText is like Text, but a link shows only the file and its folder.
+func (p Place) ShortText(blobURL string) prose.Text {
+	if folders := strings.Split(p.Path, "/"); blobURL != "" && len(folders) > 2 {
+		return p.linked(strings.Join(folders[len(folders)-2:], "/"), blobURL)
+	}
+	return p.Text(blobURL)
+}
+
+func (p Place) linked(label, blobURL string) prose.Text {
+	fragment := ""
 	if p.Line > 0 {
 		label += ":" + strconv.Itoa(p.Line)
 		fragment = "#L" + strconv.Itoa(p.Line)
@@ -116,7 +133,7 @@ func Overview(r *report.Report) []Row {
 	}
 	rows := make([]Row, len(r.Upgrades))
 	for i := range r.Upgrades {
-		rows[i] = rowOf(&r.Upgrades[i])
+		rows[i] = briefRow(&r.Upgrades[i])
 	}
 	return rows
 }
@@ -137,40 +154,45 @@ const maxReasons = 3
 
 // Of arranges a concluded report.
 func Of(r *report.Report) Review {
-	review := Review{Headline: Headline(r), Concerns: Concerns(r), Overview: Overview(r)}
+	review := Review{Headline: headlineLines(r), Concerns: Concerns(r), Overview: Overview(r)}
 	for i := range r.Upgrades {
 		if detail := detailOf(&r.Upgrades[i]); len(detail.Sections)+len(detail.Files) > 0 {
 			review.Details = append(review.Details, detail)
 		}
 	}
-	review.Concerns = review.hoist(review.Concerns, Critical, "critical finding", "Critical")
-	cause := "Not checked"
-	if r.Verdict == report.NotChecked {
-		cause = "Cause"
-	}
-	review.Concerns = review.hoist(review.Concerns, NotChecked, "problem", cause)
-	if len(r.Upgrades) == 1 && len(review.Details) == 1 && !r.Earns(report.BreaksYourCode) {
+	review.Concerns = hoistFailures(r, &review.Reasons, review.Concerns)
+	if len(r.Upgrades) == 1 && len(review.Details) == 1 && !r.Earns(report.BreaksYourCode) && r.Impact != report.Untouched {
 		sections := review.Details[0].Sections
 		// A sample of many breaking changes would mislead, so it is all of them or none.
 		if len(review.Reasons)+r.Upgrades[0].Count(report.Breaking) <= maxReasons {
-			sections = review.hoist(sections, Breaking, "breaking change", "Breaking")
+			sections = hoist(&review.Reasons, sections, Breaking, "breaking change", "Breaking")
 		}
-		review.Details[0].Sections = review.hoist(sections, Warnings, "warning", "Warning")
+		review.Details[0].Sections = hoist(&review.Reasons, sections, Warnings, "warning", "Warning")
 	}
 	return review
 }
 
+// hoistFailures moves up the reasons for which a check fails without any hit.
+func hoistFailures(r *report.Report, reasons *[]Item, sections []Section) []Section {
+	label := "Not checked"
+	if r.Verdict == report.NotChecked {
+		label = "Cause" // the headline has just said "not checked"
+	}
+	sections = hoist(reasons, sections, Critical, "critical finding", "Critical")
+	return hoist(reasons, sections, NotChecked, "problem", label)
+}
+
 // hoist moves a section's first items up among the reasons, while there is room.
-func (v *Review) hoist(sections []Section, topic Topic, noun, label string) []Section {
+func hoist(reasons *[]Item, sections []Section, topic Topic, noun, label string) []Section {
 	i := slices.IndexFunc(sections, func(s Section) bool { return s.Topic == topic })
-	if i < 0 || len(v.Reasons) == maxReasons {
+	if i < 0 || len(*reasons) == maxReasons {
 		return sections
 	}
 	section := &sections[i]
-	moved := min(maxReasons-len(v.Reasons), len(section.Items))
+	moved := min(maxReasons-len(*reasons), len(section.Items))
 	for _, item := range section.Items[:moved] {
 		item.Label = prose.Say("**" + label + ":**")
-		v.Reasons = append(v.Reasons, item)
+		*reasons = append(*reasons, item)
 	}
 	section.Items = section.Items[moved:]
 	section.Title = prose.Count(len(section.Items), "more "+noun)

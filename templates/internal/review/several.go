@@ -11,7 +11,7 @@ import (
 const maxNamed = 2
 
 func headlineOfSeveral(r *report.Report) prose.Text {
-	total := prose.Count(len(r.Upgrades), "provider change")
+	total := prose.Count(len(r.Upgrades), "upgrade")
 	var clauses []prose.Text
 	add := func(matches func(*report.Upgrade) bool, singular, plural string, args ...prose.Text) {
 		if subject, n := subjectOf(r, matches); n > 0 {
@@ -33,13 +33,11 @@ func headlineOfSeveral(r *report.Report) prose.Text {
 		"has breaking changes or warnings", "have breaking changes or warnings")
 	add(func(u *report.Upgrade) bool { return u.Kind == report.Skipped }, "was skipped", "were skipped")
 
-	var counted, missed prose.Text
+	var counted prose.Text
 	if len(clauses) > 0 {
 		counted = prose.Say("Of {}, {}.", total, prose.Join("; ", clauses...))
 	}
-	if len(r.Problems) > 0 {
-		missed = prose.Say("Another upgrade may have been missed.")
-	}
+	missed := missedUpgrade(r)
 	switch _, problematic := subjectOf(r, Problematic); {
 	case problematic > 0:
 		return prose.Join(" ", prose.Say("**"+banner+".**"), counted, missed)
@@ -70,10 +68,12 @@ func subjectOf(r *report.Report, matches func(*report.Upgrade) bool) (prose.Text
 	return prose.List(names...), n
 }
 
-// Title is the verdict in a few words.
+// Title is the impact or, where none is known, the verdict, in a few words.
 func Title(r *report.Report) prose.Text {
 	var subject prose.Text
 	switch n := len(r.Upgrades); {
+	case n == 0 && len(r.Problems) == 0 && len(r.NotExamined) > 0:
+		return prose.Say("Not examined: {} for a language other than Python", prose.Count(len(r.NotExamined), "provider"))
 	case n == 0 && len(r.Problems) == 0:
 		return prose.Say("No Pulumi provider is upgraded")
 	case n == 0:
@@ -81,22 +81,40 @@ func Title(r *report.Report) prose.Text {
 	case n == 1:
 		subject = Name(&r.Upgrades[0])
 	default:
-		subject = prose.Count(n, "provider change")
+		subject = prose.Count(n, "upgrade")
 	}
-	verdict := prose.Say("No problems found")
+	return prose.Join(": ", titleWords(r), subject)
+}
+
+func titleWords(r *report.Report) prose.Text {
+	var impact prose.Text
+	switch ShownImpact(r) {
+	case report.Breaks:
+		impact = prose.Say("Breaks {}", prose.Count(countLines(Hits, r.Upgrades...), "line"))
+	case report.MayAffect:
+		impact = prose.Say("May affect this repository")
+	case report.Untouched:
+		impact = prose.Say("Nothing in this repository is affected")
+		if r.Impact == report.Unknown {
+			impact = prose.Say("Nothing is affected in what could be examined")
+		}
+	}
+	known := impact != nil && IsAboutRepository(r)
 	switch {
+	case known && r.Verdict == report.NeedsInspection:
+		return prose.Say("{}, and needs inspection", impact)
+	case known:
+		return impact
 	case r.Verdict == report.NeedsInspection:
-		verdict = prose.Say("Needs inspection")
-	case r.Verdict == report.BreaksYourCode:
-		verdict = prose.Say("Breaks {}", prose.Count(countLines(Hits, r.Upgrades...), "line"))
+		return prose.Say("Needs inspection")
 	case r.Verdict == report.NotChecked:
-		verdict = prose.Say("Not checked")
-	case r.Verdict == report.PotentiallyProblematic:
-		verdict = prose.Say(banner)
+		return prose.Say("Not checked")
+	case r.Verdict != report.NoProblemsFound:
+		return prose.Say(banner)
 	case NothingCompared(r):
-		verdict = prose.Say("Nothing to compare")
+		return prose.Say("Nothing to compare")
 	}
-	return prose.Join(": ", verdict, subject)
+	return prose.Say("No problems found")
 }
 
 // NothingCompared reports whether every provider was removed or skipped.

@@ -1,0 +1,212 @@
+package review
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
+)
+
+// Brief is the short form of a report: what concerns this repository is listed,
+// and the rest is counted.
+type Brief struct {
+	Headline []prose.Text
+	// Reasons stand right under the headline, and in no section.
+	Reasons []Item
+	// Causes are the findings that have hits, those with the most lines first.
+	Causes []Entry
+	// Concerns are what else must be seen at once.
+	Concerns []Section
+	// Overview has a row for each of several upgrades. Where they are many, those
+	// that touch nothing are in Untouched instead.
+	Overview, Untouched []Row
+	// Folds are there for a reader who wants more.
+	Folds []Fold
+	// Counts sums up what is not listed.
+	Counts prose.Text
+}
+
+// Entry is a finding with some of its uses, so that one cause is told once.
+type Entry struct {
+	// Action says what to do, with no full stop. Only What is always set.
+	Action, What prose.Text
+	// Aside adds what the release itself says.
+	Aside    prose.Text
+	Rule     report.RuleID
+	Outcomes []Outcome
+}
+
+// Outcome is the uses of one finding that fare alike.
+type Outcome struct {
+	// Effect completes "This line", as in "raises TypeError".
+	Effect prose.Text
+	Uses   []report.Use
+}
+
+// Lines lists the lines that the uses are on, each once.
+func (o Outcome) Lines() []Place {
+	lines := make([]Place, len(o.Uses))
+	for i, use := range o.Uses {
+		lines[i] = Place{Path: use.Path, Line: use.Line}
+	}
+	return slices.Compact(lines)
+}
+
+// Fold is a titled list that a comment shows folded.
+type Fold struct {
+	Topic  Topic
+	Title  prose.Text
+	Groups []Group
+}
+
+// Group is the entries about one resource or function. Those about none have no Name.
+type Group struct {
+	Name    prose.Text
+	Entries []Entry
+}
+
+// maxRowsInView is the most upgrades that are all shown, whatever their impact.
+const maxRowsInView = 5
+
+// BriefOf arranges a concluded report.
+func BriefOf(r *report.Report) Brief {
+	brief := Brief{Headline: headlineLines(r), Causes: causes(r), Counts: unlisted(r)}
+
+	concerns := slices.DeleteFunc(Concerns(r), func(s Section) bool {
+		return !slices.Contains([]Topic{Critical, NotChecked, NewlySuppressed, Notices, NotExamined}, s.Topic)
+	})
+	concerns = append(concerns, everyUsersWarnings(r)...)
+	concerns = hoistFailures(r, &brief.Reasons, concerns)
+	brief.Concerns = hoist(&brief.Reasons, concerns, Warnings, "warning", "Warning")
+
+	if len(r.Upgrades) > 1 {
+		for i := range r.Upgrades {
+			if u := &r.Upgrades[i]; u.Impact == report.Untouched && len(r.Upgrades) > maxRowsInView {
+				brief.Untouched = append(brief.Untouched, briefRow(u))
+			} else {
+				brief.Overview = append(brief.Overview, briefRow(u))
+			}
+		}
+	}
+
+	brief.Folds = slices.DeleteFunc([]Fold{
+		previewFold(r),
+		linesFold(r, AlreadyBroken, "Already broken: {} that the old release rejected too"),
+		linesFold(r, Deprecated, "Newly deprecated: used on {}"),
+		newsFold(r),
+		linesFold(r, Suppressed, "Already silenced with `# wheelwatch: ignore`: {}"),
+	}, func(fold Fold) bool { return len(fold.Groups) == 0 })
+	return brief
+}
+
+// found is a finding with the upgrade that it belongs to.
+type found struct {
+	*report.Finding
+	upgrade *report.Upgrade
+}
+
+// findingsWith lists the findings that have a use of some topic.
+func findingsWith(r *report.Report, topic Topic) []found {
+	return findingsWhere(r, func(f found) bool { return f.hasUse(topic) })
+}
+
+func findingsWhere(r *report.Report, matches func(found) bool) []found {
+	var all []found
+	for i := range r.Upgrades {
+		for j := range r.Upgrades[i].Findings {
+			if f := (found{&r.Upgrades[i].Findings[j], &r.Upgrades[i]}); matches(f) {
+				all = append(all, f)
+			}
+		}
+	}
+	return all
+}
+
+func (f found) hasUse(topic Topic) bool {
+	return slices.ContainsFunc(f.Uses, func(use report.Use) bool { return topicOf(use) == topic })
+}
+
+// entry tells the finding with its uses of one topic.
+func (f found) entry(topic Topic) Entry {
+	entry := Entry{What: Sentence(f.Finding), Rule: f.Rule}
+	position := map[string]int{}
+	for _, use := range f.Uses {
+		if topicOf(use) != topic {
+			continue
+		}
+		outcome := outcomeOf(use)
+		if _, known := position[outcome]; !known {
+			position[outcome] = len(entry.Outcomes)
+			entry.Outcomes = append(entry.Outcomes, Outcome{Effect: prose.Quote(outcome)})
+		}
+		alike := &entry.Outcomes[position[outcome]]
+		alike.Uses = append(alike.Uses, use)
+	}
+	slices.SortStableFunc(entry.Outcomes, func(a, b Outcome) int { return len(b.Uses) - len(a.Uses) })
+	return entry
+}
+
+func causes(r *report.Report) []Entry {
+	var entries []Entry
+	for _, f := range findingsWith(r, Hits) {
+		entry := f.entry(Hits)
+		entry.What = prose.Join(": ", ownerOf(r, f.upgrade), entry.What)
+		entry.Action, entry.Aside = prose.Quote(cmp.Or(f.Action, adviceByRule()[f.Rule])), prose.Quote(asideOf(f.Finding))
+		entries = append(entries, entry)
+	}
+	size := func(entry Entry) (uses int) {
+		for _, outcome := range entry.Outcomes {
+			uses += len(outcome.Uses)
+		}
+		return uses
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return size(b) - size(a) })
+	return entries
+}
+
+// asideOf is a finding's Fix, unless its Action has said all that is in it.
+func asideOf(f *report.Finding) string {
+	if f.Action == "" || (f.Change != nil && f.Change.Deprecation != "") {
+		return f.Fix
+	}
+	return ""
+}
+
+// everyUsersWarnings lists the findings such as a yank, apart from the critical ones.
+func everyUsersWarnings(r *report.Report) []Section {
+	var items []Item
+	for _, f := range findingsWhere(r, func(f found) bool { return f.Level != report.Critical && f.ConcernsEveryUser() }) {
+		items = append(items, findingItem(f.upgrade, f.Finding, ownerOf(r, f.upgrade), Sentence(f.Finding), ""))
+	}
+	return withoutEmpty([]Section{{Warnings, prose.Count(len(items), "warning"), items}})
+}
+
+// linesFold lists the uses of one topic by finding. Its title takes the number of lines.
+func linesFold(r *report.Report, topic Topic, title string) Fold {
+	fold := Fold{Topic: topic, Title: prose.Say(title, prose.Count(countLines(topic, r.Upgrades...), "line"))}
+	for _, f := range findingsWith(r, topic) {
+		entry := f.entry(topic)
+		entry.What = prose.Join(": ", ownerOf(r, f.upgrade), entry.What)
+		fold.Groups = append(fold.Groups, Group{Entries: []Entry{entry}})
+	}
+	return fold
+}
+
+// unlisted counts what the brief leaves to the long form.
+func unlisted(r *report.Report) prose.Text {
+	var files []report.File
+	additions := 0
+	for i := range r.Upgrades {
+		files = append(files, r.Upgrades[i].Files...)
+		additions += len(r.Upgrades[i].Additions)
+	}
+	counts := []prose.Text{filesTitle(files)}
+	if additions > 0 {
+		counts = append(counts, prose.Count(additions, "addition"))
+	}
+	if notes := findingsWhere(r, func(f found) bool { return f.Level == report.Note && len(f.Uses) == 0 }); len(notes) > 0 {
+		counts = append(counts, countLevel(len(notes), report.Note))
+	}
+	return prose.Join(" · ", counts...)
+}

@@ -1,0 +1,148 @@
+package templates
+
+import (
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
+	"github.com/wheelwatch/wheelwatch/templates/internal/review"
+)
+
+// How much of each list the short form shows. The long form has the rest.
+const (
+	openCauses    = 8
+	openNotices   = 3
+	linesPerCause = 5
+	linesPerAside = 3
+	outcomesShown = 3
+	rowsPerFold   = 30
+)
+
+// shortDocument lists what concerns the repository, and counts the rest.
+func (l layout) shortDocument() *document {
+	brief := review.BriefOf(l.report)
+	doc := l.newDocument(brief.Headline, brief.Reasons)
+	doc.Footer, doc.whereElse = l.footer(brief.Counts), l.whereLongForm()
+
+	if len(brief.Causes) > 0 {
+		causes := &list{rank: mustSee, total: len(brief.Causes), whereElse: l.whereLongForm()}
+		causes.row = func(i int) string { return l.cause(i, brief.Causes[i]) }
+		doc.Blocks = openFirst(causes, openCauses)
+	}
+	for _, section := range brief.Concerns {
+		rows := openRows
+		if section.Topic == review.Notices {
+			rows = openNotices
+		}
+		doc.Blocks = append(doc.Blocks, openFirst(l.list(section, nil), rows)...)
+	}
+	if len(brief.Overview) > 0 {
+		doc.Blocks = append(doc.Blocks, open(l.overview(brief.Overview))...)
+	}
+	for _, part := range brief.Folds {
+		doc.Blocks = append(doc.Blocks, fold(l.foldedList(part)))
+	}
+	if len(brief.Untouched) > 0 {
+		untouched := l.overview(brief.Untouched)
+		untouched.Title = prose.Say("Nothing here is affected by {}", prose.Count(len(brief.Untouched), "upgrade"))
+		doc.Blocks = append(doc.Blocks, fold(untouched))
+	}
+	return doc
+}
+
+func (l layout) whereLongForm() prose.Text {
+	if l.pr == nil {
+		return prose.Say("see `--verbose`")
+	}
+	return prose.Say("see the check's summary")
+}
+
+// cause is a paragraph: what to do, why, and then the lines.
+func (l layout) cause(index int, cause review.Entry) string {
+	lines := []string{causeHeading(index, cause).Markdown()}
+	for _, sentence := range l.outcomes(cause, linesPerCause) {
+		lines = append(lines, sentence.Markdown())
+	}
+	if index > 0 && index != openCauses {
+		return "\n" + strings.Join(lines, "\n")
+	}
+	return strings.Join(lines, "\n")
+}
+
+func causeHeading(index int, cause review.Entry) prose.Text {
+	number := prose.Say("{}.", prose.Number(index+1))
+	if cause.Action != nil {
+		number = prose.Say("{} {}.", number, cause.Action)
+	}
+	return prose.Say("**{}** {}", number, prose.Sentence(prose.Join("; ", cause.What, cause.Aside)))
+}
+
+// entryText puts the action last: where a line may well be fine, the facts come first.
+func entryText(entry review.Entry) prose.Text {
+	text := prose.Join("; ", entry.What, entry.Aside)
+	if entry.Action != nil {
+		return prose.Join(" ", prose.Sentence(text), prose.Sentence(entry.Action))
+	}
+	return text
+}
+
+// outcomes has a sentence for each way in which an entry's lines fare, as in
+// "Each of 53 lines raises AttributeError: a.py:4, a.py:31 and 51 more".
+func (l layout) outcomes(entry review.Entry, linesShown int) []prose.Text {
+	var sentences []prose.Text
+	otherLines := 0
+	for i, outcome := range entry.Outcomes {
+		lines := outcome.Lines()
+		switch {
+		case i >= outcomesShown:
+			otherLines += len(lines)
+		case len(lines) == 1:
+			sentences = append(sentences, prose.Say("1 line {}: {}", outcome.Effect, l.places(lines, linesShown)))
+		default:
+			sentences = append(sentences, prose.Say("Each of {} lines {}: {}", prose.Number(len(lines)), outcome.Effect, l.places(lines, linesShown)))
+		}
+	}
+	if otherLines > 0 {
+		sentences = append(sentences, prose.Say("For {}, {}.", prose.Count(otherLines, "more line"), l.whereLongForm()))
+	}
+	return sentences
+}
+
+func (l layout) places(lines []review.Place, most int) prose.Text {
+	var links []prose.Text
+	for _, line := range lines[:min(len(lines), most)] {
+		links = append(links, line.ShortText(l.blobURL()))
+	}
+	if rest := len(lines) - len(links); rest > 0 {
+		return prose.Say("{} and {} more", prose.Join(", ", links...), prose.Number(rest))
+	}
+	return prose.Join(", ", links...)
+}
+
+// foldedList has a row for each entry. The first of a named group carries the group's name.
+func (l layout) foldedList(part review.Fold) *list {
+	type position struct{ group, entry int }
+	var rows []position
+	for i, group := range part.Groups {
+		for j := range group.Entries {
+			rows = append(rows, position{i, j})
+		}
+	}
+	out := &list{Title: part.Title, rank: ranks[part.Topic], total: len(rows), most: rowsPerFold, whereElse: l.whereLongForm()}
+	out.row = func(i int) string {
+		group := part.Groups[rows[i].group]
+		entry := group.Entries[rows[i].entry]
+		var row, indent string
+		if group.Name != nil {
+			indent = "  "
+			if rows[i].entry == 0 {
+				row = "- " + prose.Say("**{}**", group.Name).Markdown() + "\n"
+			}
+		}
+		row += indent + "- " + entryText(entry).Markdown()
+		for _, sentence := range l.outcomes(entry, linesPerAside) {
+			row += "\n" + indent + "  " + sentence.Markdown()
+		}
+		return row
+	}
+	return out
+}
