@@ -91,6 +91,7 @@ func TestRequestsAndRepliesFollowGitHubsDescription(t *testing.T) {
 	w.github.FailNext(githubtest.RouteUpdateCheck, githubtest.Fault{AfterEffect: true})
 	pull.Push(many)
 	w.expect(pull, "failure", "121 lines")
+	w.repo.OpenPull(files{".gitmodules": "[submodule \"lib\"]\npath = lib\nurl = ../infra\n", "lib": githubtest.Submodule()})
 	pull.Comment("renovate[bot]", "/recheck")
 	pull.Comment(githubtest.Maintainer, "/recheck")
 	w.repo.OpenPull(files{"__main__.py": githubtest.Deleted, "main.py": usesTopic}).Enqueue()

@@ -58,7 +58,8 @@ func (r *Repository) PullRequest(ctx context.Context, number int) (PullRequest, 
 // share what they download, so keep it for one review only.
 type Comparison struct {
 	MergeBase string
-	// Changed is sorted, and holds both paths of a renamed file.
+	// Changed is sorted, and holds both paths of a renamed file. A submodule
+	// that moved and cannot be read is "path/".
 	Changed []string
 	// Patches holds the hunks of the changed files, by their paths at the head.
 	// A file that was only renamed has "". A file is absent if GitHub gave no
@@ -82,7 +83,8 @@ func (r *Repository) ComparePull(ctx context.Context, pull PullRequest) (*Compar
 }
 
 // Compare compares the commit head with its merge base with base, a branch or
-// a commit. It costs one request, and two more if GitHub lists no files or 300.
+// a commit. It costs one request, and two more if GitHub's list of files may
+// not be the whole story. The trees include the submodules that may be read.
 func (r *Repository) Compare(ctx context.Context, base, head string) (*Comparison, error) {
 	compare := func(page *gogithub.ListOptions) (*gogithub.CommitsComparison, error) {
 		return repeatable(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.CommitsComparison, *gogithub.Response, error) {
@@ -100,11 +102,11 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 	if mergeBase == "" || tip == "" {
 		return nil, incomplete("a comparison", "base commit or merge base")
 	}
-	objects := newObjects(r)
-	baseCommit, headCommit := objects.commit(mergeBase), objects.commit(head)
+	submodules := newSubmodules(newObjects(r))
+	baseCommit, headCommit := submodules.within(mergeBase), submodules.within(head)
 	comparison := &Comparison{
 		MergeBase: mergeBase, Patches: patchesOf(reply.Files),
-		Base: tree.Stored(baseCommit), Head: tree.Stored(headCommit), Policy: tree.Stored(objects.commit(tip)),
+		Base: tree.Stored(baseCommit), Head: tree.Stored(headCommit), Policy: tree.Stored(submodules.within(tip)),
 	}
 
 	var changed []string
@@ -115,8 +117,9 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 		}
 	}
 	// The list is optional, so an empty one does not prove that nothing changed.
-	if len(reply.Files) == 0 || len(reply.Files) >= maxComparedFiles {
-		if changed, err = differingPaths(ctx, baseCommit, headCommit); err != nil {
+	mayBeCut := len(reply.Files) == 0 || len(reply.Files) >= maxComparedFiles
+	if mayBeCut || slices.ContainsFunc(reply.Files, mayMoveSubmodule) {
+		if changed, err = tree.Differing(ctx, baseCommit, headCommit); err != nil {
 			return nil, err
 		}
 	}

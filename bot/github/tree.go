@@ -31,8 +31,8 @@ func (c *commit) Blobs(ctx context.Context) (map[string]tree.Blob, error) {
 	}
 	c.files = make(map[string]tree.Blob, len(entries))
 	for _, e := range entries {
-		if e.Mode != modeFolder && e.Mode != modeSubmodule {
-			c.files[e.Path] = tree.Blob{ID: e.SHA, Size: e.Size, Link: e.Mode == modeLink}
+		if e.Mode != modeFolder {
+			c.files[e.Path] = tree.Blob{ID: e.SHA, Size: e.Size, Link: e.Mode == modeLink, Submodule: e.Mode == modeSubmodule}
 		}
 	}
 	return c.files, nil
@@ -60,28 +60,4 @@ func (c *commit) Contents(ctx context.Context, ids []string) (map[string][]byte,
 		contents[id] = o.blobs[id]
 	}
 	return contents, nil
-}
-
-// differingPaths compares two commits' listings.
-func differingPaths(ctx context.Context, base, head *commit) ([]string, error) {
-	baseFiles, err := base.Blobs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	headFiles, err := head.Blobs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var paths []string
-	for path, file := range headFiles {
-		if baseFiles[path] != file {
-			paths = append(paths, path)
-		}
-	}
-	for path := range baseFiles {
-		if _, kept := headFiles[path]; !kept {
-			paths = append(paths, path)
-		}
-	}
-	return paths, nil
 }

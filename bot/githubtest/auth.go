@@ -98,8 +98,11 @@ func (c *call) admit(access string) (refusal reply, admitted bool) {
 		return refuse(http.StatusForbidden, "Resource not accessible by integration"), !strings.HasSuffix(c.login, "[bot]")
 	}
 	c.repo = c.server.repos[strings.ToLower(c.PathValue("owner")+"/"+c.PathValue("repo"))]
-	if c.repo == nil || c.repo.installation != c.installation {
+	if c.repo == nil {
 		return notFound(), false
+	}
+	if c.repo.installation != c.installation { // any token reads the code of a public repository
+		return notFound(), !c.repo.private && (access == "metadata:read" || access == "contents:read")
 	}
 	return refuse(http.StatusForbidden, "Resource not accessible by integration"), grants(token.permissions, access)
 }

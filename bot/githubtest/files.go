@@ -33,6 +33,9 @@ func Executable(content string) string { return special + modeExecutable + " " +
 // Submodule is a submodule at some commit.
 func Submodule() string { return special + modeSubmodule + " " }
 
+// SubmoduleAt is a submodule at a commit of another repository.
+func SubmoduleAt(sha string) string { return Submodule() + sha }
+
 func modeAndContent(value string) (mode, content string) {
 	rest, ok := strings.CutPrefix(value, special)
 	if !ok {

@@ -1,6 +1,7 @@
 package githubtest
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
@@ -50,7 +51,8 @@ func (r *Repo) apply(files map[string]*node, changes Files) map[string]*node {
 		mode, content := modeAndContent(content)
 		file := &node{mode: mode, sha: hashObject("blob", content), content: content}
 		if mode == modeSubmodule {
-			file.sha = hashObject("commit", path)
+			file.sha = cmp.Or(content, hashObject("commit", path))
+			file.content = "Subproject commit " + file.sha + "\n" // as a diff shows it
 		} else {
 			r.objects[file.sha] = file
 		}

@@ -89,6 +89,10 @@ func (r *Repo) webhook(event, action, sender string, payload object) *Webhook {
 	return r.installation.webhook(event, action, payload)
 }
 
+func getRepository(c *call) reply {
+	return reply{http.StatusOK, merged(c.repo.json(), object{"has_discussions": false, "network_count": 0, "subscribers_count": 0})}
+}
+
 func getPermission(c *call) reply {
 	login := c.PathValue("username")
 	if strings.HasSuffix(login, "[bot]") {

@@ -36,6 +36,7 @@ func routes() []route {
 		{"POST /app-manifests/{code}/conversions", byAnyone, convertManifest},
 		{"GET /user", byPerson, getUser},
 
+		{RouteRepository, "metadata:read", getRepository},
 		{RoutePull, "pull_requests:read", getPull},
 		{"GET" + inRepo + "issues/{issue_number}/comments", "pull_requests:read", listComments},
 		{RouteCreateComment, "pull_requests:write", createComment},

@@ -151,6 +151,7 @@ const (
 	RouteEditComment   = "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}"
 	RouteCreateCheck   = "POST /repos/{owner}/{repo}/check-runs"
 	RouteUpdateCheck   = "PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}"
+	RouteRepository    = "GET /repos/{owner}/{repo}"
 	RoutePull          = "GET /repos/{owner}/{repo}/pulls/{pull_number}"
 	RouteCompare       = "GET /repos/{owner}/{repo}/compare/{basehead...}"
 	RouteTree          = "GET /repos/{owner}/{repo}/git/trees/{tree_sha}"
