@@ -121,6 +121,12 @@ func unmetRequest(previous, weaker, stronger *Declaration) *Declaration {
 	if gainsHash {
 		return weaker
 	}
+	// An export that is told to build the sdist installs what its lock does not.
+	if weaker.NoBinary && !previous.NoBinary && !stronger.NoBinary {
+		built := *weaker
+		built.Version, built.Range = stronger.Version, ""
+		return &built
+	}
 	// pyproject.toml names another index, from which the next install takes the locked version.
 	if previous.Source.Index != weaker.Source.Index && stronger.Source.Index != weaker.Source.Index {
 		relocked := *weaker
@@ -167,7 +173,6 @@ func (c *comparison) record(folder string, p pair, alsoDeclaredIn []report.Locat
 	if p.new != nil {
 		move.New, environments.Head = new(p.new.Requirement), p.new.environment
 	}
-	environments.declaredIn = slices.Clone(move.DeclaredIn)
 	move.Environments = []EnvironmentPair{environments}
 	c.moves = append(c.moves, move)
 }

@@ -13,7 +13,11 @@ type pair struct{ old, new *Declaration }
 // differs reports whether the pair is worth a Move. Hashes that are merely
 // introduced, or left behind by a move to another tool, let no new file in.
 func (p pair) differs() bool {
-	if p.old.key() != p.new.key() {
+	if p.old.key() != p.new.key() || p.new.keptSDKChanged {
+		return true
+	}
+	// With no hash, a file is whatever its address serves.
+	if slices.ContainsFunc(p.new.Unhashed, func(file LockedFile) bool { return !slices.Contains(p.old.Unhashed, file) }) {
 		return true
 	}
 	introduced := len(p.old.Hashes) == 0

@@ -39,5 +39,10 @@
 // home is the folder whose code it is for: its own, unless it is kept aside in a
 // folder such as requirements/.
 //
-// What cannot be read is a problem if it could hide a move (problems.go).
+// # What is not read
+//
+// A version can be written anywhere, so no list of formats is complete. Under the
+// readers lies a safety net (mention.go): a changed line that gives a watched
+// package another version is read as a pin, or else is a gap. So is a file that
+// cannot be parsed. Package coverage decides which gaps could hide a move (gaps.go).
 package manifest

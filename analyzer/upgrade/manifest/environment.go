@@ -67,6 +67,9 @@ type Declaration struct {
 	// for a member of a workspace.
 	home        string
 	environment *Environment
+	// keptSDKChanged says that the package is an SDK in the repository, and that
+	// the proposal changes a file of it.
+	keptSDKChanged bool
 	// governed is worked out when it is first needed.
 	governed func() governedCode
 }

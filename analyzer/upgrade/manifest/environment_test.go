@@ -19,7 +19,7 @@ func TestEnvironmentsOfOneTree(t *testing.T) {
 		"split/requirements-a.txt": "pulumi-a==1", "split/requirements-b.txt": "pulumi-a==2", "split/m.py": "",
 		"broken/uv.lock": "pulumi-a [",
 	}
-	environments, problems, err := Environments(t.Context(), files, IsProvider)
+	environments, problems, err := Environments(t.Context(), files, byDefault{})
 	must(t, err)
 	var got []string
 	for _, e := range environments {
@@ -78,25 +78,16 @@ func TestThePythonThatFilesAskFor(t *testing.T) {
 		"setup.cfg":      {"[options]\npython_requires = >= 3.8, < 4\ninstall_requires = pulumi-a", ">=3.8,<4"},
 		"uv.lock":        {"requires-python = '~=3.12'\n" + lockOf("pulumi-a 1"), "~=3.12"},
 	} {
-		environments, _, err := Environments(t.Context(), tree.Map{name: test.text}, IsProvider)
+		environments, _, err := Environments(t.Context(), tree.Map{name: test.text}, byDefault{})
 		if err != nil || len(environments) != 1 || environments[0].Python != test.want {
 			t.Errorf("%s: got %+v, %v", name, environments, err)
 		}
 	}
 }
 
-func TestAMoveInOneEnvironment(t *testing.T) {
-	base, head := scenario{both: tree.Map{
-		"a/requirements.txt": "pulumi-a==«6|7»\n-e ../lib", "a/m.py": "", "b/requirements.txt": "pulumi-a==«6|7»", "b/m.py": "", "lib/m.py": "",
-	}}.trees()
-	move := compareMaps(t, base, head).Moves[0]
-	alone := move.In(move.Environments[1])
-	implied := move.Environments[0].ImpliedMove("pulumi-b", nil, &Requirement{Version: "2", Source: move.New.Source}, move.DeclaredIn[:1])
-	want := []string{"pulumi-a 6 -> 7 at b/requirements.txt:1 for b/m.py", "pulumi-b none -> 2 at a/requirements.txt:1 for a/m.py lib/m.py"}
-	if diff := cmp.Diff(want, describe(Result{Moves: []Move{alone, implied}}, head)); diff != "" {
-		t.Error(diff)
-	}
-	if got := fmt.Sprint(move.Installs(), alone.Installs()); got != "[lib] []" {
-		t.Errorf("they install %s", got)
+func TestTheFoldersThatAMoveInstalls(t *testing.T) {
+	base, head := scenario{both: tree.Map{"a/requirements.txt": "pulumi-a==«6|7»\n-e ../lib\n-e ../../outside", "a/m.py": "", "lib/m.py": ""}}.trees()
+	if got := fmt.Sprint(compareMaps(t, base, head).Moves[0].Installs()); got != "[lib]" {
+		t.Errorf("it installs %s", got)
 	}
 }

@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"bytes"
+	"regexp"
+	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
 )
@@ -14,13 +16,29 @@ var conda = format{
 	read: readConda,
 }
 
+var (
+	condaDependencies = regexp.MustCompile(`(?m)^["']?dependencies["']? *:`)
+	condaPipList      = regexp.MustCompile(`[-\[{,]\s*["']?pip["']? *:`)
+)
+
+// isCondaFile looks at the text, since other YAML files need not be one valid document.
+func isCondaFile(text []byte) bool {
+	return bytes.Contains(text, []byte("dependencies")) && condaDependencies.Match(text) && condaPipList.Match(text)
+}
+
 // readConda reads only the pip list: conda's own packages come from its channels.
 func readConda(f *file, text []byte) {
-	// Other tools' files go by these names too, and need not be one valid document.
-	if !bytes.Contains(text, []byte("dependencies")) || !bytes.Contains(text, []byte("pip")) {
+	if !isCondaFile(text) {
 		return
 	}
 	for _, dependency := range f.parse(document.YAML, text).Get("dependencies").Items() {
+		if name, versions := cutName(dependency.Text()); name == "python" {
+			if series, isSeries := strings.CutPrefix(strings.TrimSpace(versions), "="); isSeries && !strings.HasPrefix(series, "=") {
+				f.requirePythonSeries(series) // conda's "python=3.12"
+			} else {
+				f.requirePython(versions)
+			}
+		}
 		for _, item := range dependency.Get("pip").Items() {
 			if !item.Is(document.String) {
 				f.fail(item.Line, notARequirement)

@@ -17,6 +17,6 @@ func readPDMLock(f *file, text []byte) {
 		e.condition = conditions(table.Get("marker"))
 		// Before PDM 2.8, hashes were kept apart from their packages.
 		apart := root.Get("metadata", "files", table.Get("name").Text()+" "+table.Get("version").Text())
-		e.Hashes = f.artifactHashes(table.Get("files"), apart)
+		f.addArtifacts(e, table.Get("files"), apart)
 	})
 }

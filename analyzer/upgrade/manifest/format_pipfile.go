@@ -13,6 +13,7 @@ var pipfile = format{names: []string{"pipfile"}, read: readPipfile, anchored: tr
 func readPipfile(f *file, text []byte) {
 	root := f.parse(document.TOML, text)
 	f.requirePythonSeries(firstText(root.Get("requires"), "python_full_version", "python_version"))
+	f.choices.preReleases = root.Get("pipenv", "allow_prereleases").IsTrue()
 	for _, group := range root.Members() {
 		if slices.Contains([]string{"source", "requires", "scripts", "pipenv"}, group.Key) {
 			continue
@@ -27,12 +28,13 @@ func readPipfile(f *file, text []byte) {
 			if e.Source = source; group.Key != "packages" {
 				e.condition += group.Key
 			}
-			f.addRange(e, parsePipfileVersion, value.Text()+value.Get("version").Text())
+			f.addRange(e, parseLooseVersion, value.Text()+value.Get("version").Text())
 		}
 	}
 }
 
-func parsePipfileVersion(text string) (specifier.Set, error) {
+// parseLooseVersion reads specifiers, "*" for any version, or a bare version as a pin.
+func parseLooseVersion(text string) (specifier.Set, error) {
 	if text = strings.TrimSpace(text); text == "*" {
 		return "", nil
 	}

@@ -14,7 +14,7 @@ func readPoetryLock(f *file, text []byte) {
 	}
 	f.addLockedTables(root.Get("package"), f.poetryLockSource, func(table *document.Value, e *entry) {
 		e.condition = conditions(table.Get("markers"))
-		e.Hashes = f.artifactHashes(table.Get("files"), filesApart[e.name])
+		f.addArtifacts(e, table.Get("files"), filesApart[e.name])
 	})
 }
 

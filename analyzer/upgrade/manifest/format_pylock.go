@@ -15,6 +15,9 @@ func readPylock(f *file, text []byte) {
 	f.addLockedTables(root.Get("packages"), f.pylockSource, func(table *document.Value, e *entry) {
 		e.condition = conditions(table.Get("marker"))
 		for _, artifact := range slices.Concat(table.Get("sdist").Items(), table.Get("wheels").Items(), table.Get("archive").Items()) {
+			if len(artifact.Get("hashes").Members()) == 0 {
+				e.addUnhashed(artifactName(artifact), firstText(artifact, "url", "path"))
+			}
 			for _, hash := range artifact.Get("hashes").Members() {
 				e.Hashes = append(e.Hashes, f.hash(hash.Line, hash.Key+":"+hash.Text(), artifactName(artifact)))
 			}

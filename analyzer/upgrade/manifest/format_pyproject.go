@@ -30,6 +30,7 @@ func readPyproject(f *file, text []byte) {
 	f.readUV(tool.Get("uv"))
 	f.readPDM(tool.Get("pdm"))
 	f.readPoetry(tool.Get("poetry"))
+	f.readPixi(tool.Get("pixi"))
 	f.setOwnName(cmp.Or(project.Get("name").Text(), tool.Get("poetry", "name").Text()))
 }
 
@@ -51,17 +52,29 @@ func (f *file) readSetuptools(dynamic *document.Value) {
 	}
 }
 
+// overrideEntry is the start of an entry that replaces what other packages require.
+var overrideEntry = entry{constraint: true, override: true, condition: "override"}
+
 func (f *file) readUV(uv *document.Value) {
 	f.addRequirements(entry{condition: "dev"}, uv.Get("dev-dependencies"))
 	f.addRequirements(entry{constraint: true}, uv.Get("constraint-dependencies"))
-	f.addRequirements(entry{constraint: true, override: true, condition: "override"}, uv.Get("override-dependencies"))
+	for _, override := range uv.Get("override-dependencies").Items() {
+		// An override may be scoped: { package = { name = "bar" }, dependencies = ["foo>2"] }.
+		if scope := override.Get("package"); scope != nil {
+			scoped := overrideEntry
+			scoped.condition += scope.Text() + scope.Get("name").Text()
+			f.addRequirements(scoped, override.Get("dependencies"))
+		} else {
+			f.addRequirements(overrideEntry, override)
+		}
+	}
 	for _, member := range uv.Get("workspace", "members").Items() {
 		f.workspace.members = append(f.workspace.members, f.pathTo(member.Text()))
 	}
 	for _, member := range uv.Get("workspace", "exclude").Items() {
 		f.workspace.excluded = append(f.workspace.excluded, f.pathTo(member.Text()))
 	}
-	f.readUVIndexes(uv)
+	f.readUVOptions(uv)
 	for _, sources := range uv.Get("sources").Members() {
 		for _, table := range sources.Items() {
 			source, direct := f.tableSource(table)
@@ -78,26 +91,49 @@ func (f *file) readUV(uv *document.Value) {
 	}
 }
 
-func (f *file) readUVIndexes(uv *document.Value) {
-	for _, options := range []*document.Value{uv.Get("pip"), uv} {
-		for _, option := range []string{"index-url", "extra-index-url", "find-links"} {
-			for _, value := range options.Get(option).Items() {
-				f.applyOption(value.Line, "--"+option, value.Text())
-			}
-		}
-	}
+// readUVOptions reads what uv.toml and [tool.uv] have in common.
+func (f *file) readUVOptions(uv *document.Value) {
 	for _, index := range uv.Get("index").Items() {
 		switch address := indexAddress(firstText(index, "url")); {
 		case index.Get("explicit").IsTrue():
 		case index.Get("default").IsTrue():
 			f.indexes.main = address
+		case !isAddress(address) && index.Get("format").Text() == "flat":
+			f.applyOption(index.Line, "--find-links", address)
 		default:
-			f.indexes.extra = append(f.indexes.extra, address)
+			f.indexes.addUVIndex(address, uv)
+		}
+	}
+	for _, options := range []*document.Value{uv, uv.Get("pip")} {
+		f.indexes.main = cmp.Or(f.indexes.main, indexAddress(firstText(options, "index-url")))
+		for _, extra := range options.Get("extra-index-url").Items() {
+			f.indexes.addUVIndex(indexAddress(extra.Text()), options)
+		}
+		for _, links := range options.Get("find-links").Items() {
+			f.applyOption(links.Line, "--find-links", links.Text())
+		}
+		f.choices.preReleases = f.choices.preReleases || options.Get("prerelease").Text() == "allow"
+		for _, name := range slices.Concat(options.Get("no-binary").Items(), options.Get("no-binary-package").Items()) {
+			if name.IsTrue() {
+				f.choices.addFormats(":all:", true)
+			} else if name.Is(document.String) {
+				f.choices.addFormats(name.Text(), true)
+			}
 		}
 	}
 }
 
 func (f *file) readPDM(pdm *document.Value) {
+	for _, override := range pdm.Get("resolution", "overrides").Members() {
+		if name, isWatched := f.watchedName(override.Key); isWatched {
+			e := overrideEntry
+			if e.name, e.line = name, override.Line; isAddress(override.Text()) {
+				f.addDirect(e, name, override.Text())
+			} else {
+				f.addRange(e, parseLooseVersion, override.Text())
+			}
+		}
+	}
 	for _, table := range pdm.Get("source").Items() {
 		address := indexAddress(firstText(table, "url", "name"))
 		if table.Get("name").Text() == "pypi" {
@@ -156,6 +192,7 @@ func (f *file) addPoetryGroup(group string, dependencies, sources *document.Valu
 			}
 			limit := group + condition(value.Get("markers").Text()+value.Get("python").Text()+value.Get("platform").Text())
 			e := entry{name: name, line: value.Line, condition: limit, Requirement: Requirement{Source: source}}
+			e.PreReleases = value.Get("allow-prereleases").IsTrue()
 			f.addRange(e, specifier.ParsePoetry, value.Text()+value.Get("version").Text())
 		}
 	}

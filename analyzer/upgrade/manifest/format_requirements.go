@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"path"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -31,7 +32,25 @@ func readRequirements(f *file, text []byte) {
 	for number, line := range logicalLines(string(text)) {
 		f.addRequirementsLine(entry{line: number, constraint: constraint}, line)
 	}
+	if !bytes.Contains(text, []byte("# via")) {
+		return
+	}
+	if match := coreInCompiledFile.FindSubmatch(text); match != nil {
+		for name := range strings.FieldsSeq(strings.ReplaceAll(string(match[1]), "#", " ")) {
+			// Among the names stand "via", and inputs such as "-r base.in" and "infra (pyproject.toml)".
+			if isName(name) && name != "via" && !strings.Contains(name, ".") {
+				f.dependOnCore = append(f.dependOnCore, Normalize(name))
+			}
+		}
+	}
 }
+
+// coreInCompiledFile finds the comment in which a compiler lists what needs the core:
+//
+//	pulumi==3.150.0
+//	    # via
+//	    #   acme-cloud
+var coreInCompiledFile = regexp.MustCompile(`(?m)^pulumi==[^#\n]*(?:\n[ \t]+--hash[^#\n]*)*\s*(# via.*(?:\n[ \t]+#.*)*)`)
 
 func isConstraintsName(filename string) bool {
 	return strings.Contains(strings.ToLower(path.Base(filename)), "constraint")
@@ -128,6 +147,10 @@ func (f *file) applyOption(line int, option, value string) {
 		f.indexes.extra = append(f.indexes.extra, indexAddress(f.pathTo(value)))
 	case "--no-index":
 		f.indexes.off = true
+	case "--pre":
+		f.choices.preReleases = true
+	case "--no-binary", "--only-binary":
+		f.choices.addFormats(value, option == "--no-binary")
 	case "":
 		f.fail(line, notARequirement)
 	}
@@ -176,4 +199,5 @@ var shortOptions = map[string]string{
 
 var longOptions = []string{
 	"--requirement", "--constraint", "--editable", "--index-url", "--extra-index-url", "--find-links", "--no-index", "--hash",
+	"--pre", "--no-binary", "--only-binary",
 }

@@ -24,7 +24,7 @@ func readUVLock(f *file, text []byte) {
 	}
 	describe := func(table *document.Value, e *entry) {
 		e.condition = conditions(table.Get("resolution-markers"))
-		e.Hashes = f.artifactHashes(table.Get("sdist"), table.Get("wheels"))
+		f.addArtifacts(e, table.Get("sdist"), table.Get("wheels"))
 	}
 	f.addLockedTables(root.Get("package"), source, describe)
 	f.addLockedTables(root.Get("distribution"), source, describe) // before uv 0.3

@@ -113,8 +113,10 @@ func FuzzReaders(f *testing.F) {
 	names := []string{
 		"requirements.txt", "requirements.in", "pins.txt", "pyproject.toml", "uv.lock", "poetry.lock", "pdm.lock", "pylock.toml",
 		"Pipfile", "Pipfile.lock", "setup.cfg", "setup.py", "environment.yml",
+		"pixi.toml", "pixi.lock", "default.lock", "Pulumi.yaml", "uv.toml", "pip.conf", "Dockerfile", "script.py", "tox.ini", "cloud.yml",
+		"package.json", "go.mod", "a.csproj", "pom.xml", "build.gradle", "versions.nix",
 	}
-	for _, kind := range formats {
+	for _, kind := range namedFormats {
 		if !slices.ContainsFunc(names, func(name string) bool { return formatOf(name) == kind }) {
 			f.Errorf("%s is not fuzzed", kind.names[0])
 		}
@@ -129,13 +131,14 @@ func FuzzReaders(f *testing.F) {
 		base, head := tree.Map{"requirements.txt": "-r pins.txt\npulumi-demo==1"}, tree.Map{"requirements.txt": "-r pins.txt\npulumi-demo==1"}
 		base[name], head[name] = before, after
 		for _, change := range compareMaps(t, base, head).Moves {
-			if change.Old == nil && change.New == nil || !IsProvider(change.Package) || change.DeclaredIn[0].Line < 1 {
+			if (change.Old == nil && change.New == nil) || IsWatched(change.Package) == change.ByLockOnly || change.DeclaredIn[0].Line < 1 {
 				t.Errorf("got %+v", change)
 			}
 			listed := []string{"1.0", "2.0.0", "2.1a1", "1!3.post1+x"}
 			change.ResolveVersions(listed, listed) // it may fail, but not panic
 		}
-		if result, _ := Compare(t.Context(), head, head, []string{name}, IsProvider); result.Moves != nil {
+		MayMatter([]string{name}, map[string]string{name: after})
+		if result, _ := Compare(t.Context(), Proposal{Base: head, Head: head, Changed: []string{name}}, byDefault{}); result.Moves != nil {
 			t.Errorf("a file differs from itself: %q", describe(result, nil))
 		}
 	})

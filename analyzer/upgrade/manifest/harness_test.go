@@ -49,9 +49,42 @@ func changedPaths(base, head tree.Map) []string {
 	})
 }
 
+// byDefault is the watchlist of a repository that ignores one package.
+type byDefault struct{}
+
+func (w byDefault) Watches(name string) bool { return IsWatched(name) && !w.Ignores(name) }
+func (byDefault) Ignores(name string) bool   { return name == "ignored" }
+
+// patchesOf gives each changed file one hunk, with three lines of context as GitHub does.
+func patchesOf(base, head tree.Map) map[string]string {
+	patches := map[string]string{}
+	for _, name := range changedPaths(base, head) {
+		olds, news := strings.Split(base[name], "\n"), strings.Split(head[name], "\n")
+		start, end := 0, 0
+		for start < min(len(olds), len(news)) && olds[start] == news[start] {
+			start++
+		}
+		for end < min(len(olds), len(news))-start && olds[len(olds)-1-end] == news[len(news)-1-end] {
+			end++
+		}
+		var patch strings.Builder
+		write := func(sign string, lines []string) {
+			for _, line := range lines {
+				patch.WriteString(sign + line + "\n")
+			}
+		}
+		write(" ", olds[max(start-3, 0):start])
+		write("-", olds[start:len(olds)-end])
+		write("+", news[start:len(news)-end])
+		write(" ", news[len(news)-end:][:min(end, 3)])
+		patches[name] = "@@ -1 +1 @@\n" + patch.String()
+	}
+	return patches
+}
+
 func compareMaps(tb testing.TB, base, head tree.Map) Result {
 	tb.Helper()
-	result, err := Compare(tb.Context(), base, head, changedPaths(base, head), IsProvider)
+	result, err := Compare(tb.Context(), Proposal{Base: base, Head: head, Changed: changedPaths(base, head)}, byDefault{})
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -65,6 +98,15 @@ func runScenarios(t *testing.T, scenarios map[string]scenario) {
 			base, head := s.trees()
 			if diff := cmp.Diff(s.want, describe(compareMaps(t, base, head), head)); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
+			}
+			patched := Proposal{Base: base, Head: head, Changed: changedPaths(base, head), Patches: patchesOf(base, head)}
+			result, err := Compare(t.Context(), patched, byDefault{})
+			must(t, err)
+			if diff := cmp.Diff(s.want, describe(result, head)); diff != "" {
+				t.Errorf("with patches (-want +got):\n%s", diff)
+			}
+			if s.want != nil && !MayMatter(patched.Changed, patched.Patches) {
+				t.Error("MayMatter is false")
 			}
 			if got := describe(compareMaps(t, head, head), head); got != nil {
 				t.Errorf("a tree differs from itself: %q", got)
@@ -90,7 +132,12 @@ func describe(result Result, head tree.Map) []string {
 		lines = append(lines, line)
 	}
 	for _, problem := range result.Problems {
-		lines = append(lines, fmt.Sprintf("%s:%d %s", problem.Path, problem.Line, problem.Message))
+		// The way out follows the last semicolon, and every problem must have one.
+		cause := problem.Message[:strings.LastIndex(problem.Message, "; ")]
+		lines = append(lines, fmt.Sprintf("%s:%d %s", problem.Path, problem.Line, cause))
+	}
+	for _, other := range result.NotExamined {
+		lines = append(lines, fmt.Sprintf("not examined: %s %s -> %s in %s", other.Package, other.Old, other.New, other.Path))
 	}
 	return lines
 }
@@ -107,6 +154,18 @@ func describeSide(r *Requirement) string {
 		text += fmt.Sprintf("(%s %s)", r.Source.Kind, r.Source.Location)
 	} else if !r.Source.isUnnamed() {
 		text += "(" + strings.Join(append([]string{r.Source.Index}, r.Source.ExtraIndexes...), "+") + ")"
+	}
+	if len(r.Source.FirstIndexes) > 0 {
+		text += " first " + strings.Join(r.Source.FirstIndexes, ",")
+	}
+	if r.NoBinary {
+		text += " no-binary"
+	}
+	if r.PreReleases {
+		text += " pre"
+	}
+	for _, file := range r.Unhashed {
+		text += "@" + file.Address
 	}
 	for _, hash := range r.Hashes {
 		text += "#" + strings.TrimSuffix(hash.Digest+"="+hash.Filename, "=")

@@ -4,51 +4,80 @@ import (
 	"context"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/coverage"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
+
+// Proposal is the two trees to compare.
+type Proposal struct {
+	Base, Head tree.Tree
+	// Changed lists every path that differs, with both names of a renamed file.
+	// A submodule that moved, and whose files are not at hand, ends in a slash.
+	Changed []string
+	// Patches holds the hunks of a unified diff for any of those paths. They
+	// save reading files, and never change the result.
+	Patches map[string]string
+}
+
+// Watchlist says which packages are reviewed. It is given normalised names.
+type Watchlist interface {
+	// Watches reports whether a package is reviewed on the strength of its name.
+	Watches(name string) bool
+	// Ignores reports whether it is left out, whatever a lock says of it.
+	Ignores(name string) bool
+}
 
 // Result is what a proposal does to the watched packages.
 type Result struct {
 	Moves []Move
 	// Problems are what was not read and could be hiding a move.
 	Problems []report.Problem
+	// NotExamined are the providers that move in projects of other languages.
+	NotExamined []report.OtherProvider
 }
 
-// MayMatter reports whether any of the paths could be a dependency file.
-func MayMatter(changed []string) bool {
-	return slices.ContainsFunc(changed, func(name string) bool { return formatOf(name) != nil || mayBeRequirements(name) })
-}
-
-// Compare finds the watched packages that differ between base and head.
-// Changed lists every path that differs, with both names of a renamed file.
-// Watched is given normalised names. An error means that a tree could not be
-// reached.
-func Compare(ctx context.Context, base, head tree.Tree, changed []string, watched func(name string) bool) (Result, error) {
-	files := newReader(base, head, changed, watched)
-	if matters, err := files.readAroundChanged(ctx); err != nil || !matters {
+// Compare finds the watched packages that differ between base and head. An error
+// means that a tree could not be reached.
+func Compare(ctx context.Context, proposal Proposal, watchlist Watchlist) (Result, error) {
+	files := newReader(proposal, watchlist)
+	matters, err := files.readAroundChanged(ctx)
+	if err != nil {
 		return Result{}, err
+	}
+	result := Result{NotExamined: otherProviderMoves(files.base, files.head)}
+	if !matters {
+		return result, nil
 	}
 
 	work := new(budget)
-	baseFiles, headFiles := blankUnreadable(files.base, files.head)
-	baseResolved, headResolved := resolve(baseFiles, files.layout, work), resolve(headFiles, files.layout, work)
+	baseFiles, headFiles := standInForUnreadable(files.base, files.head)
+	base, head := resolve(baseFiles, files.layout, work), resolve(headFiles, files.layout, work)
 
-	moves := compare(baseResolved, headResolved, work)
+	moves := compare(base, head, work)
 
-	problems := problemFinder{base: files.base, head: files.head, changed: files.changed}
+	gaps := gapFinder{base: files.base, head: files.head, changed: files.changed}
 	if work.isSpent() {
-		problems.addTooMuchWork()
-		return Result{Problems: problems.found}, nil
+		gaps.addTooMuchWork()
+	} else {
+		generatedMoves, generatedGaps := compareGeneratedPackages(base, head, moves, files.watches)
+		moves = append(moves, generatedMoves...)
+		gaps.found = generatedGaps
+		gaps.checkFiles(base, head)
+		gaps.checkMentions(moves, files.watches)
+		result.Moves = slices.DeleteFunc(moves, Move.leavesCoreOpen)
 	}
-	problems.check(baseResolved, headResolved)
-	return Result{Moves: moves, Problems: problems.found}, nil
+	for i, move := range result.Moves {
+		result.Moves[i].ByLockOnly = !watchlist.Watches(move.Package) && !files.layout.generatedSDKs[move.New.Folder()]
+	}
+	result.Problems = coverage.Problems(gaps.found)
+	return result, nil
 }
 
 // Environments lists the environments of one tree that hold a watched package,
 // by folder. The problems are the files that name one and cannot be read.
-func Environments(ctx context.Context, from tree.Tree, watched func(name string) bool) ([]*Environment, []report.Problem, error) {
-	files := newReader(from, from, nil, watched)
+func Environments(ctx context.Context, from tree.Tree, watchlist Watchlist) ([]*Environment, []report.Problem, error) {
+	files := newReader(Proposal{Base: from, Head: from}, watchlist)
 	if err := files.readAll(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -56,12 +85,12 @@ func Environments(ctx context.Context, from tree.Tree, watched func(name string)
 	resolved := resolve(files.head, files.layout, work)
 
 	// With no base to compare with, every file is as good as new.
-	problems := problemFinder{head: files.head, changed: files.requested}
+	gaps := gapFinder{head: files.head, changed: files.requested}
 	if work.isSpent() {
-		problems.addTooMuchWork()
-		return nil, problems.found, nil
+		gaps.addTooMuchWork()
+		return nil, coverage.Problems(gaps.found), nil
 	}
-	problems.check(&resolution{}, resolved)
+	gaps.checkFiles(&resolution{}, resolved)
 
 	var environments []*Environment
 	for _, folder := range sortedKeys(resolved.environments) {
@@ -69,5 +98,5 @@ func Environments(ctx context.Context, from tree.Tree, watched func(name string)
 			environments = append(environments, environment)
 		}
 	}
-	return environments, problems.found, nil
+	return environments, coverage.Problems(gaps.found), nil
 }

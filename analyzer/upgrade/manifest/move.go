@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -19,6 +20,9 @@ type Move struct {
 	// after a switch from Poetry to uv. Tools list different shares of a release's
 	// files, so a further hash is then to be expected.
 	FormatChanged bool
+	// ByLockOnly says that the package is watched only because a lock shows that it
+	// depends on the core. It is worth a review only where its index is configured.
+	ByLockOnly bool
 	// Environments are those in which the package moves in this way.
 	Environments []EnvironmentPair
 }
@@ -28,8 +32,7 @@ type EnvironmentPair struct {
 	// Base is nil for an environment that the proposal adds, and Head for one that it removes.
 	Base, Head *Environment
 
-	governed   governedCode
-	declaredIn []report.Location
+	governed governedCode
 }
 
 // Governs reports whether the code at a path of the head tree runs with the
@@ -40,6 +43,18 @@ func (p EnvironmentPair) Governs(path string) bool { return p.governed.contains(
 // package that moves, in any of its environments.
 func (m Move) Governs(path string) bool {
 	return slices.ContainsFunc(m.Environments, func(pair EnvironmentPair) bool { return pair.Governs(path) })
+}
+
+// Python returns the range of Python versions that the move's ranges are resolved
+// for. It is empty if they may be for any, or if the move has no range.
+func (m Move) Python() string {
+	if len(m.Environments) == 0 || (!m.Old.IsRange() && !m.New.IsRange()) {
+		return ""
+	}
+	if environment := cmp.Or(m.Environments[0].Head, m.Environments[0].Base); environment != nil {
+		return environment.Python
+	}
+	return ""
 }
 
 // Installs returns the folders of the repository that the move's environments
@@ -56,25 +71,21 @@ func (m Move) Installs() []string {
 	return sortedKeys(folders)
 }
 
-// In returns the move as it happens in one of its environments.
-func (m Move) In(pair EnvironmentPair) Move {
-	m.Environments, m.DeclaredIn = []EnvironmentPair{pair}, report.SortedLocations(slices.Clone(pair.declaredIn))
-	return m
-}
-
-// ImpliedMove returns the move of another package that follows from this pair's,
-// as that of pulumi-aws may from pulumi-awsx. It governs the same code.
-func (p EnvironmentPair) ImpliedMove(name string, oldRequirement, newRequirement *Requirement, declaredIn []report.Location) Move {
-	p.declaredIn = declaredIn
-	return Move{Package: name, Old: oldRequirement, New: newRequirement, DeclaredIn: declaredIn, Environments: []EnvironmentPair{p}}
+// leavesCoreOpen reports whether the core moves to no version that a file gives.
+// A range then stands for the newest core, and there is nothing to fetch, unless
+// it is to come from somewhere else.
+func (m Move) leavesCoreOpen() bool {
+	keepsSource := m.Old == nil || m.New == nil || m.Old.Source.key() == m.New.Source.key()
+	return m.Package == Core && keepsSource && (m.New == nil || m.New.IsRange())
 }
 
 // mergeRepeats joins the moves of one package that say the same.
 func mergeRepeats(moves []Move) []Move {
 	var merged []Move
-	alike := map[[2]string][]int{} // places in merged, by the old and new requirement
+	alike := map[[3]string][]int{} // places in merged
 	for _, move := range moves {
-		key := [2]string{move.Old.key(), move.New.key()}
+		// One range may resolve differently for two versions of Python.
+		key := [3]string{move.Old.key(), move.New.key(), move.Python()}
 		if at := slices.IndexFunc(alike[key], func(i int) bool { return merged[i].agreesOnHashes(move) }); at >= 0 {
 			merged[alike[key][at]].absorb(move)
 		} else {
@@ -89,14 +100,13 @@ func mergeRepeats(moves []Move) []Move {
 
 // absorb adds the places and environments of an equal move. It leaves the places unsorted.
 func (m *Move) absorb(other Move) {
-	m.Old, m.New = m.Old.withHashesOf(other.Old), m.New.withHashesOf(other.New)
+	m.Old, m.New = m.Old.withFilesOf(other.Old), m.New.withFilesOf(other.New)
 	m.DeclaredIn = append(m.DeclaredIn, other.DeclaredIn...)
 	m.FormatChanged = m.FormatChanged && other.FormatChanged
 	for _, pair := range other.Environments {
 		// Moves are found one environment after another, so a repeat can only be of the last.
 		if last := &m.Environments[len(m.Environments)-1]; last.Base == pair.Base && last.Head == pair.Head {
 			last.governed.add(pair.governed)
-			last.declaredIn = append(last.declaredIn, pair.declaredIn...)
 		} else {
 			m.Environments = append(m.Environments, pair)
 		}
@@ -110,6 +120,9 @@ func (m Move) agreesOnHashes(other Move) bool {
 	agree := func(a, b *Requirement) bool {
 		if a == nil {
 			return true
+		}
+		if !slices.Equal(a.Unhashed, b.Unhashed) {
+			return false
 		}
 		if m.Old.key() == m.New.key() {
 			return slices.EqualFunc(a.Hashes, b.Hashes, sameDigest)

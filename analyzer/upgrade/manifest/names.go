@@ -24,8 +24,15 @@ func IsLibrary(name string) bool {
 // IsProvider reports whether a package is named like a provider's SDK.
 func IsProvider(name string) bool {
 	name = Normalize(name)
-	return matchesAny([]string{"pulumi-*", "pulumiverse-*", "*-pulumi-*"}, name) && !slices.Contains(libraries, name)
+	return matchesAny(providerNames, name) && !slices.Contains(libraries, name)
 }
+
+// IsWatched reports whether a package is reviewed when no setting says otherwise.
+func IsWatched(name string) bool { return IsProvider(name) || IsLibrary(name) }
+
+// providerNames are how publishers name providers: pulumi-aws, lbrlabs-pulumi-ovh,
+// port-pulumi, and ediri-vultr, whose publisher leaves "pulumi" out.
+var providerNames = []string{"pulumi-*", "pulumiverse-*", "*-pulumi-*", "*-pulumi", "ediri-*"}
 
 // libraries are named like providers, but are written by hand or are API clients.
 // New dependencies and network calls, which are alarming in a generated SDK, are
@@ -37,6 +44,12 @@ func isName(text string) bool {
 	const maxLength = 200
 	return text != "" && len(text) <= maxLength && text == strings.Trim(text, "._-") &&
 		!strings.ContainsFunc(text, func(r rune) bool { return !isNameRune(r) })
+}
+
+// cutName splits text after the package's name that it starts with, if any.
+func cutName(text string) (name, rest string) {
+	rest = strings.TrimLeftFunc(text, isNameRune)
+	return text[:len(text)-len(rest)], rest
 }
 
 func isNameRune(r rune) bool {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -11,15 +12,11 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
 )
 
-const (
-	// maxIncludeDepth also bounds the rounds of reading, each of which may cost a request.
-	maxIncludeDepth = 20
-	// maxGuesses is how many changed text files of unusual names are opened on
-	// suspicion. Past it, only those that are included are read.
-	maxGuesses = 50
-)
+// maxIncludeDepth also bounds the rounds of reading, each of which may cost a request.
+const maxIncludeDepth = 20
 
 // fileSet holds one side's dependency files by path. A file that is the same
 // on both sides is one value in both sets.
@@ -43,67 +40,91 @@ func (s fileSet) entriesOf(f *file) []entry {
 
 // reader takes step 1. It reads the files in few batches, since each may cost a request.
 type reader struct {
-	baseTree, headTree tree.Tree
-	watched            func(string) bool
-	changed            map[string]bool
+	proposal  Proposal
+	watchlist Watchlist
+	changed   map[string]bool
 
 	base, head fileSet
 	layout     *layout
 	// requested holds the paths that have been asked for, whether or not they exist.
 	requested map[string]bool
+	// referenced holds the paths that a dependency file refers to.
+	referenced map[string]bool
+	// texts holds what was read, decoded. A file is parsed again if it turns out
+	// to be included, or if more packages turn out to be watched.
+	texts map[string]sides
 	// newContents are the digests of the changed files in the head tree.
 	newContents map[[sha256.Size]byte]bool
+	// evident holds the packages that are watched for what they are: a lock shows
+	// that they need the core, or the repository holds their generated SDK.
+	evident map[string]bool
 }
 
-func newReader(base, head tree.Tree, changed []string, watched func(string) bool) *reader {
+// sides is a file in the two trees. A side that lacks it is nil, and a file that
+// is the same in both is one pointer.
+type sides struct{ base, head *tree.File }
+
+func newReader(proposal Proposal, watchlist Watchlist) *reader {
 	r := &reader{
-		baseTree: base, headTree: head, watched: watched, changed: map[string]bool{},
-		base: fileSet{}, head: fileSet{}, requested: map[string]bool{}, newContents: map[[sha256.Size]byte]bool{},
+		proposal: proposal, watchlist: watchlist, changed: map[string]bool{}, base: fileSet{}, head: fileSet{},
+		requested: map[string]bool{}, referenced: map[string]bool{}, texts: map[string]sides{},
+		newContents: map[[sha256.Size]byte]bool{}, evident: map[string]bool{},
 	}
-	for _, name := range changed {
+	for _, name := range proposal.Changed {
 		r.changed[name] = true
 	}
 	return r
 }
 
-// readAroundChanged reads the changed dependency files and, if they may bear on
-// a watched package, the other files of their environments.
+func (r *reader) watches(name string) bool {
+	return r.watchlist.Watches(name) || (r.evident[name] && !r.watchlist.Ignores(name))
+}
+
+// readAroundChanged reads the changed files that could hold a move and, if they
+// may bear on a watched package, the other files of their environments.
 func (r *reader) readAroundChanged(ctx context.Context) (matters bool, err error) {
-	var known, guesses []string
+	var first []string
 	for name := range r.changed {
-		if formatOf(name) != nil {
-			known = append(known, name)
-		} else if mayBeRequirements(name) {
-			guesses = append(guesses, name)
+		matters = matters || pathMayMatter(name, r.watches)
+		if patch, hasPatch := r.proposal.Patches[name]; isWorthReading(name, patch, hasPatch, r.watches) {
+			first = append(first, name)
 		}
 	}
-	if matters = len(guesses) > maxGuesses; matters {
-		guesses = nil
-	}
-	first := slices.Concat(known, guesses)
 	if err := r.read(ctx, first); err != nil {
 		return false, err
 	}
-	if !matters && !slices.ContainsFunc(first, func(name string) bool { return !r.base[name].isIrrelevant() || !r.head[name].isIrrelevant() }) {
+	if !matters && !slices.ContainsFunc(first, r.mayBearOnWatched) {
 		return false, nil
 	}
-
 	return true, r.readRest(ctx, false)
+}
+
+// mayBearOnWatched reports whether a file that has been read calls for reading the rest.
+func (r *reader) mayBearOnWatched(name string) bool {
+	return slices.ContainsFunc([]*file{r.base[name], r.head[name]}, func(f *file) bool {
+		// README.md names a provider and fails to parse, as any prose would.
+		isOnlyProse := f != nil && f.fault != nil && !f.unavailable && formatOf(name) == nil && isProse(name)
+		return !f.isIrrelevant() && !isOnlyProse
+	})
 }
 
 // readAll reads every dependency file of the head tree.
 func (r *reader) readAll(ctx context.Context) error { return r.readRest(ctx, true) }
 
 // readRest reads the files that have the name of a dependency file, and then what those refer to.
-func (r *reader) readRest(ctx context.Context, everyLock bool) error {
-	paths, err := r.headTree.Paths(ctx)
+func (r *reader) readRest(ctx context.Context, everything bool) error {
+	paths, err := r.proposal.Head.Paths(ctx)
 	if err != nil {
 		return err
 	}
 	r.layout = newLayout(paths, r.changed)
-	unread := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return r.requested[name] || formatOf(name) == nil })
+	r.watchToo(r.layout.sdkNames)
+	candidates := slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		mayDeclare := everything && (isScript(name) || isYAML(name)) && !isNeverRead(name) && !isProse(name)
+		return formatOf(name) == nil && !mayBeLock(name) && !mayDeclare
+	})
 	for range maxIncludeDepth + 2 {
-		wanted := slices.Concat(r.unreadAmong(unread, everyLock), r.unreadReferences(paths))
+		wanted := slices.Concat(r.unreadAmong(candidates, everything), r.unreadReferences(paths))
 		if len(wanted) == 0 {
 			break
 		}
@@ -117,21 +138,37 @@ func (r *reader) readRest(ctx context.Context, everyLock bool) error {
 
 // unreadAmong lists the candidates left to read. Any small file may include a changed one,
 // but a lock, which is large, matters only above or below a change.
-func (r *reader) unreadAmong(candidates []string, everyLock bool) []string {
+func (r *reader) unreadAmong(candidates []string, everything bool) []string {
 	touched, aboveTouched := map[string]bool{}, map[string]bool{}
 	for name := range r.affected() {
-		folder := r.layout.home(name)
+		folder := r.layout.home(name, cmp.Or(r.head[name], r.base[name]).format)
 		touched[folder] = true
-		for ancestor := range ancestors(folder) {
-			aboveTouched[ancestor] = true
+		markAncestors(aboveTouched, folder)
+	}
+	// A lock may be all that names an SDK in a folder below it.
+	for folder := range r.layout.generatedSDKs {
+		if r.layout.changedFolders[folder] {
+			markAncestors(aboveTouched, folder)
+		}
+	}
+	hasDependencyFile := map[string]bool{}
+	for _, name := range candidates {
+		if kind := formatOf(name); kind != nil && kind.role == declares {
+			hasDependencyFile[path.Dir(name)] = true
 		}
 	}
 	var wanted []string
 	for _, name := range candidates {
-		if r.requested[name] {
-			continue
+		kind := cmp.Or(formatOf(name), &pexLock)
+		folder := r.layout.home(name, kind)
+		isNeeded := true
+		if kind.lock {
+			isNeeded = aboveTouched[folder] || hasAncestor(folder, touched)
+		} else if kind == &pulumiProject {
+			// Unchanged, it matters only if it borrows the virtual environment of a project beside it.
+			isNeeded = !hasDependencyFile[folder] && !hasAncestor(folder, touched)
 		}
-		if folder := r.layout.home(name); everyLock || !formatOf(name).lock || aboveTouched[folder] || hasAncestor(folder, touched) {
+		if !r.requested[name] && (isNeeded || everything) {
 			wanted = append(wanted, name)
 		}
 	}
@@ -152,7 +189,10 @@ func (r *reader) unreadReferences(paths []string) []string {
 				referred = append(referred, stem+".txt")
 			}
 			for _, target := range referred {
-				if _, exists := slices.BinarySearch(paths, target); !r.requested[target] && (exists || r.changed[target]) {
+				// One of an unusual name may have been read already, as something else.
+				isUnread := !r.requested[target] || (!r.referenced[target] && formatOf(target) == nil)
+				if _, exists := slices.BinarySearch(paths, target); isUnread && (exists || r.changed[target]) {
+					r.referenced[target] = true
 					wanted = append(wanted, target)
 				}
 			}
@@ -161,7 +201,8 @@ func (r *reader) unreadReferences(paths []string) []string {
 	return wanted
 }
 
-// affected returns the changed files and all that include them.
+// affected returns the changed dependency files, those that install a changed SDK,
+// and all that include any of them.
 func (r *reader) affected() map[string]bool {
 	includers := map[string][]string{}
 	var pending []string
@@ -170,7 +211,10 @@ func (r *reader) affected() map[string]bool {
 			for _, included := range f.includes {
 				includers[included.path] = append(includers[included.path], name)
 			}
-			if r.changed[name] {
+			installsChangedSDK := slices.ContainsFunc(f.installedFolders, func(folder string) bool {
+				return r.layout.generatedSDKs[folder] && r.layout.changedFolders[folder]
+			})
+			if (r.changed[name] && (f.format.role == declares || !f.isIrrelevant())) || installsChangedSDK {
 				pending = append(pending, name)
 			}
 		}
@@ -190,56 +234,140 @@ func reach(starts []string, edges map[string][]string) map[string]bool {
 	return reached
 }
 
-// read takes unchanged files from the head tree alone.
+// read fetches and parses files. It takes the unchanged ones from the head tree alone.
 func (r *reader) read(ctx context.Context, paths []string) error {
-	if paths = slices.Compact(slices.Sorted(slices.Values(paths))); len(paths) == 0 {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	missing := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { _, held := r.texts[name]; return held })
+	if err := r.fetch(ctx, missing); err != nil {
+		return err
+	}
+	var dependOnCore []string
+	for _, name := range paths {
+		r.requested[name] = true
+		r.parse(name)
+		for _, f := range []*file{r.base[name], r.head[name]} {
+			if f != nil {
+				dependOnCore = append(dependOnCore, f.dependOnCore...)
+			}
+		}
+		if head := r.texts[name].head; r.changed[name] && head != nil && !r.head[name].isIrrelevant() {
+			r.newContents[sha256.Sum256(head.Data)] = true
+		}
+	}
+	r.watchToo(dependOnCore)
+	return nil
+}
+
+func (r *reader) fetch(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
 		return nil
 	}
-	files, err := r.headTree.Read(ctx, paths)
+	files, err := r.proposal.Head.Read(ctx, paths)
 	if err != nil {
 		return err
 	}
 	var differing []string
 	for _, raw := range files {
-		r.requested[raw.Path] = true
-		r.store(r.head, raw)
-		switch digest := sha256.Sum256(raw.Data); {
-		case r.changed[raw.Path]:
-			r.newContents[digest] = r.newContents[digest] || !r.head[raw.Path].isIrrelevant()
+		head := decoded(raw)
+		r.texts[raw.Path] = sides{base: head, head: head}
+		// A link to a changed file is not listed as changed, but reads the same.
+		if r.changed[raw.Path] || (head != nil && r.newContents[sha256.Sum256(head.Data)]) {
 			differing = append(differing, raw.Path)
-		case r.newContents[digest]:
-			// A link to a changed file is not listed as changed, but reads the same.
-			differing = append(differing, raw.Path)
-		case r.head[raw.Path] != nil:
-			r.base[raw.Path] = r.head[raw.Path]
 		}
 	}
 	if len(differing) == 0 {
 		return nil
 	}
-	if files, err = r.baseTree.Read(ctx, differing); err != nil {
+	if files, err = r.proposal.Base.Read(ctx, differing); err != nil {
 		return err
 	}
 	for _, raw := range files {
-		r.store(r.base, raw)
+		r.texts[raw.Path] = sides{base: decoded(raw), head: r.texts[raw.Path].head}
 	}
 	return nil
 }
 
-func (r *reader) store(side fileSet, raw tree.File) {
+// decoded returns a file in UTF-8, or nil if it does not exist.
+func decoded(raw tree.File) *tree.File {
 	if errors.Is(raw.Err, fs.ErrNotExist) {
-		return
+		return nil
 	}
-	kind := formatOf(raw.Path)
-	if kind == nil {
-		kind = &requirements
-	}
-	side[raw.Path] = readFile(raw, kind, r.watched)
+	raw.Data = document.Decode(raw.Data)
+	return &raw
 }
 
-// dropOtherText forgets the text files that turned out to be something else:
-// nothing includes them, and on neither side do they read as requirements with
-// a provider's version.
+// watchToo adds packages to those that are watched, and parses the files again.
+func (r *reader) watchToo(names []string) {
+	added := false
+	for _, name := range names {
+		if !r.watches(name) && !r.watchlist.Ignores(name) {
+			r.evident[name], added = true, true
+		}
+	}
+	if !added {
+		return
+	}
+	for name := range r.texts {
+		r.parse(name)
+	}
+}
+
+// parse makes both sides of a file from its texts.
+func (r *reader) parse(name string) {
+	delete(r.base, name)
+	delete(r.head, name)
+	raw := r.texts[name]
+	var texts [][]byte
+	for _, side := range slices.Compact([]*tree.File{raw.base, raw.head}) {
+		if side != nil {
+			texts = append(texts, side.Data)
+		}
+	}
+	kind := formatByContent(name, texts, r.referenced[name], func(text []byte) bool {
+		f := readFile(tree.File{Path: name, Data: text}, &requirements, r.watches)
+		return f.fault == nil && !f.isIrrelevant()
+	})
+	if raw.head != nil {
+		r.head[name] = readFile(*raw.head, kind, r.watches)
+	}
+	if raw.base == raw.head && raw.head != nil {
+		r.base[name] = r.head[name]
+		return
+	}
+	if raw.base != nil {
+		r.base[name] = readFile(*raw.base, kind, r.watches)
+	}
+	r.compareTexts(name, kind)
+}
+
+// compareTexts adds to a changed file what only its two sides together can show.
+func (r *reader) compareTexts(name string, kind *format) {
+	// An empty file stands in for a side that lacks it.
+	raw, absent := r.texts[name], &file{path: name, format: kind, watched: r.watches, repeats: map[string]int{}}
+	base, head := cmp.Or(r.base[name], absent), cmp.Or(r.head[name], absent)
+	baseText, headText := cmp.Or(raw.base, &tree.File{}).Data, cmp.Or(raw.head, &tree.File{}).Data
+
+	if base.fault != nil || head.fault != nil {
+		// Most prose ends here, and its key lines are never asked for.
+		if !isProse(name) || formatOf(name) != nil || r.referenced[name] {
+			base.keyLines, head.keyLines = base.findKeyLines(baseText), head.findKeyLines(headText)
+		}
+		return
+	}
+	if isReadWhole := kind.lock || kind == &requirements || kind == &otherLanguage || kind == &pulumiProject; isReadWhole {
+		return
+	}
+	base.mentions = append(base.mentions, findMentions(name, string(baseText), string(headText), r.watches)...)
+	head.mentions = append(head.mentions, findMentions(name, string(headText), string(baseText), r.watches)...)
+	base.dropExplainedMentions()
+	head.dropExplainedMentions()
+	if kind == &otherText {
+		pinMovedMentions(base, head)
+	}
+}
+
+// dropOtherText forgets the files that turned out to be no dependency files: nothing
+// includes them, and on neither side do they give a watched package's version.
 func (r *reader) dropOtherText() {
 	includes := map[string][]string{}
 	var certain []string
@@ -248,9 +376,7 @@ func (r *reader) dropOtherText() {
 			for _, included := range f.includes {
 				includes[name] = append(includes[name], included.path)
 			}
-			isInput := path.Ext(name) == ".in" && len(f.entries) > 0
-			givesVersion := slices.ContainsFunc(f.entries, func(e entry) bool { return e.Version+e.Range != "" })
-			if formatOf(name) != nil || len(f.includes) > 0 || isInput || givesVersion {
+			if f.isDependencyFile() {
 				certain = append(certain, name)
 			}
 		}
@@ -259,4 +385,20 @@ func (r *reader) dropOtherText() {
 	for _, side := range []fileSet{r.base, r.head} {
 		maps.DeleteFunc(side, func(name string, _ *file) bool { return !keep[name] })
 	}
+}
+
+// isDependencyFile reports whether a file counts even if nothing includes it.
+func (f *file) isDependencyFile() bool {
+	switch {
+	case f.unavailable:
+		// A data.csv that is too large hides nothing, but a default.lock may.
+		return formatOf(f.path) != nil || mayBeLock(f.path)
+	case formatOf(f.path) != nil || f.format != &requirements:
+		return true
+	case isProse(f.path):
+		return false
+	}
+	isInput := path.Ext(f.path) == ".in" && len(f.entries) > 0
+	givesVersion := slices.ContainsFunc(f.entries, func(e entry) bool { return e.Version+e.Range != "" || !e.Source.isUnnamed() })
+	return len(f.includes) > 0 || isInput || givesVersion
 }

@@ -14,8 +14,7 @@ const notARequirement = `this is not a requirement such as "name==1.0"`
 // pip also takes, into an entry whose line and other context are already set.
 func (f *file) addRequirement(e entry, text string) {
 	text = strings.TrimSpace(text)
-	rest := strings.TrimLeftFunc(text, isNameRune)
-	name := text[:len(text)-len(rest)]
+	name, rest := cutName(text)
 	if rest = strings.TrimSpace(rest); strings.HasPrefix(rest, "[") {
 		if _, afterExtras, closed := strings.Cut(rest, "]"); closed {
 			rest = strings.TrimSpace(afterExtras)
@@ -91,11 +90,14 @@ func (f *file) addDirect(e entry, name, text string) {
 	}
 	e.Source = f.directSource(target)
 	f.noteInstalledFolder(e.Source)
-	if name == "" {
+	isGuess := name == ""
+	if isGuess {
 		name = nameInTarget(target)
 	}
 	e.condition += condition(marker)
-	if name, wanted := f.watchedName(name); wanted {
+	// "sdks/pulumi" or "./pulumi" is a folder of the repository, and not the core.
+	isFolderName := isGuess && Normalize(name) == Core && e.Source.Kind == FromPath && !isArchive(path.Base(target))
+	if name, wanted := f.watchedName(name); wanted && !isFolderName {
 		e.name = name
 		f.add(e)
 	} else if e.Source.Kind == FromPath && !isWithin(f.folder(), e.Source.Location) {
@@ -106,7 +108,8 @@ func (f *file) addDirect(e entry, name, text string) {
 // nameInTarget guesses the package that a bare path or address installs.
 func nameInTarget(target string) string {
 	if _, egg, ok := strings.Cut(target, "egg="); ok {
-		return egg[:len(egg)-len(strings.TrimLeftFunc(egg, isNameRune))]
+		name, _ := cutName(egg)
+		return name
 	}
 	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(stripSecrets(target), `\`, "/")), "@")
 	if isArchive(name) {
@@ -174,10 +177,26 @@ func (f *file) addLockedTables(packages *document.Value, source func(*document.V
 		}
 		origin := source(table)
 		f.noteInstalledFolder(origin)
+		f.noteIfDependsOnCore(name.Text(), origin, table.Get("dependencies"))
 		f.addLocked(name.Text(), line, version.Text(), func(e *entry) {
 			e.Source = origin
 			describe(table, e)
 		})
+	}
+}
+
+// noteIfDependsOnCore notes a locked package that needs the core, and so is worth
+// watching whatever its name. The repository's own projects need it too, and are not.
+func (f *file) noteIfDependsOnCore(name string, source Source, dependencies *document.Value) {
+	// Poetry has a table by name; the others have a list of tables or of requirements.
+	core := dependencies.Get(Core)
+	needsCore := core != nil && !core.Get("optional").IsTrue()
+	for _, dependency := range dependencies.Items() {
+		needed, rest := cutName(dependency.Text() + dependency.Get("name").Text())
+		needsCore = needsCore || (strings.EqualFold(needed, Core) && !strings.Contains(rest, "extra"))
+	}
+	if needsCore && source.Kind == FromIndex && isName(name) {
+		f.dependOnCore = append(f.dependOnCore, Normalize(name))
 	}
 }
 

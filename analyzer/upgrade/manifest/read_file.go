@@ -35,6 +35,7 @@ type file struct {
 
 	includes []include
 	indexes  indexes
+	choices  choices
 	// compiledFrom are the files, best guess first, whose indexes apply when
 	// this one names none.
 	compiledFrom []string
@@ -50,10 +51,20 @@ type file struct {
 	// ownName is that of the project that this file describes, if it is watched.
 	ownName string
 
+	// dependOnCore are the packages, watched or not, that a lock shows to need the core.
+	dependOnCore []string
+	// mentions are the versions of watched packages that no entry explains.
+	mentions []mention
+	pulumi   pulumiSettings
+	// otherProviders holds versions by name, in a project file of another language.
+	otherProviders map[string]string
+
 	// fault is the first reason why the file cannot be read.
 	fault *document.Error
 	// namesWatched is known even for a file with a fault.
 	namesWatched bool
+	// keyLines is set on both sides of a changed file if either has a fault.
+	keyLines string
 	// unavailable says that not even the bytes could be had.
 	unavailable bool
 }
@@ -80,6 +91,7 @@ type include struct {
 }
 
 // readFile never fails: what goes wrong is kept as the file's fault.
+// The file's text must have been decoded.
 func readFile(raw tree.File, kind *format, watched func(string) bool) *file {
 	f := &file{path: raw.Path, format: kind, watched: watched, repeats: map[string]int{}}
 	if raw.Err != nil {
@@ -87,7 +99,7 @@ func readFile(raw tree.File, kind *format, watched func(string) bool) *file {
 		f.fail(0, raw.Err.Error())
 		return f
 	}
-	text := document.Decode(raw.Data)
+	text := raw.Data
 	if kind.maxMiB > 0 && len(text) > kind.maxMiB<<20 {
 		f.fail(0, fmt.Sprintf("it is larger than %d MiB", kind.maxMiB))
 	} else {
@@ -97,12 +109,13 @@ func readFile(raw tree.File, kind *format, watched func(string) bool) *file {
 		f.fail(0, "it lists its packages in an unknown way")
 	}
 	if max(len(f.includes), len(f.installedFolders), len(f.indexes.extra), len(f.indexes.bindings),
-		len(f.workspace.members), len(f.workspace.excluded)) > maxReferences {
+		len(f.workspace.members), len(f.workspace.excluded), len(f.choices.formats)) > maxReferences {
 		f.fail(0, fmt.Sprintf("it refers to more than %d files or indexes", maxReferences))
 	}
-	f.namesWatched = len(f.entries) > 0 || (f.fault != nil && f.mentionsWatched(text))
+	listsGenerated := kind == &pulumiProject && bytes.Contains(text, []byte("packages:"))
+	f.namesWatched = len(f.entries) > 0 || (f.fault != nil && (f.mentionsWatched(text) || listsGenerated))
 	if f.fault != nil {
-		*f = file{path: f.path, format: kind, fault: f.fault, namesWatched: f.namesWatched}
+		*f = file{path: f.path, format: kind, watched: watched, repeats: map[string]int{}, fault: f.fault, namesWatched: f.namesWatched}
 	}
 	return f
 }
@@ -115,7 +128,9 @@ func (f *file) isIrrelevant() bool {
 		return true
 	}
 	leadsToOthers := len(f.includes)+len(f.unnamed)+len(f.workspace.members) > 0
-	return !f.namesWatched && !f.unavailable && !leadsToOthers && f.indexes.isEmpty()
+	mayHoldVersions := f.namesWatched || f.unavailable || len(f.mentions)+len(f.pulumi.packages) > 0
+	isBrokenSettings := f.fault != nil && (f.format == &uvSettings || f.format == &pipSettings)
+	return !mayHoldVersions && !leadsToOthers && !isBrokenSettings && f.indexes.isEmpty() && f.choices.isEmpty()
 }
 
 func (f *file) fail(line int, message string) {
@@ -132,6 +147,14 @@ func (f *file) parse(parser func([]byte) (*document.Value, error), text []byte) 
 		return nil
 	}
 	return root
+}
+
+func (f *file) parseINI(text []byte) []document.Option {
+	options, err := document.INI(text)
+	if mistake, ok := errors.AsType[*document.Error](err); ok {
+		f.fail(mistake.Line, mistake.Message)
+	}
+	return options
 }
 
 // members returns the members of what must be a table, if it is there at all.
@@ -156,14 +179,14 @@ func (f *file) add(e entry) {
 		f.fail(e.line, "it declares too many providers, or one too often")
 		return
 	}
-	if len(e.Hashes) > maxReferences {
+	if len(e.Hashes)+len(e.Unhashed) > maxReferences {
 		f.fail(e.line, fmt.Sprintf("%s has more than %d hashes", e.name, maxReferences))
 		return
 	}
 	if e.Source.Kind == "" {
 		e.Source.Kind = FromIndex
 	}
-	e.Hashes = sortedHashes(e.Hashes)
+	e.Hashes, e.Unhashed = sortedHashes(e.Hashes), sortedFiles(e.Unhashed)
 	f.entries = append(f.entries, e)
 }
 

@@ -111,7 +111,11 @@ func isHex(text string) bool { return isName(text) && strings.Trim(text, "012345
 
 // artifactName returns the file name in a lock's table for one wheel or sdist.
 func artifactName(artifact *document.Value) string {
-	target := stripSecrets(firstText(artifact, "file", "filename", "name", "url", "path"))
+	return nameInAddress(firstText(artifact, "file", "filename", "name", "url", "path"))
+}
+
+func nameInAddress(address string) string {
+	target := stripSecrets(address)
 	if target == "" {
 		return ""
 	}
@@ -122,15 +126,31 @@ func artifactName(artifact *document.Value) string {
 	return name
 }
 
-// artifactHashes reads tables that have a "hash" key.
-func (f *file) artifactHashes(lists ...*document.Value) []Hash {
-	var hashes []Hash
+// addArtifacts reads lists of tables that each have a "hash", an address or both.
+func (f *file) addArtifacts(e *entry, lists ...*document.Value) {
 	for _, list := range lists {
 		for _, artifact := range list.Items() {
 			if hash := artifact.Get("hash"); hash.Text() != "" {
-				hashes = append(hashes, f.hash(hash.Line, hash.Text(), artifactName(artifact)))
+				e.Hashes = append(e.Hashes, f.hash(hash.Line, hash.Text(), artifactName(artifact)))
+			} else {
+				e.addUnhashed(artifactName(artifact), firstText(artifact, "url", "path"))
 			}
 		}
 	}
-	return hashes
+}
+
+// addLockedFile adds a file that a lock gives by its address. The digest may be empty.
+func (f *file) addLockedFile(e *entry, line int, address, algorithm, digest string) {
+	if digest == "" {
+		e.addUnhashed(nameInAddress(address), address)
+	} else {
+		e.Hashes = append(e.Hashes, f.hash(line, algorithm+":"+digest, nameInAddress(address)))
+	}
+}
+
+// addUnhashed notes a file that the installer would take from its address on trust.
+func (e *entry) addUnhashed(filename, address string) {
+	if address != "" && e.Source.Kind == FromIndex {
+		e.Unhashed = append(e.Unhashed, LockedFile{Filename: filename, Address: stripSecrets(address)})
+	}
 }

@@ -28,7 +28,7 @@ func (c *counted) Read(ctx context.Context, paths []string) ([]tree.File, error)
 	return c.Map.Read(ctx, paths)
 }
 
-func TestMayMatter(t *testing.T) {
+func TestIsDependencyFile(t *testing.T) {
 	for want, paths := range map[bool]string{
 		true: "uv.lock a/Pipfile Requirements-Dev.TXT docs/requirements.txt base.txt deps/cloud.in pylock.x.toml " +
 			"requirements-dev.lock ci/environment.yaml setup.py pins/base pins.list requirements.prod prod.lock",
@@ -36,8 +36,8 @@ func TestMayMatter(t *testing.T) {
 			"node_modules/x/setup.py env/lib/site-packages/x/uv.lock x.egg-info/requires.txt",
 	} {
 		for path := range strings.FieldsSeq(paths) {
-			if MayMatter([]string{path}) != want {
-				t.Errorf("MayMatter(%s) is not %v", path, want)
+			if IsDependencyFile(path) != want {
+				t.Errorf("IsDependencyFile(%s) is not %v", path, want)
 			}
 		}
 	}
@@ -75,7 +75,7 @@ func monorepo(upgraded int) (base, head tree.Map) {
 func TestReadsLittle(t *testing.T) {
 	compare := func(baseFiles, headFiles tree.Map) (base, head *counted, result Result) {
 		base, head = &counted{Map: baseFiles}, &counted{Map: headFiles}
-		result, err := Compare(t.Context(), base, head, changedPaths(baseFiles, headFiles), IsProvider)
+		result, err := Compare(t.Context(), Proposal{Base: base, Head: head, Changed: changedPaths(baseFiles, headFiles), Patches: patchesOf(baseFiles, headFiles)}, byDefault{})
 		must(t, err)
 		return base, head, result
 	}
@@ -89,20 +89,12 @@ func TestReadsLittle(t *testing.T) {
 	if len(result.Moves) != 1 || base.calls+head.calls != 4 || len(base.read) != 1 || slices.Contains(head.read, "1/uv.lock") {
 		t.Errorf("%d changes took %d calls, reading %q and %q", len(result.Moves), base.calls+head.calls, base.read, head.read)
 	}
-
-	texts := tree.Map{"requirements.txt": "-r 7.txt"}
-	for i := range 3000 {
-		texts[fmt.Sprint(i, ".txt")] = "pulumi-a==«6|7»"
-	}
-	if _, head, result := compare(scenario{both: texts}.trees()); len(result.Moves) != 1 || len(head.read) != 2 {
-		t.Errorf("among many text files, found %d changes by reading %d", len(result.Moves), len(head.read))
-	}
 }
 
 func TestLinkToAChangedFile(t *testing.T) {
 	const pin = "pulumi-a==«6|7»"
 	base, head := scenario{both: tree.Map{"a/requirements.txt": pin, "link/requirements.txt": pin, "a/m.py": "", "link/m.py": ""}}.trees()
-	result, err := Compare(t.Context(), base, head, []string{"a/requirements.txt"}, IsProvider)
+	result, err := Compare(t.Context(), Proposal{Base: base, Head: head, Changed: []string{"a/requirements.txt"}}, byDefault{})
 	if err != nil || len(result.Moves) != 1 || !result.Moves[0].Governs("link/m.py") {
 		t.Errorf("got %q, %v", describe(result, head), err)
 	}
@@ -112,7 +104,7 @@ func benchmarkCompare(b *testing.B, base, head tree.Map) {
 	changed := changedPaths(base, head)
 	b.ReportAllocs()
 	for b.Loop() {
-		if result, err := Compare(b.Context(), base, head, changed, IsProvider); err != nil || len(result.Moves) != 1 {
+		if result, err := Compare(b.Context(), Proposal{Base: base, Head: head, Changed: changed}, byDefault{}); err != nil || len(result.Moves) != 1 {
 			b.Fatal(result, err)
 		}
 	}

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,6 +20,12 @@ type Requirement struct {
 	Source Source
 	// Hashes are those of the files that the installer may choose from, sorted.
 	Hashes []Hash
+	// Unhashed are the files that a lock gives an address and no hash, sorted.
+	Unhashed []LockedFile
+	// NoBinary says that the installer must build the sdist, though there are wheels.
+	NoBinary bool
+	// PreReleases says that a Range may resolve to one, though a final release fits.
+	PreReleases bool
 
 	// locked tells a lock's version from a pin that somebody chose.
 	locked bool
@@ -52,15 +59,18 @@ func (r *Requirement) key() string {
 	if r == nil {
 		return "absent"
 	}
-	return r.versionKey() + "\n" + r.Source.key()
+	preReleases := r.PreReleases && r.IsRange()
+	return fmt.Sprint(r.versionKey(), "\n", r.Source.key(), "\n", r.folder, "\n", r.NoBinary, preReleases)
 }
 
-func (r *Requirement) withHashesOf(other *Requirement) *Requirement {
+// withFilesOf returns a requirement that also allows the files of another.
+func (r *Requirement) withFilesOf(other *Requirement) *Requirement {
 	if r == nil || other == nil {
 		return r
 	}
 	joined := *r
 	joined.Hashes = sortedHashes(slices.Concat(r.Hashes, other.Hashes))
+	joined.Unhashed = sortedFiles(slices.Concat(r.Unhashed, other.Unhashed))
 	return &joined
 }
 
@@ -75,6 +85,9 @@ type Source struct {
 	// ExtraIndexes may serve the package as well as Index, sorted. They come
 	// from --extra-index-url, --find-links and their like.
 	ExtraIndexes []string
+	// FirstIndexes are those of ExtraIndexes that the installer asks before Index, in
+	// its order. It takes the package from the first that has it, as uv does.
+	FirstIndexes []string
 	// Location is the path or address of a source that is no index.
 	Location string
 }
@@ -97,7 +110,7 @@ func (s Source) isUnnamed() bool {
 }
 
 func (s Source) key() string {
-	return strings.Join(append([]string{string(s.Kind), s.Index, s.Location}, s.ExtraIndexes...), "\n")
+	return strings.Join(slices.Concat([]string{string(s.Kind), s.Index, s.Location}, s.ExtraIndexes, s.FirstIndexes), "\n")
 }
 
 // Hash is the digest of one file of a release.
@@ -106,6 +119,20 @@ type Hash struct {
 	Algorithm, Digest string
 	// Filename is empty where the format does not keep it.
 	Filename string
+}
+
+// LockedFile is a file of a release, and where a lock says to fetch it.
+type LockedFile struct {
+	Filename string
+	// Address has no user, password, query or fragment.
+	Address string
+}
+
+func sortedFiles(files []LockedFile) []LockedFile {
+	slices.SortFunc(files, func(a, b LockedFile) int {
+		return cmp.Or(cmp.Compare(a.Filename, b.Filename), cmp.Compare(a.Address, b.Address))
+	})
+	return slices.Compact(files)
 }
 
 // sortedHashes keeps one of each digest, with its file name if any has it.

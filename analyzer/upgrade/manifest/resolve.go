@@ -22,6 +22,10 @@ type resolution struct {
 	installations []*installation
 	// projectsNamed holds the folders of the repository's own packages that are watched, by name.
 	projectsNamed map[string][]string
+	// installerSettings holds each uv.toml and pip.conf, by its home.
+	installerSettings map[string][]*file
+	// borrowers holds, by a folder, the Pulumi projects elsewhere that use its virtual environment.
+	borrowers map[string][]string
 }
 
 // byFolder holds the declarations of one package, by their environment's folder.
@@ -31,11 +35,20 @@ type byFolder map[string][]*Declaration
 func resolve(files fileSet, layout *layout, budget *budget) *resolution {
 	r := &resolution{
 		files: files, layout: layout, budget: budget,
-		environments: map[string]*Environment{}, declarations: map[string]byFolder{}, projectsNamed: map[string][]string{},
+		environments: map[string]*Environment{}, declarations: map[string]byFolder{},
+		projectsNamed: map[string][]string{}, installerSettings: map[string][]*file{}, borrowers: map[string][]string{},
 	}
 	for _, name := range sortedKeys(files) {
-		if f := files[name]; f.ownName != "" {
+		f := files[name]
+		if f.ownName != "" {
 			r.projectsNamed[f.ownName] = append(r.projectsNamed[f.ownName], f.folder())
+		}
+		if f.format == &uvSettings || f.format == &pipSettings {
+			home := layout.home(name, f.format)
+			r.installerSettings[home] = append(r.installerSettings[home], f)
+		}
+		if owner := path.Dir(f.pulumi.virtualenv); f.pulumi.virtualenv != "" && !isWithin(f.folder(), owner) {
+			r.borrowers[owner] = append(r.borrowers[owner], f.folder())
 		}
 	}
 	r.installations = r.findInstallations()
@@ -99,12 +112,20 @@ func (r *resolution) declare(installation *installation) {
 				name:       e.name, condition: e.condition, file: f, root: root, home: home, environment: environment,
 			}
 			if d.Source.isUnnamed() {
-				if !r.budget.spend(costly*len(installation.indexes.extra) + len(installation.indexes.bindings)) {
+				if !r.budget.spend((costly+len(installation.indexes.first))*len(installation.indexes.extra) + len(installation.indexes.bindings)) {
 					return
 				}
 				d.Source = installation.indexes.sourceOf(e.name)
 			}
+			if !r.budget.spend(len(installation.choices.formats)) {
+				return
+			}
+			installation.choices.applyTo(e.name, &d.Requirement)
 			d.folder = r.keptFolder(e.name, d.Source, folder)
+			// A project of the repository's own that is merely named pulumi-infra is
+			// code like any other. One that the settings add is there on purpose.
+			isSDK := r.layout.generatedSDKs[d.folder] || !IsWatched(e.name)
+			d.keptSDKChanged = isSDK && r.layout.changedFolders[d.folder]
 			if isLock {
 				d.strength = locked
 			} else if !d.IsRange() {
@@ -134,7 +155,7 @@ func (r *resolution) keptFolder(name string, source Source, environmentFolder st
 				return project
 			}
 		}
-	} else if r.layout.code[source.Location] {
+	} else if r.layout.code[source.Location] && source.Location != "." {
 		return source.Location
 	}
 	return ""
@@ -150,7 +171,7 @@ func (r *resolution) environmentAt(folder string) *Environment {
 // inheritedBy returns the declarations from above that apply to a folder which
 // has code but, in this tree, no dependency file.
 func (r *resolution) inheritedBy(folder, name string) []*Declaration {
-	hasCode := r.layout.unchangedCode[folder] || r.files.workspaceRoot(folder) != nil
+	hasCode := r.layout.unchangedFolders[folder] || r.files.workspaceRoot(folder) != nil
 	if r.environments[folder] != nil || !hasCode {
 		return nil
 	}

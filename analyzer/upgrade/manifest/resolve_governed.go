@@ -2,24 +2,24 @@ package manifest
 
 import (
 	"maps"
-	"path"
 	"slices"
 )
 
 // governedCode is the code that runs with one declaration of a package: all that
 // is under its folders, less the subtrees that declare the package themselves.
 type governedCode struct {
+	// folders may also hold the path of a script that lists its own dependencies.
 	folders map[string]bool
 	// declaring has an entry for every folder of the tree that declares the package.
 	declaring byFolder
 }
 
 func (g governedCode) contains(filename string) bool {
-	for folder := range ancestors(path.Dir(filename)) {
+	for folder := range ancestors(filename) {
 		if g.folders[folder] {
 			return true
 		}
-		if len(g.declaring[folder]) > 0 {
+		if slices.ContainsFunc(g.declaring[folder], func(d *Declaration) bool { return d.root.format.role == declares }) {
 			return false
 		}
 	}
@@ -31,6 +31,9 @@ func (g governedCode) add(other governedCode) { maps.Copy(g.folders, other.folde
 // governedBy returns the code that runs with a declaration which applies to a folder.
 func (r *resolution) governedBy(d *Declaration, folder string, declaring byFolder) governedCode {
 	folders := map[string]bool{folder: true}
+	if d.root.format == &inlineScript {
+		return governedCode{folders: map[string]bool{d.home: true}, declaring: declaring}
+	}
 	// A workspace member's own requirements.txt is for that member alone.
 	if !isWithin(folder, d.home) && d.root.format != &pyproject {
 		folders = map[string]bool{d.home: true}
@@ -39,6 +42,10 @@ func (r *resolution) governedBy(d *Declaration, folder string, declaring byFolde
 	// up the code around it.
 	if around := r.layout.nearestCode(folder); len(declaring[around]) == 0 {
 		folders[around] = true
+	}
+	// A project whose Pulumi.yaml says "virtualenv: ../shared/.venv" runs with what is installed there.
+	for _, project := range r.borrowers[folder] {
+		folders[project] = true
 	}
 	// A library that is installed from its folder, as by "-e ../lib", runs with
 	// the installer's versions, unless it fixes its own.

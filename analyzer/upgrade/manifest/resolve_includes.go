@@ -2,9 +2,10 @@ package manifest
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/coverage"
 )
 
 // installation is a file that an installer could be given, with all that it includes.
@@ -16,8 +17,9 @@ type installation struct {
 	// onlyConstrains is true of the files that "-c" includes and "-r" does not.
 	onlyConstrains map[*file]bool
 	indexes        indexes
-	// problems are includes that go round in a cycle or too deep.
-	problems []report.Problem
+	choices        choices
+	// gaps are includes that go round in a cycle or too deep.
+	gaps []coverage.Gap
 }
 
 // findInstallations makes a root of every file, except one that is only a part
@@ -39,14 +41,15 @@ func (r *resolution) findInstallations() []*installation {
 	isPart, includersIndexes := map[*file]bool{}, map[*file]indexes{}
 	for _, name := range names {
 		root := r.files[name]
-		if isPart[root] || r.budget.isSpent() {
+		installsNothing := root.format.role != declares && len(root.entries) == 0
+		if isPart[root] || installsNothing || r.budget.isSpent() {
 			continue
 		}
 		installation := r.followIncludes(root)
-		installation.home = r.layout.home(name)
+		installation.home = r.layout.home(name, root.format)
 		r.completeIndexes(installation, includersIndexes[root])
 		for _, f := range installation.files {
-			if r.layout.home(f.path) == installation.home && !installation.isAlsoInstalledAlone(f) {
+			if r.layout.home(f.path, f.format) == installation.home && !installation.isAlsoInstalledAlone(f) {
 				isPart[f] = true
 			}
 			if includersIndexes[f].isEmpty() {
@@ -68,11 +71,12 @@ func (r *resolution) followIncludes(root *file) *installation {
 		if seen && (asConstraint || !wasConstraint) {
 			return
 		}
-		if !r.budget.spend(costly*(1+len(f.includes)+len(f.entries)+len(f.unnamed)) + len(f.indexes.extra)) {
+		if !r.budget.spend(costly*(1+len(f.includes)+len(f.entries)+len(f.unnamed)) + len(f.indexes.extra) + len(f.choices.formats)) {
 			return
 		}
 		result.onlyConstrains[f], trail = asConstraint, append(trail, f)
 		result.indexes.absorb(f.indexes)
+		result.choices.absorb(f.choices)
 		for _, included := range f.includes {
 			switch target := r.files[included.path]; {
 			case slices.Contains(trail, target):
@@ -95,7 +99,7 @@ func (r *resolution) followIncludes(root *file) *installation {
 }
 
 func (i *installation) fail(f *file, included include, message string) {
-	i.problems = append(i.problems, report.Problem{Path: f.path, Line: included.line, Message: message})
+	i.gaps = append(i.gaps, coverage.Gap{Path: f.path, Line: included.line, Cause: message, WayOut: "remove it"})
 }
 
 // isAlsoInstalledAlone reports whether an included file is more than a part. With
@@ -121,5 +125,32 @@ func (r *resolution) completeIndexes(installation *installation, fromIncluder in
 	}
 	if installation.indexes.isEmpty() {
 		installation.indexes = fromIncluder
+	}
+	// uv.lock holds the files of both kinds, and leaves the choice to its project.
+	if project := r.files[path.Join(root.folder(), "pyproject.toml")]; project != nil && root.format == &uvLock {
+		installation.choices.absorb(project.choices)
+	}
+	r.applyInstallerSettings(installation)
+}
+
+// applyInstallerSettings puts the nearest uv.toml or pip.conf under an installation's own options.
+func (r *resolution) applyInstallerSettings(installation *installation) {
+	kind := installation.root.format
+	if kind.lock || kind == &pipfile || kind == &pixi {
+		return // its tool reads neither, or has written down where each package came from
+	}
+	for folder := range ancestors(installation.home) {
+		var combined indexes
+		var combinedChoices choices
+		for _, settings := range r.installerSettings[folder] {
+			combined.absorb(settings.indexes)
+			combinedChoices.absorb(settings.choices)
+		}
+		if len(r.installerSettings[folder]) > 0 && r.budget.spend(len(combined.extra)+len(combinedChoices.formats)) {
+			combined.absorb(installation.indexes)
+			combinedChoices.absorb(installation.choices)
+			installation.indexes, installation.choices = combined, combinedChoices
+			return
+		}
 	}
 }

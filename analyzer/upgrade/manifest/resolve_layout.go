@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 )
 
 // layout knows where a repository keeps its code. Folders are paths from the
@@ -14,35 +16,55 @@ import (
 type layout struct {
 	// code holds the folders with code in or under them, on either side.
 	code map[string]bool
-	// unchangedCode holds those where some of it is the same on both sides.
-	unchangedCode map[string]bool
+	// unchangedFolders holds those where some of it is the same on both sides.
+	unchangedFolders map[string]bool
+	// changedFolders holds the folders with any changed file in or under them.
+	changedFolders map[string]bool
 	// projects holds the folders of Pulumi projects and of Python projects.
 	projects map[string]bool
+	// generatedSDKs holds the projects that Pulumi's generator wrote, and sdkNames their packages.
+	generatedSDKs map[string]bool
+	sdkNames      []string
 }
 
 func newLayout(headPaths []string, changed map[string]bool) *layout {
-	l := &layout{code: map[string]bool{}, unchangedCode: map[string]bool{}, projects: map[string]bool{}}
+	l := &layout{
+		code: map[string]bool{}, unchangedFolders: map[string]bool{}, changedFolders: map[string]bool{},
+		projects: map[string]bool{}, generatedSDKs: map[string]bool{},
+	}
 	for _, name := range headPaths {
-		l.add(name, !changed[name])
+		l.add(name, changed[name])
 	}
 	for name := range changed {
-		l.add(name, false)
+		l.add(name, true)
 	}
 	return l
 }
 
-func (l *layout) add(filename string, unchanged bool) {
+func (l *layout) add(filename string, changed bool) {
 	folder, name := path.Dir(filename), path.Base(filename)
 	isProgram := name == "Pulumi.yaml" || name == "Pulumi.yml"
 	if isProgram || name == "pyproject.toml" || name == "setup.py" {
 		l.projects[folder] = true
 	}
-	if !isProgram && path.Ext(name) != ".py" {
-		return
+	if isSDKMarker(name) && !inFolder(folder, packageFolders) {
+		// sdks/acme/pulumi_acme, or sdks/acme/src/pulumi_acme, is installed from sdks/acme.
+		project := strings.TrimSuffix(path.Dir(folder), "/src")
+		// Anybody's package may have a _utilities.py.
+		if name == codegen.PluginFile || IsProvider(path.Base(folder)) {
+			l.generatedSDKs[project] = true
+			l.sdkNames = append(l.sdkNames, Normalize(path.Base(folder)))
+		}
 	}
-	markAncestors(l.code, folder)
-	if unchanged {
-		markAncestors(l.unchangedCode, folder)
+	isCode := isProgram || path.Ext(name) == ".py"
+	if isCode {
+		markAncestors(l.code, folder)
+	}
+	// Any file of an SDK counts, as pulumi-plugin.json says which binary it runs.
+	if changed {
+		markAncestors(l.changedFolders, folder)
+	} else if isCode {
+		markAncestors(l.unchangedFolders, folder)
 	}
 }
 
@@ -57,10 +79,23 @@ func markAncestors(marked map[string]bool, folder string) {
 
 // home returns the folder whose code a dependency file is for. That of
 // infra/requirements/prod.txt is infra.
-func (l *layout) home(filename string) string {
+func (l *layout) home(filename string, kind *format) string {
 	folder := path.Dir(filename)
-	if kind := formatOf(filename); kind != nil && kind.anchored {
+	switch {
+	case kind == &inlineScript:
+		return filename
+	case kind.anchored:
 		return folder
+	case kind.role != declares:
+		// scripts/setup.sh is for the code around it, even with a scripts/helper.py beside it.
+		for ancestor := range ancestors(folder) {
+			if l.projects[ancestor] {
+				break
+			}
+			if matchesAny(toolingFolders, strings.ToLower(path.Base(ancestor))) {
+				folder = path.Dir(ancestor)
+			}
+		}
 	}
 	for ancestor := range ancestors(folder) {
 		if l.projects[ancestor] {

@@ -84,6 +84,8 @@ func (d *Declaration) satisfies(weaker *Declaration) bool {
 	case d.file == weaker.file && d.condition != "" && d.condition != weaker.condition:
 		// A pin for Windows says nothing of the range for other systems on the next line.
 		return false
+	case d.root.format.role == supplements && d.root != weaker.root:
+		return false // not every install goes through the Dockerfile
 	case d.Source.Kind != FromIndex && (weaker.Version == "" || weaker.Source.Kind != FromIndex):
 		// A lock spells a path or a commit in its own way, so the two cannot be
 		// compared. But "-e ../pulumi-aws" in another file settles nothing.

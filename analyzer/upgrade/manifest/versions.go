@@ -37,6 +37,9 @@ func (r *Requirement) span(listed []string) (floor, top string) {
 	}
 	set := specifier.Set(r.Range)
 	allowed := set.Allowed(listed)
+	if r.PreReleases {
+		allowed = set.AllowedWithPreReleases(listed)
+	}
 	if len(allowed) == 0 {
 		return "", ""
 	}

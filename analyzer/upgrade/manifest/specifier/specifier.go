@@ -157,24 +157,29 @@ func (s Set) HasFloor() bool {
 // Allowed returns the listed versions that an installer would consider, lowest
 // first: the final releases in the Set or, if there are none, its pre-releases.
 func (s Set) Allowed(listed []string) []string {
+	allowed := s.AllowedWithPreReleases(listed)
+	finals := slices.DeleteFunc(slices.Clone(allowed), func(version string) bool { return pep440.MustParse(version).IsPreRelease() })
+	if len(finals) == 0 {
+		return allowed
+	}
+	return finals
+}
+
+// AllowedWithPreReleases returns every listed version in the Set, lowest first.
+func (s Set) AllowedWithPreReleases(listed []string) []string {
 	specifiers, err := pep440.NewSpecifiers(string(s))
-	var finals, previews []pep440.Version
+	if s != "" && err != nil {
+		return nil
+	}
+	var versions []pep440.Version
 	for _, text := range listed {
-		version, invalid := pep440.Parse(text)
-		switch {
-		case invalid != nil || s != "" && (err != nil || !specifiers.Check(version)):
-		case version.IsPreRelease():
-			previews = append(previews, version)
-		default:
-			finals = append(finals, version)
+		if version, err := pep440.Parse(text); err == nil && (s == "" || specifiers.Check(version)) {
+			versions = append(versions, version)
 		}
 	}
-	if len(finals) == 0 {
-		finals = previews
-	}
-	slices.SortFunc(finals, pep440.Version.Compare)
-	allowed := make([]string, len(finals))
-	for i, version := range finals {
+	slices.SortFunc(versions, pep440.Version.Compare)
+	allowed := make([]string, len(versions))
+	for i, version := range versions {
 		allowed[i] = version.Original()
 	}
 	return allowed

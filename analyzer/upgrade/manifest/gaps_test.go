@@ -79,7 +79,7 @@ func (o oversized) Read(ctx context.Context, paths []string) ([]tree.File, error
 func TestOversizedFile(t *testing.T) {
 	for requirement, want := range map[string]int{"pulumi-a": 1, "requests": 0} {
 		files := oversized{tree.Map{"uv.lock": "", "data.txt": "", "pyproject.toml": projectOf(requirement)}}
-		result, err := Compare(t.Context(), files, files, []string{"uv.lock", "data.txt"}, IsProvider)
+		result, err := Compare(t.Context(), Proposal{Base: files, Head: files, Changed: []string{"uv.lock", "data.txt"}}, byDefault{})
 		if err != nil || len(result.Problems) != want {
 			t.Errorf("%s: got %v, %v", requirement, result, err)
 		}
