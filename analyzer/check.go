@@ -33,6 +33,9 @@ type Proposal struct {
 	Policy tree.Tree
 	// Changed lists every path that differs, with both names of a renamed file.
 	Changed []string
+	// Patches holds the hunks of a unified diff for any of those paths, as GitHub
+	// lists them. They save reading files, and never change the result.
+	Patches map[string]string
 	// Fresh asks the index afresh, past any cache on the way.
 	Fresh bool
 }
@@ -44,14 +47,20 @@ type Result struct {
 }
 
 // MayMatter reports whether Check needs to read the trees at all.
+// It needs only Changed and Patches.
+func (p Proposal) MayMatter() bool {
+	return manifest.MayMatter(p.Changed, p.Patches) || settings.AreAmong(p.Changed)
+}
+
+// MayMatter reports whether any of the paths is named like a dependency file, or is the settings file.
 func MayMatter(changed []string) bool {
-	return manifest.MayMatter(changed) || settings.AreAmong(changed)
+	return slices.ContainsFunc(changed, manifest.IsDependencyFile) || settings.AreAmong(changed)
 }
 
 // Check finds and judges every upgrade in a proposal. It fails only if a tree
 // cannot be reached or ctx ends; any other fault is a Problem in the report.
 func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error) {
-	if !MayMatter(proposal.Changed) {
+	if !proposal.MayMatter() {
 		return Result{Report: finish(report.Report{}, nil), Settings: settings.Default()}, nil
 	}
 
@@ -69,7 +78,7 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 	}
 
 	// 2. Find what moves: in the dependency files, and through what those install.
-	declared, problems, err := findMoves(ctx, proposal, chosen)
+	found, err := findMoves(ctx, proposal, chosen)
 	if err != nil {
 		return Result{}, err
 	}
@@ -77,6 +86,7 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 		Indexes: a.indexes, Repository: proposal.Repository, Fresh: proposal.Fresh,
 		Base: proposal.Base, Head: proposal.Head,
 	}
+	declared := slices.DeleteFunc(found.Moves, func(move manifest.Move) bool { return move.ByLockOnly && resolver.IsOutOfReach(ctx, move) })
 	moves, err := resolver.Complete(ctx, declared, chosen.Watches)
 	if err != nil {
 		return Result{}, err
@@ -115,20 +125,19 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 		d.leaveOutIgnored(chosen)
 		d.addProblems(mistakes...)
 	}
-	return Result{Report: finish(report.Report{Problems: problems, Notices: notices}, drafts), Settings: chosen}, nil
+	return Result{Report: finish(report.Report{Problems: found.Problems, Notices: notices, NotExamined: found.NotExamined}, drafts), Settings: chosen}, nil
 }
 
 // findMoves compares the two trees' dependency files, but for those that the
 // settings ignore.
-func findMoves(ctx context.Context, proposal Proposal, chosen settings.Settings) ([]manifest.Move, []report.Problem, error) {
-	found, err := manifest.Compare(ctx, proposal.Base, proposal.Head, proposal.Changed, chosen.Watches)
-	if err != nil {
-		return nil, nil, err
-	}
+func findMoves(ctx context.Context, proposal Proposal, chosen settings.Settings) (manifest.Result, error) {
+	trees := manifest.Proposal{Base: proposal.Base, Head: proposal.Head, Changed: proposal.Changed, Patches: proposal.Patches}
+	found, err := manifest.Compare(ctx, trees, chosen)
 	isHeeded := func(place report.Location) bool { return !chosen.IgnoresPath(place.Path) }
-	moves := slices.DeleteFunc(found.Moves, func(move manifest.Move) bool {
+	found.Moves = slices.DeleteFunc(found.Moves, func(move manifest.Move) bool {
 		return len(move.DeclaredIn) > 0 && !slices.ContainsFunc(move.DeclaredIn, isHeeded)
 	})
-	problems := slices.DeleteFunc(found.Problems, func(problem report.Problem) bool { return chosen.IgnoresPath(problem.Path) })
-	return moves, problems, nil
+	found.Problems = slices.DeleteFunc(found.Problems, func(problem report.Problem) bool { return chosen.IgnoresPath(problem.Path) })
+	found.NotExamined = slices.DeleteFunc(found.NotExamined, func(other report.OtherProvider) bool { return chosen.IgnoresPath(other.Path) })
+	return found, err
 }

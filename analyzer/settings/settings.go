@@ -45,7 +45,12 @@ func Default() Settings { return Settings{} }
 // Watches reports whether a package's upgrades are checked.
 func (s Settings) Watches(name string) bool {
 	name = manifest.Normalize(name)
-	return (manifest.IsProvider(name) || matchesAny(s.addedPackages, name)) && !matchesAny(s.ignoredPackages, name)
+	return (manifest.IsWatched(name) || matchesAny(s.addedPackages, name)) && !s.Ignores(name)
+}
+
+// Ignores reports whether a package is left out, even if a lock shows that it needs the core.
+func (s Settings) Ignores(name string) bool {
+	return matchesAny(s.ignoredPackages, manifest.Normalize(name))
 }
 
 // IgnoresFinding reports whether a finding about a package is left out. A

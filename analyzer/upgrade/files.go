@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
 // maxFilesPerRelease bounds the work for a release with a wheel for every platform.
@@ -32,7 +34,10 @@ func (r *resolution) fetchPairs(ctx context.Context, oldFiles, newFiles []index.
 	if err != nil {
 		return err
 	}
-	candidates := index.Installable(newFiles)
+	candidates := choicesAmong(newFiles, r.move.New)
+	if len(candidates) == 0 {
+		return errors.New("--no-binary asks for an sdist, and the release has none that may be installed")
+	}
 	if r.Kind == report.Relocked && len(oldFiles) > 0 {
 		candidates = r.gainedFiles(oldFiles, newFiles)
 	}
@@ -58,13 +63,21 @@ func (r *resolution) fetchPairs(ctx context.Context, oldFiles, newFiles []index.
 	return nil
 }
 
+// choicesAmong returns those of a release's files that an installer could choose for a requirement.
+func choicesAmong(files []index.File, requirement *manifest.Requirement) []index.File {
+	if requirement.NoBinary {
+		return slices.DeleteFunc(slices.Clone(files), index.File.IsWheel)
+	}
+	return index.Installable(files)
+}
+
 // gainedFiles lists what can be installed now and could not before, though the
 // version is the same.
 func (r *resolution) gainedFiles(oldFiles, newFiles []index.File) []index.File {
 	has := func(files []index.File, file index.File) bool {
 		return slices.ContainsFunc(files, func(other index.File) bool { return idOf(other) == idOf(file) })
 	}
-	oldChoices, newChoices := index.Installable(oldFiles), index.Installable(newFiles)
+	oldChoices, newChoices := choicesAmong(oldFiles, r.move.Old), choicesAmong(newFiles, r.move.New)
 	return slices.DeleteFunc(slices.Clone(newFiles), func(file index.File) bool {
 		newlyLocked := len(r.move.New.Hashes) > 0 && !r.move.FormatChanged && !has(oldFiles, file)
 		newlyChosen := has(newChoices, file) && !has(oldChoices, file)

@@ -73,7 +73,7 @@ func (r *resolution) fetchOldAlone(ctx context.Context) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	files, err := filesOf(project, r.move.Old, r.move.ResolveVersions(project.Candidates(""), nil).Old)
+	files, err := filesOf(project, r.move.Old, r.move.ResolveVersions(project.Candidates(r.move.Python()), nil).Old)
 	if err != nil {
 		return File{}, err
 	}

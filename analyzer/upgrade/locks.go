@@ -15,10 +15,11 @@ import (
 // applyLocks narrows each release to the files that its hashes let an installer
 // take, and notes the new side's hashes that fit no file.
 func (r *resolution) applyLocks(ctx context.Context, oldFiles, newFiles []index.File) (oldAllowed, newAllowed []index.File, err error) {
-	newAllowed, unmatched, err := r.allowedBy(ctx, r.move.New.Hashes, newFiles)
+	newAllowed, unmatched, err := r.allowedBy(ctx, r.move.New, newFiles)
 	if err != nil {
 		return nil, nil, err
 	}
+	r.noteUnhashed(newFiles)
 	var replaced []manifest.Hash
 	if r.Kind == report.Relocked {
 		replaced = replacements(withFilenames(r.move.Old.Hashes, oldFiles), withFilenames(r.move.New.Hashes, newFiles))
@@ -32,7 +33,7 @@ func (r *resolution) applyLocks(ctx context.Context, oldFiles, newFiles []index.
 		}
 	}
 	if len(oldFiles) > 0 {
-		if oldAllowed, _, err = r.allowedBy(ctx, r.move.Old.Hashes, oldFiles); err != nil {
+		if oldAllowed, _, err = r.allowedBy(ctx, r.move.Old, oldFiles); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -46,12 +47,33 @@ func (r *resolution) applyLocks(ctx context.Context, oldFiles, newFiles []index.
 	return oldAllowed, newAllowed, nil
 }
 
-// allowedBy returns the files that have one of the hashes, and the hashes that no file has.
-func (r *resolution) allowedBy(ctx context.Context, hashes []manifest.Hash, files []index.File) (allowed []index.File, unmatched []manifest.Hash, err error) {
-	hashes = withoutRedundant(hashes)
+// noteUnhashed notes the files that the head's lock takes on trust. An installer
+// fetches a locked file from the lock's address, whatever the index lists, and
+// without a hash nothing ties that to the file which is compared here.
+func (r *resolution) noteUnhashed(listed []index.File) {
+	var base manifest.Requirement
+	if r.move.Old != nil {
+		base = *r.move.Old
+	}
+	for _, file := range r.move.New.Unhashed {
+		locked := rules.LockedFile{Filename: file.Filename, Address: file.Address}
+		switch {
+		case slices.Contains(base.Unhashed, file): // not this proposal's doing
+		case !slices.ContainsFunc(listed, func(other index.File) bool { return other.IsAt(file.Address) }):
+			r.Facts.Lock.Unlisted = append(r.Facts.Lock.Unlisted, locked)
+		case slices.ContainsFunc(base.Hashes, func(hash manifest.Hash) bool { return strings.EqualFold(hash.Filename, file.Filename) }):
+			r.Facts.Lock.Lost = append(r.Facts.Lock.Lost, locked)
+		}
+	}
+}
+
+// allowedBy returns the files that a requirement's hashes and addresses allow, and
+// the hashes that no file has.
+func (r *resolution) allowedBy(ctx context.Context, requirement *manifest.Requirement, files []index.File) (allowed []index.File, unmatched []manifest.Hash, err error) {
+	hashes := withoutRedundant(requirement.Hashes)
 	unmatched = slices.Clone(hashes)
 	for _, file := range files {
-		isAllowed := false
+		isAllowed := slices.ContainsFunc(requirement.Unhashed, func(locked manifest.LockedFile) bool { return strings.EqualFold(locked.Filename, file.Filename) })
 		for _, hash := range hashes {
 			if hash.Filename != "" && !strings.EqualFold(hash.Filename, file.Filename) {
 				continue

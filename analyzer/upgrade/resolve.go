@@ -111,7 +111,7 @@ func (r *resolution) resolveOnIndex(ctx context.Context) error {
 		oldProject, oldErr = r.resolver.list(ctx, r.move.Package, r.move.Old.Source)
 	}
 
-	versions := r.move.ResolveVersions(oldProject.Candidates(""), newProject.Candidates(""))
+	versions := r.move.ResolveVersions(oldProject.Candidates(r.move.Python()), newProject.Candidates(r.move.Python()))
 	r.Inferred = versions.Inferred
 	// Two ranges can prove to mean one version: ">=6" and ">=6,<7" while 7 is not out.
 	r.markIfRelocked(versions.Old, versions.New)
@@ -163,7 +163,8 @@ func (r *resolution) installsSameFiles() bool {
 	if r.Kind != report.Relocked || base.Source.Kind != manifest.FromIndex {
 		return false
 	}
-	sameIndexes := slices.Equal(r.searchedIndexes(base.Source), r.searchedIndexes(head.Source))
+	sameIndexes := slices.Equal(r.searchedIndexes(base.Source), r.searchedIndexes(head.Source)) &&
+		slices.Equal(base.Source.FirstIndexes, head.Source.FirstIndexes)
 	sameHashes := slices.EqualFunc(base.Hashes, head.Hashes, func(a, b manifest.Hash) bool { return a.Digest == b.Digest })
-	return sameIndexes && sameHashes
+	return sameIndexes && sameHashes && slices.Equal(base.Unhashed, head.Unhashed) && base.NoBinary == head.NoBinary
 }

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,12 +15,42 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
-// list asks every configured index that a source names. Installers give no
-// index priority over another, so their files are pooled.
+// IsOutOfReach reports whether no configured index has a move's package.
+func (r *Resolver) IsOutOfReach(ctx context.Context, move manifest.Move) bool {
+	source := cmp.Or(move.New, move.Old).Source
+	if source.Kind != manifest.FromIndex {
+		return false
+	}
+	_, err := r.list(ctx, move.Package, source)
+	return errors.Is(err, index.ErrNotConfigured) || errors.Is(err, index.ErrNotFound)
+}
+
+// list returns what the indexes that a source names have of a package.
 func (r *Resolver) list(ctx context.Context, name string, source manifest.Source) (*index.Project, error) {
 	if source.Kind != manifest.FromIndex {
 		return nil, fmt.Errorf("it comes from %s, not from an index", r.describe(name, source))
 	}
+	if source.Index == "" {
+		// The repository leaves the choice to the installer's own settings.
+		first, extra := r.Configured.UsersIndexes()
+		source.FirstIndexes, source.ExtraIndexes = slices.Concat(source.FirstIndexes, first), slices.Concat(source.ExtraIndexes, extra)
+	}
+	// uv stops at the first index that has the name. If one cannot be asked, the
+	// package of that name on a later one may be somebody else's.
+	for _, named := range source.FirstIndexes {
+		first, err := r.Configured.Select(name, named, r.Repository)
+		if err != nil {
+			return nil, fmt.Errorf("the installer asks the indexes in order, and so it may be that %w", err)
+		}
+		if project, err := r.page(ctx, first, name); !errors.Is(err, index.ErrNotFound) {
+			return project, err
+		}
+	}
+	return r.pool(ctx, name, source)
+}
+
+// pool joins the files of a source's configured indexes, as pip gives none of them priority.
+func (r *Resolver) pool(ctx context.Context, name string, source manifest.Source) (*index.Project, error) {
 	primary, err := r.Configured.Select(name, source.Index, r.Repository)
 	if err != nil {
 		return nil, err
@@ -53,6 +84,12 @@ func (r *resolution) skip(source manifest.Source) error {
 	if source.Kind == manifest.FromURL {
 		// Unlike a path or a commit, this is a built release that nobody has looked at.
 		return errors.New("a file that a dependency names by its address is never fetched; download both releases and run `wheelwatch diff` on them")
+	}
+	// Another commit, or another version in a folder that is not in the repository, is
+	// an upgrade that was not read. A package that is only added breaks no line.
+	if base := r.move.Old; base != nil && (base.Source.Location != source.Location || base.Version != r.move.New.Version) {
+		return errors.New("its code is neither on an index nor in the repository; run `wheelwatch diff` on the two folders or files, " +
+			"or list it under packages.ignore")
 	}
 	return nil
 }

@@ -2,9 +2,10 @@ package upgrade
 
 import (
 	"strconv"
-	"strings"
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
 // RisesWithinMajor reports whether a move between two versions promises to break
@@ -16,15 +17,8 @@ func RisesWithinMajor(oldVersion, newVersion string) bool {
 		return false
 	}
 	// The first pre-releases of a major, such as 7.0.0a1, are where its breaks belong.
-	previewsMajor := from.IsPreRelease() && from.BaseVersion() == strconv.Itoa(major(from))+".0.0"
-	return to.GreaterThan(from) && major(from) == major(to) && !previewsMajor
-}
-
-func major(version pep440.Version) int {
-	first, _, _ := strings.Cut(version.BaseVersion(), ".")
-	withoutEpoch := first[strings.IndexByte(first, '!')+1:]
-	number, _ := strconv.Atoi(withoutEpoch) // Parse has checked it
-	return number
+	previewsMajor := from.IsPreRelease() && from.BaseVersion() == strconv.Itoa(specifier.Major(oldVersion))+".0.0"
+	return to.GreaterThan(from) && specifier.Major(oldVersion) == specifier.Major(newVersion) && !previewsMajor
 }
 
 // isSameVersion is false if either side is no version.

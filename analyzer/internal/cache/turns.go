@@ -3,6 +3,8 @@ package cache
 import (
 	"context"
 	"sync"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 )
 
 // Turns lets one caller at a time work on a key, so that the first fills the
@@ -15,6 +17,7 @@ type Turns struct {
 
 // Wait blocks until it is the caller's turn, which lasts until done is called.
 func (t *Turns) Wait(ctx context.Context, key string) (done func(), err error) {
+	defer budget.Waiting(ctx)()
 	for {
 		t.mutex.Lock()
 		finished, taken := t.busy[key]

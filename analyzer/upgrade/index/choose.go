@@ -41,6 +41,9 @@ func (f File) rank() int {
 	return rank
 }
 
+// IsWheel is false for an sdist.
+func (f File) IsWheel() bool { return f.wheel != nil }
+
 // IsPure reports whether the file is a wheel that fits every Python 3 on every platform.
 func (f File) IsPure() bool {
 	return f.wheel != nil && slices.Contains(f.wheel.Platforms, pypi.PEP425Tag{Python: "py3", ABI: "none", Platform: "any"})

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 )
 
 const (
@@ -73,6 +75,7 @@ func (a originAuth) RoundTrip(request *http.Request) (*http.Response, error) {
 // get fetches an address and hands a successful reply to read. A reply that
 // breaks off is fetched again, so read may run more than once.
 func (x *Index) get(ctx context.Context, address string, header http.Header, read func(*http.Response) error) error {
+	defer budget.Waiting(ctx)()
 	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return errors.New("the index gave an invalid address")
@@ -80,7 +83,7 @@ func (x *Index) get(ctx context.Context, address string, header http.Header, rea
 	request.Header = header
 	request.Header.Set("User-Agent", "wheelwatch")
 	request.SetResponseHandler(func(reply *http.Response) error {
-		if reply.StatusCode != http.StatusOK {
+		if !hasContent(reply.StatusCode) {
 			return nil
 		}
 		return read(reply)
@@ -93,6 +96,10 @@ func (x *Index) get(ctx context.Context, address string, header http.Header, rea
 		return describeFailure(err)
 	}
 	return describeStatus(reply.StatusCode)
+}
+
+func hasContent(status int) bool {
+	return status == http.StatusOK || status == http.StatusPartialContent
 }
 
 func describeFailure(err error) error {
@@ -109,7 +116,7 @@ func describeFailure(err error) error {
 func describeStatus(status int) error {
 	answer := fmt.Sprint(status, " ", http.StatusText(status))
 	switch {
-	case status == http.StatusOK:
+	case hasContent(status):
 		return nil
 	case status == http.StatusNotFound || status == http.StatusGone:
 		return ErrNotFound

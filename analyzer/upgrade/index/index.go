@@ -83,6 +83,8 @@ type Set struct {
 	// It is listed once for each audience that it has.
 	main    []*Index
 	private []*Index
+	// usersFirst and usersExtra are the addresses of some of the private ones.
+	usersFirst, usersExtra []string
 }
 
 // NewSet configures the main index, which is the public one if mainURL is
@@ -179,11 +181,23 @@ func (s *Set) Select(name, named string, repository Repository) (*Index, error) 
 	}
 	if identity != "" {
 		// One message whether it is unknown or closed, so that it does not reveal which indexes exist.
-		return nil, fmt.Errorf("%s comes from %s, an index that wheelwatch's operator has not configured for this repository", name, canonical(named))
+		return nil, notConfigured{fmt.Errorf("%s comes from %s, an index that wheelwatch's operator has not configured for this repository; "+
+			"the operator can list it in the file of private indexes", name, canonical(named))}
 	}
-	return nil, fmt.Errorf("%s is served by a private index that wheelwatch's operator has not opened to this repository; "+
-		"the operator can list it, with `repositories`, in the file of private indexes", name)
+	return nil, notConfigured{fmt.Errorf("%s is served by a private index that wheelwatch's operator has not opened to this repository; "+
+		"the operator can list it, with `repositories`, in the file of private indexes", name)}
 }
+
+// ErrNotConfigured matches Select's errors.
+var ErrNotConfigured = errors.New("the index is not configured")
+
+type notConfigured struct{ error }
+
+func (notConfigured) Is(target error) bool { return target == ErrNotConfigured }
+
+// UsersIndexes returns the indexes that the user's own settings add to the main one:
+// those that are asked before it, and those that are pooled with it.
+func (s *Set) UsersIndexes() (first, extra []string) { return s.usersFirst, s.usersExtra }
 
 func (s *Set) privateWhere(wanted func(*Index) bool) []*Index {
 	return slices.DeleteFunc(slices.Clone(s.private), func(x *Index) bool { return !wanted(x) })

@@ -42,6 +42,7 @@ type jsonPage struct {
 		Uploaded   string            `json:"upload-time"`
 		Provenance string            `json:"provenance"`
 		Python     string            `json:"requires-python"`
+		Size       int64             `json:"size"`
 		Metadata   metadataOffer     `json:"core-metadata"`
 	} `json:"files"`
 }
@@ -84,7 +85,7 @@ func readJSONPage(body []byte) (page, error) {
 		file := File{
 			Filename: entry.Filename, address: entry.URL, Hashes: map[string]string{},
 			Yanked: entry.Yanked.yanked, YankedReason: entry.Yanked.reason, HasProvenance: entry.Provenance != "",
-			RequiresPython: entry.Python, metadata: entry.Metadata,
+			RequiresPython: entry.Python, Size: entry.Size, metadata: entry.Metadata,
 		}
 		for algorithm, digest := range entry.Hashes {
 			file.addHash(algorithm, digest)

@@ -42,6 +42,8 @@ type File struct {
 	HasProvenance bool
 	// RequiresPython holds PEP 440 specifiers. It is empty when the index does not say.
 	RequiresPython string
+	// Size is 0 when the index does not say.
+	Size int64
 
 	project  string
 	metadata metadataOffer
@@ -57,6 +59,10 @@ func (f File) SHA256() string { return f.Hashes["sha256"] }
 
 // Version returns the version in its normal spelling.
 func (f File) Version() string { return f.version.String() }
+
+// IsAt reports whether the index lists the file at an address. A query, which is
+// often a signature that changes with every page, makes no difference.
+func (f File) IsAt(address string) bool { return canonical(address) == canonical(f.address) }
 
 // IndexID stands for the index that lists the file, and reveals nothing of it.
 func (f File) IndexID() string { return f.index.id() }

@@ -173,6 +173,7 @@ func (c *comparison) record(folder string, p pair, alsoDeclaredIn []report.Locat
 	if p.new != nil {
 		move.New, environments.Head = new(p.new.Requirement), p.new.environment
 	}
+	environments.declaredIn = slices.Clone(move.DeclaredIn)
 	move.Environments = []EnvironmentPair{environments}
 	c.moves = append(c.moves, move)
 }

@@ -34,11 +34,11 @@ func compareGeneratedPackages(base, head *resolution, moves []Move, watched func
 				})
 				continue
 			}
-			folder := project.folder()
+			folder, declaredIn := project.folder(), []report.Location{{Path: name, Line: moved.new.line}}
 			more = append(more, Move{
-				Package: sdkName, Old: oldRelease, New: newRelease, DeclaredIn: []report.Location{{Path: name, Line: moved.new.line}},
+				Package: sdkName, Old: oldRelease, New: newRelease, DeclaredIn: declaredIn,
 				Environments: []EnvironmentPair{{
-					Base: base.environments[folder], Head: head.environments[folder],
+					Base: base.environments[folder], Head: head.environments[folder], declaredIn: declaredIn,
 					governed: governedCode{folders: map[string]bool{folder: true}, declaring: head.declarations[sdkName]},
 				}},
 			})

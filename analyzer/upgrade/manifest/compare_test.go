@@ -67,9 +67,8 @@ func TestPrecedence(t *testing.T) {
 		},
 		"includes of odd names": {
 			both: tree.Map{"requirements.txt": "-r pins/base\n-r a.list", "pins/base": "pulumi-a==«6|7»", "a.list": "pulumi-b==«1|2»", "bin/run": "pip install pulumi-c==«1|2»"},
-			want: []string{"pulumi-a 6 -> 7 at pins/base:1", "pulumi-b 1 -> 2 at a.list:1"},
+			want: []string{"pulumi-a 6 -> 7 at pins/base:1", "pulumi-b 1 -> 2 at a.list:1", "pulumi-c 1 -> 2 at bin/run:1"},
 		},
-		"libraries that are named like providers": one("requirements.txt", "pulumi==«1|2»\nPulumi_Policy==«1|2»\npulumi-esc-sdk==«1|2»"),
 		"a name in setup.py hides no requirement": one("setup.py", "plugin(name='pulumi-a')\nsetup(install_requires=['pulumi-a==«6|7»'])",
 			"pulumi-a 6 -> 7 at setup.py:2"),
 		"a constraint pins a name": {

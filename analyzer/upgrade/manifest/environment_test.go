@@ -64,6 +64,9 @@ func TestAMoveKnowsItsEnvironments(t *testing.T) {
 	if !a.Governs("a/m.py") || a.Governs("b/m.py") || !b.Governs("b/m.py") {
 		t.Error("each environment should govern its own code alone")
 	}
+	if got := describe(Result{Moves: []Move{moves[0].In(b)}}, head); got[0] != "pulumi-a 6 -> 7 at b/uv.lock:3 for b/m.py" {
+		t.Errorf("in one environment: %q", got)
+	}
 	for name, want := range map[string]bool{"pulumi-b": true, "pulumi-c": true, "pulumi-d": false} {
 		if got := a.Head.Packages["pulumi-a"][0].InstalledWith(a.Head.Packages[name][0]); got != want {
 			t.Errorf("installed with %s: %v", name, got)

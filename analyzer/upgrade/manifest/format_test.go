@@ -14,7 +14,8 @@ func TestRequirementsFiles(t *testing.T) {
 	const name = "requirements.txt"
 	runScenarios(t, map[string]scenario{
 		"several providers": one(name, "pulumi==«3.1|3.2»\npulumi-aws==«6.0.0|7.0.0»\npulumiverse-time==«0.2|0.1»\nacme-pulumi-x==«1|2»\npulumi-tls==5\n",
-			"acme-pulumi-x 1 -> 2 at requirements.txt:4", "pulumi-aws 6.0.0 -> 7.0.0 at requirements.txt:2", "pulumiverse-time 0.2 -> 0.1 at requirements.txt:3"),
+			"acme-pulumi-x 1 -> 2 at requirements.txt:4", "pulumi 3.1 -> 3.2 at requirements.txt:1",
+			"pulumi-aws 6.0.0 -> 7.0.0 at requirements.txt:2", "pulumiverse-time 0.2 -> 0.1 at requirements.txt:3"),
 		"respelled": one(name, "«pulumi-aws==7.0|Pulumi_AWS [x] ( == v7.0.0 ) # why»\npulumi-gcp«>=6,<7| <7 , >= 6»"),
 		"hashes and continued lines": one(name, "# a comment \\\npulumi-aws==«6|7» ; python_version > '3' \\\n  --hash=sha256:«AA|BB» \\\n  --hash sha256:cc\n  # via x\n",
 			"pulumi-aws 6#aa#cc -> 7#bb#cc at requirements.txt:2"),
@@ -39,7 +40,7 @@ func TestRequirementsFiles(t *testing.T) {
 		"a generated SDK": one(name, "-e .[dev]\n«|sdks/pulumi-thing»", "pulumi-thing none -> *(path sdks/pulumi-thing) at requirements.txt:2"),
 		"another index": one(name, "pulumi-aws==6\n«|-i https://index.example/simple/»",
 			"pulumi-aws 6 -> 6(https://index.example/simple) at requirements.txt:1"),
-		"an extra index, abbreviated": one(name, "«|--extra=https://index.example/simple»\n--pre\npulumi-aws==6",
+		"an extra index, abbreviated": one(name, "«|--extra=https://index.example/simple»\n--prefer-binary\npulumi-aws==6",
 			"pulumi-aws 6 -> 6(+https://index.example/simple) at requirements.txt:3"),
 		"the last index wins":  one(name, "-ihttps://«a|b».example\n--index-url https://c.example\npulumi-aws==6"),
 		"no index":             one(name, "«|--no-index -f wheels»\npulumi-aws==6", "pulumi-aws 6 -> 6(path wheels) at requirements.txt:2"),
@@ -87,12 +88,12 @@ pulumi-e = "«*|~1.2»"
 source = [{name = "own", url = "https://index.example/simple", priority = "explicit"}]
 «|dependencies.pulumi-a = {source = "own"}»`, "pulumi-a 1 -> 1(https://index.example/simple) at pyproject.toml:2 pyproject.toml:5"),
 		"Poetry's priorities": one(name, projectOf("pulumi-a==1")+"[[tool.poetry.source]]\nname='x'\nurl='https://x.example'\npriority='«supplemental|primary»'",
-			"pulumi-a 1(+https://x.example) -> 1(https://x.example) at pyproject.toml:2"),
+			"pulumi-a 1(+https://x.example) first https://x.example -> 1(https://x.example) at pyproject.toml:2"),
 		"uv's sources": one(name, projectOf("pulumi-a==1")+`[tool.uv]
 index = [{name = "own", url = "https://index.example/simple", explicit = true}]
 sources.pulumi-a = «{index = "own"}|{path = "../a"}»`, "pulumi-a 1(https://index.example/simple) -> 1(path ../a) at pyproject.toml:2"),
 		"uv's default index": one(name, projectOf("pulumi-a==1")+"[[tool.uv.index]]\nurl='https://x.example'\ndefault=«false|true»",
-			"pulumi-a 1(+https://x.example) -> 1(https://x.example) at pyproject.toml:2"),
+			"pulumi-a 1(+https://x.example) first https://x.example -> 1(https://x.example) at pyproject.toml:2"),
 		"uv's constraints": one(name, projectOf("pulumi-a>=6")+"[tool.uv]\nconstraint-dependencies=['pulumi-a<«7|8»']",
 			"pulumi-a >=6,<7 -> >=6,<8 at pyproject.toml:2 pyproject.toml:4"),
 		"PDM's lock takes its index from the project": {
@@ -142,7 +143,8 @@ options = {"extras_require": dict(x="""
     pulumi-d==«1|2»
 """.splitlines())}
 setup(name="pulumi-«x|y»", install_requires=[*BASE] + open("r.txt").readlines(), **options)
-`, "pulumi-a 1 -> 2 at setup.py:1", "pulumi-b 1 -> 2 at setup.py:2", "pulumi-c 1 -> 2 at setup.py:3", "pulumi-d 1 -> 2 at setup.py:7"),
+`, "pulumi-a 1 -> 2 at setup.py:1", "pulumi-b 1 -> 2 at setup.py:2", "pulumi-c 1 -> 2 at setup.py:3", "pulumi-d 1 -> 2 at setup.py:7",
+			"setup.py:5 moves pulumi-z in a way that is not read"),
 		"computed": one("setup.py", "V = '«1|2»'\nsetup(install_requires=[f'pulumi-a=={V}'])",
 			"setup.py:2 cannot be read: a provider's requirement is computed, and only literals can be read"),
 		"a module of that name": one("infra/setup.py", "import pulumi_aws\nx = «1|2»\n"),

@@ -17,7 +17,7 @@ func TestUnreadableFiles(t *testing.T) {
 	}
 	runScenarios(t, map[string]scenario{
 		"a bad version":                   one(name, "\npulumi-a«==6|=7»", name+":2 cannot be read: the version of pulumi-a is neither a version nor a range"),
-		"a merge conflict":                one(name, "«|<<<<<<< HEAD\n»pulumi-a==6", name+":1 "+garbled),
+		"a merge conflict":                one(name, "«|<<<<<<< HEAD\n»pulumi-a==«6|7»", name+":1 "+garbled),
 		"a missing sign":                  one(name, "pulumi-a«==6| 7»", name+":1 "+garbled),
 		"a bad hash":                      one(name, "pulumi-a==6 «|--hash=sha256:xyz»", name+":1 cannot be read: a hash is not of the form algorithm:hexadecimal"),
 		"no provider":                     one(name, "«requests|<<<<<<< HEAD»"),
@@ -28,14 +28,14 @@ func TestUnreadableFiles(t *testing.T) {
 		"a wrong type":                    one("pyproject.toml", "[project]\ndependencies = «['pulumi-a']|{pulumi-a = '7'}»", "pyproject.toml:2 "+garbled),
 		"JSON":                            one("Pipfile.lock", "{\"default\": {\n\"pulumi-a\": {\"version\": \"==6\"«|,»}}}", "Pipfile.lock:2 cannot be read: it is not valid JSON"),
 		"YAML":                            one("environment.yml", "dependencies:\n- pip: [pulumi-a]«|\n\tx»", "environment.yml:3 cannot be read: it is not valid YAML"),
-		"INI":                             one("setup.cfg", "[options]\ninstall_requires =\n« |»pulumi-a==6", "setup.cfg:3 cannot be read: a requirement must be indented under its option"),
+		"INI":                             one("setup.cfg", "[options]\ninstall_requires =\n« |»pulumi-a==«6|7»", "setup.cfg:3 cannot be read: a requirement must be indented under its option"),
 		"UTF-16 unmarked":                 one(name, "«|"+strings.Join(strings.Split("pulumi-a==6", ""), "\x00")+"»", name+":1 "+garbled),
 		"deep TOML":                       one("uv.lock", lockOf("pulumi-a 6")+"«|x = "+strings.Repeat("[", 200)+strings.Repeat("]", 200)+"»", "uv.lock:4 cannot be read: it nests more than 100 levels deep"),
 		"deeper TOML":                     one("uv.lock", lockOf("pulumi-a 6")+"«|x = "+strings.Repeat("[", 100_000)+"»", "uv.lock:4 cannot be read: it is not valid TOML"),
 		"deep JSON":                       one("Pipfile.lock", "«{}|"+strings.Repeat("[", 200)+`"pulumi-a"`+strings.Repeat("]", 200)+"»", "Pipfile.lock:1 cannot be read: it nests more than 100 levels deep"),
 		"too many values":                 one("uv.lock", lockOf("pulumi-a 6")+"«|x = ["+strings.Repeat("1,", 2_100_000)+"]»", "uv.lock:0 cannot be read: it holds too many values"),
 		"too many repeats":                one(name, "«|"+strings.Repeat("pulumi-a\n", 300)+"»", name+":201 cannot be read: it declares too many providers, or one too often"),
-		"too large":                       one("setup.py", "'pulumi-a'«|"+strings.Repeat(" ", 1<<20)+"»", "setup.py:0 cannot be read: it is larger than 1 MiB"),
+		"too large":                       one("setup.py", "'pulumi-a==«6|7»'«|"+strings.Repeat(" ", 1<<20)+"»", "setup.py:0 cannot be read: it is larger than 1 MiB"),
 		"an unknown layout":               one("uv.lock", "versions.pulumi-a = '«6|7»'", "uv.lock:0 cannot be read: it lists its packages in an unknown way"),
 		"a project named like a provider": one("pyproject.toml", "[project]\nname = 'pulumi-infra'«|\n[»"),
 		"another tool's file":             one("environment.yaml", "image: pulumi-operator:«1|2»\n---\n{{ template }}"),
@@ -45,7 +45,7 @@ func TestUnreadableFiles(t *testing.T) {
 			both: tree.Map{"old/uv.lock": "pulumi-a [", name: "pulumi-a==«6|7»"}, want: []string{"pulumi-a 6 -> 7 at requirements.txt:1"},
 		},
 		"a broken file hides what it included": {
-			both: tree.Map{name: "-r base.txt«|\n!!»", "base.txt": "pulumi-a==6"}, want: []string{name + ":2 " + garbled},
+			both: tree.Map{name: "-r «base|other».txt«|\n!!»", "base.txt": "pulumi-a==6"}, want: []string{name + ":2 " + garbled},
 		},
 		"a broken file is newly included": {
 			both: tree.Map{name: "«|-r base.txt»", "base.txt": "pulumi-a 6"}, want: []string{"base.txt:1 " + garbled},

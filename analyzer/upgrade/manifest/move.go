@@ -32,7 +32,8 @@ type EnvironmentPair struct {
 	// Base is nil for an environment that the proposal adds, and Head for one that it removes.
 	Base, Head *Environment
 
-	governed governedCode
+	governed   governedCode
+	declaredIn []report.Location
 }
 
 // Governs reports whether the code at a path of the head tree runs with the
@@ -71,6 +72,12 @@ func (m Move) Installs() []string {
 	return sortedKeys(folders)
 }
 
+// In returns the move as it happens in one of its environments.
+func (m Move) In(pair EnvironmentPair) Move {
+	m.Environments, m.DeclaredIn = []EnvironmentPair{pair}, report.SortedLocations(slices.Clone(pair.declaredIn))
+	return m
+}
+
 // leavesCoreOpen reports whether the core moves to no version that a file gives.
 // A range then stands for the newest core, and there is nothing to fetch, unless
 // it is to come from somewhere else.
@@ -107,6 +114,7 @@ func (m *Move) absorb(other Move) {
 		// Moves are found one environment after another, so a repeat can only be of the last.
 		if last := &m.Environments[len(m.Environments)-1]; last.Base == pair.Base && last.Head == pair.Head {
 			last.governed.add(pair.governed)
+			last.declaredIn = append(last.declaredIn, pair.declaredIn...)
 		} else {
 			m.Environments = append(m.Environments, pair)
 		}

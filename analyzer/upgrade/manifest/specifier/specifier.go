@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
@@ -205,4 +206,12 @@ func (s Set) SharesPython(requiresPython string) bool {
 		candidates = append(candidates, fmt.Sprintf("3.%d.0", minor), fmt.Sprintf("3.%d.99", minor))
 	}
 	return len(both.Allowed(candidates)) > 0
+}
+
+// Major returns the first number of a version, after any epoch. It is 0 for what is no version.
+func Major(version string) int {
+	normal, _ := Version(version)
+	release := normal[strings.IndexByte(normal, '!')+1:]
+	number, _ := strconv.Atoi(strings.TrimSuffix(release, strings.TrimLeft(release, "0123456789")))
+	return number
 }
