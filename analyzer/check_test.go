@@ -196,7 +196,7 @@ func TestOutcomes(t *testing.T) {
 		"removed":           {to("requests"), "no-problems-found removed"},
 		"not listed yet":    {to("pulumi-demo==9.0.0"), "not-checked upgraded (transient)"},
 		"unknown package":   {to("pulumi-demo==1.0.0", "pulumi-absent==1.0.0"), "not-checked added (problem)"},
-		"to git":            {to("pulumi-demo @ git+https://git.example/demo"), "needs-inspection skipped source-moved"},
+		"to git":            {to("pulumi-demo @ git+https://git.example/demo"), "needs-inspection skipped source-moved (problem)"},
 		"to another index":  {to("-i https://index.example/x", "pulumi-demo==1.0.1"), "needs-inspection upgraded source-moved (problem)"},
 		"range":             {to("pulumi-demo>=1.0.1,<2"), "potentially-problematic upgraded function-removed"},
 		"pre-release": {
@@ -231,7 +231,7 @@ func TestOutcomes(t *testing.T) {
 		}, "not-checked upgraded (problem)"},
 		"another commit of the same repository": {func(*world) (tree.Map, tree.Map) {
 			return requires("pulumi-demo @ git+https://git.example/demo@v1"), requires("pulumi-demo @ git+https://git.example/demo@v2")
-		}, "no-problems-found skipped"},
+		}, "not-checked skipped (problem)"},
 		"index down": {func(w *world) (tree.Map, tree.Map) {
 			w.index.SetDown(true)
 			return to("pulumi-demo==1.0.1")(w)

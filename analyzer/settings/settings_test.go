@@ -43,7 +43,7 @@ func parse(t *testing.T, text string) settings.Settings {
 
 func TestChoices(t *testing.T) {
 	s := parse(t, example)
-	for name, want := range map[string]bool{"pulumi-aws": true, "acme.net": true, "boto3": true, "acme": false, "Pulumi_Policy": false, "pulumi": false} {
+	for name, want := range map[string]bool{"pulumi-aws": true, "acme.net": true, "boto3": true, "acme": false, "Pulumi_Policy": false, "pulumi": true} {
 		if s.Watches(name) != want {
 			t.Errorf("Watches(%q) is not %v", name, want)
 		}

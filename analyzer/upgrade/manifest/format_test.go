@@ -88,7 +88,7 @@ pulumi-e = "«*|~1.2»"
 source = [{name = "own", url = "https://index.example/simple", priority = "explicit"}]
 «|dependencies.pulumi-a = {source = "own"}»`, "pulumi-a 1 -> 1(https://index.example/simple) at pyproject.toml:2 pyproject.toml:5"),
 		"Poetry's priorities": one(name, projectOf("pulumi-a==1")+"[[tool.poetry.source]]\nname='x'\nurl='https://x.example'\npriority='«supplemental|primary»'",
-			"pulumi-a 1(+https://x.example) first https://x.example -> 1(https://x.example) at pyproject.toml:2"),
+			"pulumi-a 1(+https://x.example) -> 1(https://x.example) at pyproject.toml:2"),
 		"uv's sources": one(name, projectOf("pulumi-a==1")+`[tool.uv]
 index = [{name = "own", url = "https://index.example/simple", explicit = true}]
 sources.pulumi-a = «{index = "own"}|{path = "../a"}»`, "pulumi-a 1(https://index.example/simple) -> 1(path ../a) at pyproject.toml:2"),
