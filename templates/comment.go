@@ -128,7 +128,8 @@ func (l layout) footer(counts prose.Text) prose.Text {
 	return prose.Join(" · ", counts, diff, checked, preview(l.report), prose.Say("`/recheck` runs this again"), accept)
 }
 
-const maxProjects = 4
+// maxProjects is how many projects are named. A sample of more would mislead.
+const maxProjects = 5
 
 // preview is always asked for, because no wheel shows how a provider behaves.
 func preview(r *report.Report) prose.Text {
@@ -139,16 +140,16 @@ func preview(r *report.Report) prose.Text {
 	if len(folders) == 0 {
 		return prose.Say("Run `pulumi preview` before you deploy")
 	}
+	if len(folders) > maxProjects {
+		return prose.Say("Run `pulumi preview` in the {} that `wheelwatch check --format json` lists", prose.Count(len(folders), "project"))
+	}
 	var names []prose.Text
-	for _, folder := range folders[:min(len(folders), maxProjects)] {
+	for _, folder := range folders {
 		if folder == "." {
 			names = append(names, prose.Say("the root folder"))
 		} else {
 			names = append(names, prose.Code(folder))
 		}
-	}
-	if rest := len(folders) - len(names); rest > 0 {
-		names = append(names, prose.Say("{} (`wheelwatch check --format json` lists them)", prose.Count(rest, "more project")))
 	}
 	return prose.Say("Run `pulumi preview` in {}", prose.List(names...))
 }

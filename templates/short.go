@@ -43,7 +43,7 @@ func (l layout) shortDocument() *document {
 	}
 	if len(brief.Untouched) > 0 {
 		untouched := l.overview(brief.Untouched)
-		untouched.Title = prose.Say("Nothing here is affected by {}", prose.Count(len(brief.Untouched), "upgrade"))
+		untouched.Title = prose.Say("{} with no effect here", prose.Count(len(brief.Untouched), "upgrade"))
 		doc.Blocks = append(doc.Blocks, fold(untouched))
 	}
 	return doc
@@ -92,14 +92,15 @@ func (l layout) outcomes(entry review.Entry, linesShown int) []prose.Text {
 	otherLines := 0
 	for i, outcome := range entry.Outcomes {
 		lines := outcome.Lines()
-		switch {
-		case i >= outcomesShown:
+		if i >= outcomesShown {
 			otherLines += len(lines)
-		case len(lines) == 1:
-			sentences = append(sentences, prose.Say("1 line {}: {}", outcome.Effect, l.places(lines, linesShown)))
-		default:
-			sentences = append(sentences, prose.Say("Each of {} lines {}: {}", prose.Number(len(lines)), outcome.Effect, l.places(lines, linesShown)))
+			continue
 		}
+		subject := prose.Count(len(lines), "line")
+		if len(lines) > 1 && outcome.Effect != nil {
+			subject = prose.Say("Each of {}", subject) // the effect is in the singular
+		}
+		sentences = append(sentences, prose.Say("{}: {}", prose.Join(" ", subject, outcome.Effect), l.places(lines, linesShown)))
 	}
 	if otherLines > 0 {
 		sentences = append(sentences, prose.Say("For {}, {}.", prose.Count(otherLines, "more line"), l.whereLongForm()))

@@ -66,6 +66,9 @@ type Upgrade struct {
 	// Used lists the resources and functions that the code calls, spelled as in
 	// Finding.Group. It is not part of the JSON contract.
 	Used []string `json:"-"`
+	// NewestUnaffected is the highest version that breaks no line, if this one
+	// breaks some. It is advice, and is not part of the JSON contract.
+	NewestUnaffected string `json:"-"`
 	// Ignored counts the findings that the repository's settings left out.
 	Ignored int `json:"ignored,omitempty"`
 

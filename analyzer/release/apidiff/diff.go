@@ -29,9 +29,20 @@ func Compare(oldRelease, newRelease *sdk.API, changedPaths []string) ([]*report.
 		return changes, newAPI.Err()
 	}
 
+	compared, err := compareModules(oldAPI, newAPI, changed)
+	return append(changes, compared...), err
+}
+
+// CompareModules is Compare for some modules, given by their sorted names. It
+// does not look for faults in the new release, which would read whole packages.
+func CompareModules(oldRelease, newRelease *sdk.API, modules []string) ([]*report.Change, error) {
+	return compareModules(indexAPI(oldRelease), indexAPI(newRelease), modules)
+}
+
+func compareModules(oldAPI, newAPI *indexedAPI, changed []string) ([]*report.Change, error) {
 	d := &differ{
 		old: oldAPI, new: newAPI,
-		types:        compat.Releases{Old: oldRelease, New: newRelease},
+		types:        compat.Releases{Old: oldAPI.API, New: newAPI.API},
 		byKey:        map[changeKey]*pending{},
 		compared:     map[[2]sdk.Ref]bool{},
 		kept:         map[sdk.Ref]bool{},
@@ -51,7 +62,7 @@ func Compare(oldRelease, newRelease *sdk.API, changedPaths []string) ([]*report.
 	d.foldRemovedTypes()
 	d.findAdditions(modules)
 	d.findSuccessors(modules)
-	changes = append(changes, d.finish()...)
+	changes := d.finish()
 	return changes, cmp.Or(newAPI.Err(), oldAPI.Err())
 }
 

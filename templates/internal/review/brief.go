@@ -39,7 +39,7 @@ type Entry struct {
 
 // Outcome is the uses of one finding that fare alike.
 type Outcome struct {
-	// Effect completes "This line", as in "raises TypeError".
+	// Effect completes "This line", as in "raises TypeError". It may be empty.
 	Effect prose.Text
 	Uses   []report.Use
 }
@@ -136,6 +136,9 @@ func (f found) entry(topic Topic) Entry {
 			continue
 		}
 		outcome := outcomeOf(use)
+		if topic == Deprecated {
+			outcome = "" // the finding says it all
+		}
 		if _, known := position[outcome]; !known {
 			position[outcome] = len(entry.Outcomes)
 			entry.Outcomes = append(entry.Outcomes, Outcome{Effect: prose.Quote(outcome)})

@@ -55,7 +55,7 @@ func headlineLines(r *report.Report) []prose.Text {
 	}
 	releases := releasesLine(r)
 	if u := &r.Upgrades[0]; len(r.Upgrades) == 1 {
-		releases = prose.Join(" ", releaseLine(u), provenance(u))
+		releases = prose.Join(" ", releaseLine(u), footnotes(u))
 		if len(r.Problems) > 0 && !Problematic(u) && releaseClauses(u) == nil {
 			releases = prose.Say("Only {} was compared.", Name(u)) // "no problems" would read as a pass
 		}
@@ -194,12 +194,16 @@ func remarks(u *report.Upgrade) prose.Text {
 	} else if searchedFully(u) && u.Count(report.Breaking) > 0 && !anyUse(u) {
 		sentences = append(sentences, prose.Say("No use found here."))
 	}
-	return prose.Join(" ", append(sentences, provenance(u))...)
+	return prose.Join(" ", append(sentences, footnotes(u))...)
 }
 
-// provenance says how an upgrade and its findings were arrived at, where that is not plain.
-func provenance(u *report.Upgrade) prose.Text {
+// footnotes say how far the provider could go instead, and how the upgrade and
+// its findings were arrived at, where that is not plain.
+func footnotes(u *report.Upgrade) prose.Text {
 	var sentences []prose.Text
+	if u.NewestUnaffected != "" {
+		sentences = append(sentences, prose.Say("{} is the newest that breaks none.", prose.Quote(u.NewestUnaffected)))
+	}
 	if u.NewFile != nil && u.NewFile.Folder != "" {
 		sentences = append(sentences, prose.Say("It is kept in {}.", prose.Code(u.NewFile.Folder)))
 	}

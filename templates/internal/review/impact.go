@@ -215,7 +215,7 @@ func releasesLine(r *report.Report) prose.Text {
 
 // briefRow leads with the upgrade's impact.
 func briefRow(u *report.Upgrade) Row {
-	row := Row{Upgrade: u, Versions: Versions(u), Remarks: provenance(u)}
+	row := Row{Upgrade: u, Versions: Versions(u), Remarks: footnotes(u)}
 	switch {
 	case u.Impact == report.Breaks:
 		row.Verdict = prose.Say("**Breaks {}.**", prose.Count(countLines(Hits, *u), "line"))
