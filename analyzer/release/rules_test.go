@@ -16,7 +16,9 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/wheeltest"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/coreuse"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/folder"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
@@ -25,6 +27,7 @@ import (
 // fixture is one file of testdata/rules. Its header may hold the lines
 // "format: sdist" or "folder" (or "old-format", "new-format"), "added: true" and
 // "package: NAME". Its sections are old/PATH, new/PATH, both/PATH, want and messages.
+// With core/PATH, the new release is judged against that core.
 //
 // A fixture for the rules that do not look at the releases has the section
 // "facts" in their place, which is a rules.Facts in JSON.
@@ -41,7 +44,7 @@ func readFixture(t *testing.T, path string) fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := fixture{header: map[string]string{}, files: map[string]map[string]string{"old": {}, "new": {}}}
+	f := fixture{header: map[string]string{}, files: map[string]map[string]string{"old": {}, "new": {}, "core": {}}}
 	for _, line := range lines(archive.Comment) {
 		key, value, _ := strings.Cut(line, ": ")
 		f.header[key] = value
@@ -58,7 +61,7 @@ func readFixture(t *testing.T, path string) fixture {
 			f.want = lines(file.Data)
 		case "messages":
 			f.messages = lines(file.Data)
-		case "old", "new":
+		case "old", "new", "core":
 			f.files[section][name] = string(file.Data)
 		case "both":
 			f.files["old"][name], f.files["new"][name] = string(file.Data), string(file.Data)
@@ -82,7 +85,7 @@ func (f fixture) release(t *testing.T, side, comment string) *wheel.Release {
 			files[path] += comment
 		}
 	}
-	version := map[string]string{"old": "1.0.0", "new": "1.1.0"}[side]
+	version := map[string]string{"old": "1.0.0", "new": "1.1.0", "core": "3.0.0"}[side]
 	release := releasetest.Release{Name: cmp.Or(f.header["package"], "pulumi-demo"), Version: version, Files: files}
 	write := release.WriteWheel
 	switch cmp.Or(f.header[side+"-format"], f.header["format"]) {
@@ -136,6 +139,9 @@ func (f fixture) findings(t *testing.T) []report.Finding {
 	switch {
 	case f.facts != nil:
 		return rules.Run(*f.facts)
+	case len(f.files["core"]) > 0:
+		needs := coreuse.Find(sdk.Open(f.release(t, "new", "")), nil)
+		return rules.Run(rules.Facts{Changes: needs.Unmet(sdk.Open(f.release(t, "core", "")))})
 	case f.header["added"] == "true":
 		return run(t, nil, f.release(t, "new", "")).Findings
 	default:

@@ -114,6 +114,15 @@ const (
 	Unparsable
 	// Unresolved is a file that needs NewValue from its own release, which lacks it.
 	Unresolved
+	// GetFails is a resource's get that now always raises, because the constructor
+	// demands the inputs in Names or, with none, refuses what get passes it.
+	GetFails
+	// CoreLacks is a module, name or parameter that the core does not have, and that
+	// importing the provider whose root package is NewValue needs. Its Symbol starts with "pulumi.".
+	CoreLacks
+	// CoreRefusesCall is like CoreLacks, for a call that leaves out the parameter in
+	// Names or, with none, has too many positional arguments.
+	CoreRefusesCall
 )
 
 // kindNames go into the IDs of findings, which users store: never respell one.
@@ -125,7 +134,8 @@ var kindNames = [...]string{
 	ValueChanged: "value-changed", SecretDropped: "secret-dropped", AliasDropped: "alias-dropped",
 	ReplacementAdded: "replacement-added", NowOptional: "now-optional", NowDeprecated: "now-deprecated",
 	ValueNoLongerValid: "value-no-longer-valid", APIVersionChanged: "api-version-changed",
-	Unparsable: "unparsable", Unresolved: "unresolved",
+	Unparsable: "unparsable", Unresolved: "unresolved", GetFails: "get-fails",
+	CoreLacks: "core-lacks", CoreRefusesCall: "core-refuses-call",
 }
 
 func (k ChangeKind) String() string { return kindNames[k] }

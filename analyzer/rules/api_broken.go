@@ -33,3 +33,18 @@ var importUnresolved = Rule{
 		}
 	},
 }
+
+var getFails = Rule{
+	ID: "get-fails", Level: report.Breaking,
+	Explanation: "Every call of a resource's get now raises TypeError, because the constructor checks its inputs even when it only reads an existing resource. Passing them to get does not help. SDKs that were generated in October 2023 have this fault.",
+	Advice:      "If the program calls get, skip to a later release.",
+	Check: func(p *Pass) {
+		for change := range p.changes(report.GetFails) {
+			message := "now always raises TypeError"
+			if len(change.Names) > 0 {
+				message += ", as the constructor demands " + firstFew(change.Names)
+			}
+			p.reportChange(change, message, "")
+		}
+	},
+}

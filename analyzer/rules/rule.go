@@ -52,7 +52,7 @@ var catalogue = []Rule{
 	pluginChanged, recordMismatch, ambiguousArchive,
 
 	// Its API.
-	syntaxError, importUnresolved,
+	syntaxError, importUnresolved, getFails, coreIncompatible,
 	moduleRemoved, resourceRemoved, functionRemoved, methodRemoved, classRemoved, variableRemoved,
 	enumMemberRemoved, configKeyRemoved, propertyRemoved, parameterRemoved, attributeRemoved, keyRespelled,
 	inputNowRequired, typeChanged, parameterRestricted, tokenChanged,

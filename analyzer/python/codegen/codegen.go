@@ -20,6 +20,9 @@ package codegen
 
 import "strings"
 
+// CorePackage is the root package of Pulumi's own library, the core, which every SDK imports.
+const CorePackage = "pulumi"
+
 // The generator's modules, by the last part of their names.
 const (
 	UtilitiesModule = "_utilities"

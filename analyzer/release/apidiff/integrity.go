@@ -1,13 +1,11 @@
 package apidiff
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
-	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -48,22 +46,14 @@ func checkIntegrity(oldAPI, newAPI *indexedAPI, changed []string) []*report.Chan
 
 // syntaxFault leaves out files that only we cannot read: those are not checked.
 func syntaxFault(oldAPI *indexedAPI, module *sdk.Module) *report.Change {
-	fault := syntaxError(module)
-	if fault == nil || (oldAPI != nil && syntaxError(oldAPI.Module(module.Name)) != nil) {
+	fault := module.SyntaxError()
+	if fault == nil || (oldAPI != nil && oldAPI.Module(module.Name).SyntaxError() != nil) {
 		return nil
 	}
 	return &report.Change{
 		Kind: report.Unparsable, Symbol: module.Path, NewValue: fault.Message,
 		Origin: report.Origin{Path: module.Path, NewLine: fault.Line},
 	}
-}
-
-func syntaxError(module *sdk.Module) *syntax.SyntaxError {
-	if module == nil || errors.Is(module.Err, syntax.ErrLimit) || errors.Is(module.Err, syntax.ErrEncoding) {
-		return nil
-	}
-	fault, _ := errors.AsType[*syntax.SyntaxError](module.Err)
-	return fault
 }
 
 // modulesAtRisk adds to the changed modules those that might import something
@@ -171,30 +161,9 @@ func isCertainFault(oldAPI, newAPI *indexedAPI, ref sdk.Ref) bool {
 }
 
 func isMissing(api, previousAPI *indexedAPI, ref sdk.Ref) bool {
-	if api.HasModule(ref.String()) {
-		return false
-	}
-	if previousAPI != nil && previousAPI.HasModule(ref.String()) && ref.Name == "" {
-		return true
-	}
-	// A root without an __init__.py may be shared with other distributions.
-	root := bind.Root(ref.Module)
-	if !api.Owns(root) {
-		return false
-	}
-	if api.Module(root).Path == "" && (ref.Name == "" || api.Module(ref.Module).Path == "") {
-		return false
-	}
-	if ref.Name == "" {
-		// A plain module can make submodules at run time, as six does.
-		parent := bind.Parent(ref.Module)
-		for !api.HasModule(parent) {
-			parent = bind.Parent(parent)
-		}
-		return api.IsPackage(parent)
-	}
-	_, found := api.Resolve(ref)
-	return !found && !strings.HasPrefix(ref.Name, "__") // Python itself gives a module its __file__ and the like
+	// Whoever else could supply a module, one that the release used to have was its own.
+	isDroppedModule := ref.Name == "" && previousAPI != nil && previousAPI.HasModule(ref.Module) && !api.HasModule(ref.Module)
+	return isDroppedModule || api.Lacks(ref)
 }
 
 // exports lists the names that a star import of the module by its package would fetch.

@@ -31,6 +31,7 @@ func (d *differ) compareResources(o *ownerPair, oldFacts, newFacts *sdk.Resource
 	if oldFacts == nil || newFacts == nil {
 		return
 	}
+	d.compareGets(o, oldFacts, newFacts)
 	if oldFacts.Args != newFacts.Args && oldFacts.Args.Name != "" && newFacts.Args.Name != "" {
 		d.renamed[oldFacts.Args] = newFacts.Args
 	}

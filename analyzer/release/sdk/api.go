@@ -16,6 +16,10 @@ type API struct {
 	slots   map[string]*slot
 	roots   []string
 
+	failuresMu sync.Mutex
+	// failures holds the answers of ImportFailure.
+	failures map[string]*ImportFailure
+
 	mu  sync.Mutex
 	err error
 }

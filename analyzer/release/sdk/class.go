@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -110,7 +111,7 @@ func findMethod(class *syntax.ClassDef, name string) *syntax.FunctionDef {
 
 func isGetter(def *syntax.FunctionDef) bool {
 	return slices.ContainsFunc(def.Decorators, func(d syntax.Expr) bool {
-		return strings.HasSuffix(syntax.TrailingName(d), "property")
+		return strings.HasSuffix(cmp.Or(syntax.TrailingName(d), syntax.CalledName(d)), "property")
 	})
 }
 

@@ -34,14 +34,17 @@ type extractor struct {
 	dicts       []pendingDict
 	deprecation string
 	needs       []Import
-	// helpers holds the names of _utilities that are among the needs.
+	// helpers holds the names of _utilities that are among the needs, and whether only conditionally.
 	helpers map[string]bool
+	// configureMethods holds the _configure of each Args class that has one.
+	configureMethods map[string]*syntax.FunctionDef
 }
 
 var extractors = sync.Pool{New: func() any {
 	return &extractor{
 		strings: map[string]string{}, plainTypes: map[string]*Type{}, sources: map[Ref]*Ref{},
 		bindings: map[string]binding{}, namedTypes: map[string]*Type{}, helpers: map[string]bool{},
+		configureMethods: map[string]*syntax.FunctionDef{},
 	}
 }}
 
@@ -54,6 +57,7 @@ func (a *API) newModule(name, path string, tree *syntax.Module, err error) *Modu
 	e.api, e.tree, e.module = a, tree, module
 	e.statements(tree.Body, bind.Certain)
 	e.bindGlobals()
+	module.hasUnseenNames = module.hasUnseenNames || writesToGlobals(tree)
 	e.linkTwins()
 	e.findNeeds(tree.Body, false)
 	module.Imports = slices.Clone(e.needs)
@@ -73,7 +77,7 @@ func (a *API) newModule(name, path string, tree *syntax.Module, err error) *Modu
 
 func (e *extractor) forgetModule() {
 	e.api, e.tree, e.module, e.dicts, e.deprecation = nil, nil, nil, nil, ""
-	e.all = bind.All{}
+	e.all, e.configureMethods = bind.All{}, emptied(e.configureMethods)
 	e.bindings, e.namedTypes = emptied(e.bindings), emptied(e.namedTypes)
 	e.needs, e.helpers = e.needs[:0], emptied(e.helpers)
 	if len(e.strings)+len(e.plainTypes)+len(e.sources) > maxRemembered {

@@ -16,6 +16,7 @@ func (e *extractor) function(def *syntax.FunctionDef, owner string, hasSelf bool
 		Line:        int(def.Start.Line),
 		Result:      e.annotation(def.Returns),
 		Deprecation: e.deprecationOf(def.Decorators, def.Body),
+		Opaque:      hasUnknownDecorator(def.Decorators),
 	}
 	params := def.Params
 	if hasSelf && len(params) > 0 && params[0].Kind != syntax.VarPositional {

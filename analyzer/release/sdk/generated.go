@@ -30,6 +30,7 @@ func (e *extractor) inputType(class *Class, def *syntax.ClassDef) {
 		}
 		if method.Name == codegen.ConfigureMethod {
 			e.readInputs(params, method.Body)
+			e.configureMethods[def.Name] = method
 		} else if isGetter(method) {
 			e.readInputGetter(params.Named(method.Name), method)
 		}

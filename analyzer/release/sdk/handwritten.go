@@ -27,6 +27,7 @@ func (e *extractor) handWritten(class *Class, def *syntax.ClassDef) {
 	} else if options, ok := dataclassOptions(def); ok {
 		e.initFromFields(class, def, syntax.IsConstant(keywordArgument(options, "kw_only"), syntax.True))
 	}
+	readUncertainties(class, def)
 }
 
 func hasSelf(method *syntax.FunctionDef) bool {
@@ -101,7 +102,10 @@ func (b *classBody) instanceAttributes(method *syntax.FunctionDef) {
 		if !ok || attribute.Ctx != syntax.Store || !syntax.IsName(attribute.Value, self) {
 			return
 		}
-		if _, isMethod := b.methods[attribute.Attr]; !isMethod && !b.attributes.has(attribute.Attr) {
+		if i, isMethod := b.methods[attribute.Attr]; isMethod {
+			// "self.merge = self._merge_instance" lets ResourceOptions.merge take one argument or two.
+			b.class.Methods[i].Opaque = true
+		} else if !b.attributes.has(attribute.Attr) {
 			b.attributes.put(Field{Name: b.intern(attribute.Attr), Type: b.annotation(annotation), Line: attribute.Start.Line})
 		}
 	}

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
@@ -126,6 +127,10 @@ func (a *API) classMember(class *Class, name string) (Symbol, bool) {
 }
 
 func (c *Class) member(name string) (Symbol, bool) {
+	// Inside "class Stack", Python turns __lock into _Stack__lock.
+	if owner, _, ok := strings.Cut(name, "__"); ok && strings.TrimLeft(owner, "_") == strings.TrimLeft(bind.LastPart(c.Ref.Name), "_") {
+		name = name[len(owner):]
+	}
 	for _, method := range c.Methods {
 		if bind.LastPart(method.Ref.Name) == name {
 			return Symbol{Ref: method.Ref, Function: method}, true

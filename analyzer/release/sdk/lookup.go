@@ -28,6 +28,7 @@ func (a *API) Lookup(module, name string) (Symbol, bool) {
 
 // Resolve follows a reference whose Name may be dotted, such as "outputs.Rule"
 // or "Cluster.get_kubeconfig". A foreign name gives a Symbol with no pointer.
+// As an annotation does, it also sees the names under "if TYPE_CHECKING:".
 func (a *API) Resolve(ref Ref) (Symbol, bool) {
 	return a.walk(ref, a.classMember)
 }
@@ -49,7 +50,7 @@ func (a *API) walk(ref Ref, classMember func(*Class, string) (Symbol, bool)) (Sy
 		name, rest, _ = strings.Cut(rest, ".")
 		switch {
 		case symbol.Module != nil:
-			symbol, found = a.Lookup(symbol.Module.Name, name)
+			symbol, found = (&search{api: a, asTypeChecker: true}).attribute(symbol.Module.Name, name, 0)
 		case symbol.Class != nil:
 			symbol, found = classMember(symbol.Class, name)
 		default:
@@ -78,6 +79,8 @@ type search struct {
 	api   *API
 	seen  map[Ref]bool
 	steps int
+	// asTypeChecker says that names count which do not exist at run time.
+	asTypeChecker bool
 }
 
 func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
@@ -87,6 +90,7 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 		return Symbol{Ref: ref}, !s.api.Owns(moduleName)
 	}
 	bound, isBound := module.binding(name)
+	isBound = isBound && (s.asTypeChecker || module.existsAtRunTime(bound))
 	if isBound && !bound.isImport() {
 		if aliased := s.aliased(ref, bound.source, hops); aliased.Class != nil || aliased.Function != nil {
 			return aliased, true
@@ -114,7 +118,7 @@ func (s *search) attribute(moduleName, name string, hops int) (Symbol, bool) {
 	case s.api.HasModule(ref.String()):
 		return s.api.moduleSymbol(ref.String())
 	default:
-		return Symbol{Ref: ref, Unsure: true}, found || module.hasUnseenNames
+		return Symbol{Ref: ref, Unsure: true}, found || module.hasUnseenNames || isGivenByPython(name)
 	}
 }
 

@@ -88,6 +88,8 @@ type Class struct {
 
 	// fromFields says that Init was made from the fields, as a dataclass's is.
 	fromFields bool
+	// setsUnseenMembers says that setattr, a decorator or the like may add attributes.
+	setsUnseenMembers bool
 }
 
 // ResourceFacts is what a resource tells the engine about itself.
@@ -98,6 +100,8 @@ type ResourceFacts struct {
 	Args             Ref
 	Aliases          []string
 	ReplaceOnChanges []string
+	// GetFailure is nil unless the resource has a get that cannot work.
+	GetFailure *GetFailure
 }
 
 // Function is a function, a method or a constructor.
@@ -113,6 +117,10 @@ type Function struct {
 	Deprecation string
 	// MoreArgs and MoreKeywords say that it takes *args and **kwargs.
 	MoreArgs, MoreKeywords bool
+	// Opaque says that a call may reach something with other parameters: the function
+	// has an unknown decorator, is defined in several branches, or is a method that
+	// instances replace.
+	Opaque bool
 }
 
 // Passing says how an argument may be given.

@@ -41,6 +41,10 @@ type Import struct {
 	// Conditional says that it may never run: a call, or an import in a branch,
 	// a loop or a function.
 	Conditional bool
+	// Lazy says that the module must exist, but is not run yet.
+	Lazy bool
+	// Star says that it takes every name that the module exports.
+	Star bool
 }
 
 // binding is a name's meaning in one module: a definition or an import.
@@ -52,6 +56,10 @@ type binding struct {
 	// source is what was imported, or the dotted name that a variable was assigned.
 	source *Ref
 	line   int32
+	// lazy marks a module that is bound with lazy_import.
+	lazy bool
+	// typeCheckingOnly marks a name that annotations can use, but that does not exist at run time.
+	typeCheckingOnly bool
 }
 
 func (b binding) isImport() bool { return b.source != nil && b.variable == nil }
@@ -62,6 +70,12 @@ func (m *Module) binding(name string) (binding, bool) {
 		return binding{}, false
 	}
 	return m.bindings[i], true
+}
+
+// existsAtRunTime allows for a package that imports names for type checkers, and
+// serves the same ones from its __getattr__.
+func (m *Module) existsAtRunTime(bound binding) bool {
+	return !bound.typeCheckingOnly || m.hasUnseenNames
 }
 
 func (m *Module) symbol(bound binding) Symbol {
@@ -77,7 +91,7 @@ func (m *Module) Names() iter.Seq2[string, *Ref] {
 			if !bound.isImport() {
 				source = nil
 			}
-			if !yield(bound.name, source) {
+			if m.existsAtRunTime(bound) && !yield(bound.name, source) {
 				return
 			}
 		}

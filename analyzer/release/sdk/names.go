@@ -1,6 +1,8 @@
 package sdk
 
 import (
+	"cmp"
+
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
@@ -25,11 +27,12 @@ func (e *extractor) statement(statement syntax.Stmt, reach bind.Reach) {
 	for imported := range bind.ImportsOf(statement) {
 		e.bindImport(imported, reach)
 	}
-	if s, ok := statement.(*syntax.ExprStmt); ok {
-		e.readCall(s)
-	}
+	e.deprecation = cmp.Or(e.warning(statement), e.deprecation)
+	e.module.hasUnseenNames = e.module.hasUnseenNames || handsOutNamespace(statement)
 	for store := range bind.Stores(statement) {
-		e.readNamespaceChange(store)
+		if target, ok := store.Target.(*syntax.Attribute); ok && target.Attr == "__class__" {
+			e.adoptModuleClass(store.Value)
+		}
 	}
 	if augmented, ok := statement.(*syntax.AugAssign); ok {
 		// "x += 1" needs an x already, whose meaning it keeps.
@@ -61,11 +64,20 @@ func (e *extractor) bindGlobals() {
 }
 
 func (e *extractor) bind(name string, bound binding, reach bind.Reach) {
-	// The main branch says more than "except ImportError: Engine = None" does.
-	if _, isBound := e.bindings[name]; isBound && reach >= bind.Fallback {
-		return
+	earlier, isBound := e.bindings[name]
+	if isBound && !earlier.typeCheckingOnly && reach != bind.Certain {
+		// Either of the two may be the one that a call reaches.
+		if reach == bind.Fallback && earlier.function != nil {
+			earlier.function.Opaque = true
+		} else if bound.function != nil {
+			bound.function.Opaque = true
+		}
+		// The main branch says more than "except ImportError: Engine = None" does.
+		if reach >= bind.Fallback {
+			return
+		}
 	}
-	bound.name = e.intern(name)
+	bound.name, bound.typeCheckingOnly = e.intern(name), reach == bind.TypeCheckingOnly
 	e.bindings[bound.name] = bound
 }
 
@@ -103,7 +115,8 @@ func (e *extractor) bindDefinition(bound bind.Binding, reach bind.Reach) {
 			e.configProperties(def)
 			e.bind(def.Name, binding{variable: &Field{Name: codegen.ConfigClass, Type: unstated}, line: line}, reach)
 		case isStateClass(def):
-			// Its fields are the parameters of its resource's get.
+			// Its fields are the parameters of its resource's get, so only its name is kept.
+			e.bind(def.Name, binding{variable: &Field{Name: e.intern(def.Name), Type: unstated}, line: line}, reach)
 		default:
 			e.bind(def.Name, binding{class: e.class(def, ""), line: line}, reach)
 		}
@@ -120,7 +133,7 @@ func (e *extractor) bindVariable(bound bind.Binding, value syntax.Expr, reach bi
 	case name == codegen.ConfigVariable:
 		e.startConfig(value)
 	case lazilyImported(value) != "":
-		e.bind(name, binding{source: e.source(Ref{Module: lazilyImported(value)}), line: line}, reach)
+		e.bind(name, binding{source: e.source(Ref{Module: lazilyImported(value)}), line: line, lazy: true}, reach)
 	case isBound && syntax.IsName(value, name):
 		// Assigning a name to itself keeps its meaning.
 	default:
@@ -140,36 +153,4 @@ func lazilyImported(expr syntax.Expr) string {
 		return ""
 	}
 	return firstString(expr)
-}
-
-// readNamespaceChange looks for assignments that give the module names without spelling them:
-//
-//	sys.modules[__name__].__class__ = C
-//	sys.modules[__name__] = replacement
-//	globals()[name] = value
-func (e *extractor) readNamespaceChange(store bind.Store) {
-	switch target := store.Target.(type) {
-	case *syntax.Attribute:
-		if target.Attr == "__class__" {
-			e.adoptModuleClass(store.Value)
-		}
-	case *syntax.Subscript:
-		if syntax.IsName(target.Index, "__name__") || syntax.CalledName(target.Value) == "globals" {
-			e.module.hasUnseenNames = true
-		}
-	}
-}
-
-// readCall reads the module's deprecation warning, or a call such as "globals().update(names)".
-func (e *extractor) readCall(s *syntax.ExprStmt) {
-	call, ok := s.Value.(*syntax.Call)
-	if !ok {
-		return
-	}
-	if text := e.warning(s); text != "" {
-		e.deprecation = text
-	}
-	if method, ok := call.Func.(*syntax.Attribute); ok && syntax.CalledName(method.Value) == "globals" {
-		e.module.hasUnseenNames = true
-	}
 }

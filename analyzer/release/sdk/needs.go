@@ -44,16 +44,6 @@ func (e *extractor) findNeeds(body []syntax.Stmt, conditional bool) {
 	}
 }
 
-func (e *extractor) needImported(statement syntax.Stmt, conditional bool) {
-	for imported := range bind.ImportsOf(statement) {
-		ref := Ref{Module: e.absolute(imported)}
-		if imported.Name != bind.Star {
-			ref.Name = imported.Name
-		}
-		e.need(ref, imported.Pos.Line, conditional)
-	}
-}
-
 // needCalled finds lazy imports, and the generator's calls of its own helpers.
 func (e *extractor) needCalled(expr syntax.Expr, conditional bool) {
 	call, ok := expr.(*syntax.Call)
@@ -61,22 +51,42 @@ func (e *extractor) needCalled(expr syntax.Expr, conditional bool) {
 		return
 	}
 	callee, isAttribute := call.Func.(*syntax.Attribute)
-	if isAttribute && syntax.IsName(callee.Value, codegen.UtilitiesModule) && !e.helpers[callee.Attr] {
-		e.helpers[callee.Attr] = true
-		if utilities := e.bindings[codegen.UtilitiesModule]; utilities.isImport() {
-			e.need(Ref{Module: utilities.source.String(), Name: callee.Attr}, call.Start.Line, true)
-		}
+	if isAttribute && syntax.IsName(callee.Value, codegen.UtilitiesModule) {
+		e.needHelper(callee.Attr, int(call.Start.Line), conditional)
 	}
 	if module := lazilyImported(call); module != "" {
-		e.need(Ref{Module: module}, call.Start.Line, conditional)
+		e.need(Import{Ref: Ref{Module: module}, Line: int(call.Start.Line), Conditional: conditional, Lazy: true})
 	}
 	for _, argument := range call.Args {
 		e.needCalled(argument, conditional)
 	}
 }
 
-func (e *extractor) need(ref Ref, line int32, conditional bool) {
-	if e.api.Owns(ref.Module) {
-		e.needs = append(e.needs, Import{Ref: *e.source(ref), Line: int(line), Conditional: conditional})
+// needHelper lists a helper once, or twice if it is first called conditionally and then for certain.
+func (e *extractor) needHelper(name string, line int, conditional bool) {
+	if wasConditional, listed := e.helpers[name]; listed && (conditional || !wasConditional) {
+		return
+	}
+	e.helpers[name] = conditional
+	if utilities := e.bindings[codegen.UtilitiesModule]; utilities.isImport() {
+		e.need(Import{Ref: Ref{Module: utilities.source.String(), Name: name}, Line: line, Conditional: conditional})
+	}
+}
+
+func (e *extractor) needImported(statement syntax.Stmt, conditional bool) {
+	for imported := range bind.ImportsOf(statement) {
+		// Python 3.15's "lazy import" does not even look for the module until its name is used.
+		need := Import{Ref: Ref{Module: e.absolute(imported)}, Line: int(imported.Pos.Line), Conditional: conditional || imported.Lazy}
+		if need.Star = imported.Name == bind.Star; !need.Star {
+			need.Ref.Name = imported.Name
+		}
+		e.need(need)
+	}
+}
+
+func (e *extractor) need(need Import) {
+	if e.api.Owns(need.Ref.Module) {
+		need.Ref = *e.source(need.Ref)
+		e.needs = append(e.needs, need)
 	}
 }

@@ -19,7 +19,7 @@ import (
 // Open returns a release's API without reading any file. The release must stay
 // open for as long as the API is used.
 func Open(release *wheel.Release) *API {
-	api := &API{release: release, slots: map[string]*slot{}}
+	api := &API{release: release, slots: map[string]*slot{}, failures: map[string]*ImportFailure{}}
 	for _, file := range release.Files {
 		if name := ModuleName(file.Path); name != "" && file.Area == wheel.Library {
 			api.addModule(name, file)
@@ -99,8 +99,27 @@ func (a *API) Provide(file string, tree *syntax.Module, parseErr error) {
 
 // Load reads modules on all cores, for a caller that is about to ask for them all.
 func (a *API) Load(modules []string) {
+	a.onAllCores(modules, func(name string) { a.Module(name) })
+}
+
+// InspectEach parses modules on all cores, for a caller that needs more than the
+// model keeps. A tree and its strings are valid only until inspect returns. Modules
+// that have no source, or that do not parse, are passed over.
+func (a *API) InspectEach(modules []string, inspect func(name string, tree *syntax.Module)) {
+	a.onAllCores(modules, func(name string) {
+		if slot := a.slots[name]; slot != nil && slot.file != nil && isSource(slot.file) {
+			a.parse(slot.file, func(tree *syntax.Module, err error) {
+				if err == nil {
+					inspect(name, tree)
+				}
+			})
+		}
+	})
+}
+
+func (a *API) onAllCores(modules []string, do func(name string)) {
 	err := parallel.Each(context.Background(), len(modules), parallel.Cores, func(_, item int) error {
-		a.Module(modules[item])
+		do(modules[item])
 		return nil
 	})
 	if err != nil {
@@ -123,16 +142,22 @@ func (a *API) read(name string, file *wheel.File) *Module {
 	if !isSource(file) {
 		return &Module{Name: name, Path: file.Path, hasUnseenNames: true}
 	}
+	var module *Module
+	a.parse(file, func(tree *syntax.Module, err error) { module = a.newModule(name, file.Path, tree, err) })
+	return module
+}
+
+func (a *API) parse(file *wheel.File, use func(*syntax.Module, error)) {
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
 	source, err := file.Read(r.buffer)
 	if err != nil {
 		a.fail(fmt.Errorf("read %s of %s: %w", file.Path, a.release.Filename, err))
-		return a.newModule(name, file.Path, nil, err)
+		use(nil, err)
+		return
 	}
 	r.buffer = source
-	tree, err := r.parser.Parse(file.Path, source)
-	return a.newModule(name, file.Path, tree, err)
+	use(r.parser.Parse(file.Path, source))
 }
 
 func (a *API) fail(err error) {

@@ -29,6 +29,9 @@ func (e *extractor) resource(class *Class, def *syntax.ClassDef) {
 			}
 		}
 	}
+	if findMethod(def, codegen.GetMethod) != nil {
+		class.Resource.GetFailure = e.findGetFailure(def, init)
+	}
 }
 
 // readArgsOverload reads "__init__(self, resource_name, args, opts)".

@@ -6,6 +6,9 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
 
+// fewStars is how many star imports are tried one by one, and not read all at once.
+const fewStars = 16
+
 // starIndex spares a lookup from trying each of a package's hundreds of files.
 // It indexes only the package's children, so no module is indexed twice.
 type starIndex struct {
@@ -17,8 +20,7 @@ type starIndex struct {
 
 // starsFor lists the star imports of a module that might supply a name, in order.
 func (a *API) starsFor(module *Module, name string) []string {
-	const few = 16
-	if len(module.Stars) <= few {
+	if len(module.Stars) <= fewStars {
 		return module.Stars
 	}
 	slot := a.slots[module.Name]

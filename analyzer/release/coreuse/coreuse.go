@@ -1,0 +1,128 @@
+package coreuse
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// need is one thing that a provider's code does with the core.
+type need struct {
+	// name is spelled in full, as in "pulumi.runtime.ResourceModule".
+	name string
+	how  access
+
+	// The rest describes the arguments of a call. keywords is joined by commas, to
+	// keep a need comparable. unpacks says that a * or a ** may give more.
+	positional int
+	keywords   string
+	unpacks    bool
+}
+
+type access uint8
+
+const (
+	read access = iota
+	importedAsModule
+	called
+)
+
+// Needs holds, for some of a provider's modules, what importing each needs of the
+// core, and the first place that does.
+type Needs map[string]map[need]report.Origin
+
+// Find lists what a provider evaluates of the core when its root packages and the
+// given modules are imported. It parses only the files that those imports run.
+// A file that cannot be read is left out, and is the provider's Err.
+func Find(provider *sdk.API, modules []string) Needs {
+	needs := Needs{}
+	if provider.Owns(codegen.CorePackage) {
+		return needs
+	}
+	f := finder{provider: provider, modules: map[string]*effects{}, functions: map[string]map[string]*effects{}}
+	for _, module := range slices.Concat(provider.Roots(), modules) {
+		if _, done := needs[module]; !done && provider.HasModule(module) {
+			needs[module] = f.needsOfImporting(module)
+		}
+	}
+	return needs
+}
+
+// Without returns the needs that the same modules of another release did not have.
+// A core that served that release meets all the others.
+func (n Needs) Without(other Needs) Needs {
+	rest := Needs{}
+	for module, needs := range n {
+		rest[module] = maps.Clone(needs)
+		maps.DeleteFunc(rest[module], func(need need, _ report.Origin) bool {
+			_, had := other[module][need]
+			return had
+		})
+	}
+	return rest
+}
+
+// IsEmpty reports whether every core meets the needs.
+func (n Needs) IsEmpty() bool {
+	for _, needs := range n {
+		if len(needs) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Unmet returns a change for each thing that the provider needs and a core
+// certainly lacks, sorted. Its places are the modules that then cannot be imported.
+func (n Needs) Unmet(core *sdk.API) []*report.Change {
+	return n.changes(func(need need) *shortfall { return shortfallOf(core, need) })
+}
+
+// NewlyUnmet is Unmet for a core that moves: it leaves out what the old core lacked too.
+func (n Needs) NewlyUnmet(oldCore, newCore *sdk.API) []*report.Change {
+	return n.changes(func(need need) *shortfall {
+		if shortfallOf(oldCore, need) != nil {
+			return nil
+		}
+		return shortfallOf(newCore, need)
+	})
+}
+
+func (n Needs) changes(judge func(need) *shortfall) []*report.Change {
+	byShortfall := map[shortfall]*report.Change{}
+	// In this order a package comes before the modules inside it.
+	for _, module := range slices.Sorted(maps.Keys(n)) {
+		for _, need := range inSourceOrder(n[module]) {
+			lacking := judge(need)
+			if lacking == nil {
+				continue
+			}
+			change := byShortfall[*lacking]
+			if change == nil {
+				change = lacking.change(n[module][need])
+				byShortfall[*lacking] = change
+			}
+			// Importing a package that fails is the broken line; what is inside it is never reached.
+			isCovered := slices.ContainsFunc(change.Places, func(place report.Place) bool {
+				return strings.HasPrefix(module+".", place.Owner.Module+".")
+			})
+			if !isCovered {
+				change.Places = append(change.Places, report.Place{Owner: sdk.Ref{Module: module}, Access: report.Named, Kind: change.Kind})
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byShortfall), func(a, b *report.Change) int {
+		return cmp.Or(cmp.Compare(a.Symbol, b.Symbol), cmp.Compare(a.Subject, b.Subject), slices.Compare(a.Names, b.Names))
+	})
+}
+
+func inSourceOrder(needs map[need]report.Origin) []need {
+	return slices.SortedFunc(maps.Keys(needs), func(a, b need) int {
+		return cmp.Or(cmp.Compare(needs[a].Path, needs[b].Path), cmp.Compare(needs[a].NewLine, needs[b].NewLine))
+	})
+}
