@@ -476,18 +476,23 @@ func TestReopenAfterEviction(t *testing.T) {
 	w := newWorld(t)
 	upgrade := w.check(requires("pulumi-demo==1.0.0"), requires("pulumi-demo==1.1.0")).Upgrades[0]
 	w.options.DataDir = t.TempDir()
+	recalled, err := w.analyzer().Recall(t.Context(), upgrade.Package, upgrade.OldFile, upgrade.NewFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.options.DataDir = t.TempDir()
 	diff, err := w.analyzer().Reopen(t.Context(), upgrade.Package, upgrade.OldFile, upgrade.NewFile)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer diff.Close()
-	at := slices.IndexFunc(diff.Upgrade.Files, func(file report.File) bool { return file.Path == "pulumi_demo/__init__.py" })
-	before, after, err := diff.Contents(diff.Upgrade.Files[at])
+	at := slices.IndexFunc(recalled.Files, func(file report.File) bool { return file.Path == "pulumi_demo/__init__.py" })
+	before, after, err := diff.Contents(recalled.Files[at])
 	if err != nil || string(before) != twoFunctions || string(after) != oneFunction {
 		t.Errorf("got %q, %q, %v", before, after, err)
 	}
-	if len(diff.Upgrade.DeclaredIn) > 0 || !diff.Upgrade.BreaksWithoutMajor {
-		t.Errorf("got %+v", diff.Upgrade)
+	if len(recalled.DeclaredIn) > 0 || !recalled.BreaksWithoutMajor {
+		t.Errorf("got %+v", recalled)
 	}
 
 	upgrade.NewFile.SHA256 = strings.Repeat("0", 64)

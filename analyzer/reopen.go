@@ -10,10 +10,30 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// Diff is an upgrade that was reported before, open again for reading. It must be closed.
+// Recall returns what follows from two files that a report named, and nothing of
+// any repository. It fetches and compares them again if the cache has lost them.
+// oldFile may be nil. The caller vouches that whoever asks may see them.
+func (a *Analyzer) Recall(ctx context.Context, name string, oldFile, newFile *report.Artifact) (report.Upgrade, error) {
+	oldSource, newSource, unpin, err := a.fetchAgain(ctx, name, oldFile, newFile)
+	if err != nil {
+		return report.Upgrade{}, err
+	}
+	defer unpin()
+	compared, err := a.comparer.Compare(ctx, oldSource, newSource)
+	if err != nil {
+		return report.Upgrade{}, err
+	}
+	d := &draft{Upgrade: report.Upgrade{Kind: report.Upgraded, OldFile: oldFile, NewFile: newFile}}
+	if oldFile == nil {
+		d.Kind = report.Added
+	}
+	d.nameAfter(compared)
+	d.addComparison(compared)
+	return finish(report.Report{}, []*draft{d}).Upgrades[0], nil
+}
+
+// Diff is the two releases of an upgrade, open again for reading. It must be closed.
 type Diff struct {
-	// Upgrade holds what follows from the two files, and nothing of any repository.
-	Upgrade report.Upgrade
 	*release.Pair
 	giveBack func()
 }
@@ -24,37 +44,14 @@ func (d *Diff) Close() error {
 	return d.Pair.Close()
 }
 
-// Reopen opens the files that a report named, fetching and comparing them again
-// if the cache has lost them. oldFile may be nil. The caller vouches that whoever
-// asks may see them.
+// Reopen opens the same files as Recall, without comparing them.
 func (a *Analyzer) Reopen(ctx context.Context, name string, oldFile, newFile *report.Artifact) (*Diff, error) {
-	if newFile == nil {
-		return nil, errors.New("no release was compared")
-	}
-	oldDownload, err := a.indexes.FetchAgain(ctx, name, oldFile)
+	oldSource, newSource, unpin, err := a.fetchAgain(ctx, name, oldFile, newFile)
 	if err != nil {
 		return nil, err
 	}
-	defer oldDownload.Release()
-	newDownload, err := a.indexes.FetchAgain(ctx, name, newFile)
-	if err != nil {
-		return nil, err
-	}
-	defer newDownload.Release()
-	oldSource := release.Source{Path: oldDownload.Path, SHA256: oldDownload.SHA256}
-	newSource := release.Source{Path: newDownload.Path, SHA256: newDownload.SHA256}
-	compared, err := a.comparer.Compare(ctx, oldSource, newSource)
-	if err != nil {
-		return nil, err
-	}
-	d := &draft{Upgrade: report.Upgrade{Kind: report.Upgraded, OldFile: oldFile, NewFile: newFile}}
-	if oldFile == nil {
-		d.Kind = report.Added
-	}
-	d.nameAfter(compared)
-	d.addComparison(compared)
-
-	diff := &Diff{Upgrade: finish(report.Report{}, []*draft{d}).Upgrades[0], giveBack: func() {}}
+	defer unpin() // an open file stays readable if the cache removes it
+	diff := &Diff{giveBack: func() {}}
 	// A wheel is read from disk a file at a time, so a page need not wait for a
 	// large comparison to end. An sdist is held in memory.
 	sdists := slices.DeleteFunc([]release.Source{oldSource, newSource}, func(source release.Source) bool { return !strings.HasSuffix(source.Path, ".gz") })
@@ -68,4 +65,23 @@ func (a *Analyzer) Reopen(ctx context.Context, name string, oldFile, newFile *re
 		return nil, err
 	}
 	return diff, nil
+}
+
+// fetchAgain keeps both files in the cache until unpin is called.
+func (a *Analyzer) fetchAgain(ctx context.Context, name string, oldFile, newFile *report.Artifact) (oldSource, newSource release.Source, unpin func(), err error) {
+	if newFile == nil {
+		return oldSource, newSource, nil, errors.New("no release was compared")
+	}
+	oldDownload, err := a.indexes.FetchAgain(ctx, name, oldFile)
+	if err != nil {
+		return oldSource, newSource, nil, err
+	}
+	newDownload, err := a.indexes.FetchAgain(ctx, name, newFile)
+	if err != nil {
+		oldDownload.Release()
+		return oldSource, newSource, nil, err
+	}
+	oldSource = release.Source{Path: oldDownload.Path, SHA256: oldDownload.SHA256}
+	newSource = release.Source{Path: newDownload.Path, SHA256: newDownload.SHA256}
+	return oldSource, newSource, func() { oldDownload.Release(); newDownload.Release() }, nil
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/templates/page"
 )
 
-// saved returns the address of the site's report as --format html writes it.
-func saved(t *testing.T, s site) string {
+// savedHTML is the site's report as --format html writes it.
+func savedHTML(t *testing.T, s site) string {
 	t.Helper()
 	var html bytes.Buffer
 	err := page.WriteReport(&html, &s.report, func(u *report.Upgrade) (page.Releases, error) {
@@ -24,8 +24,14 @@ func saved(t *testing.T, s site) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return html.String()
+}
+
+// saved returns the address of that report.
+func saved(t *testing.T, s site) string {
+	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(path, html.Bytes(), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(savedHTML(t, s)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return "file://" + path
@@ -100,7 +106,7 @@ func longListsGoOn(b tab, s site) {
 	zone := s.fileID("zone.py")
 	b.until(`inView(%q) && shown(".diff").length === 1`, "tr.target "+zone+"L7")
 	for tables := 2; tables <= 3; tables++ {
-		b.click(zone + " .later a")
+		b.click(zone + " .later .some")
 		b.until(`shown(".diff").length === %d`, tables)
 	}
 	b.until(`shown(".diff .add").length === 1500 && shown(".diff .del").length === 1500 && !shown(".gap").length`)
@@ -119,7 +125,7 @@ func keyboardIsEnough(b tab, s site) {
 	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent(kb.Backspace+"grants"))
 	b.until(`shown(".findings li").length === 1`)
 	b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
-	b.until(`inView("tr.target") && document.activeElement.matches(%q)`, s.fileID("user.py")+" > summary")
+	b.until(`inView("tr.target") && focused(%q)`, s.fileID("user.py")+" tr.target a")
 }
 
 func pageSuitsTheScreen(b tab) {

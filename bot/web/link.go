@@ -14,13 +14,13 @@ import (
 // the same two files again, so nothing about a link is stored.
 type subject struct {
 	name string
-	// before is nil for a provider that was added.
-	before, after *report.Artifact
+	// oldFile is nil for a provider that was added.
+	oldFile, newFile *report.Artifact
 }
 
-func (s subject) hasSdist() bool {
+func (of subject) hasSdist() bool {
 	isSdist := func(file *report.Artifact) bool { return file != nil && !strings.HasSuffix(file.Filename, ".whl") }
-	return isSdist(s.before) || isSdist(s.after)
+	return isSdist(of.oldFile) || isSdist(of.newFile)
 }
 
 // signer turns a subject into a token that only the holder of its key can make.
@@ -44,13 +44,18 @@ func (s signer) signature(payload string) string {
 	return base64.RawURLEncoding.EncodeToString(mac(s.key, payload)[:signatureBytes])
 }
 
-func (s signer) sign(of subject) string {
-	fields := []string{of.name, of.after.Filename, of.after.SHA256, of.after.Index}
-	if of.before != nil {
-		fields = append(fields, of.before.Filename, of.before.SHA256, of.before.Index)
+// payload is the subject as it stands in a link.
+func (of subject) payload() string {
+	fields := []string{of.name, of.newFile.Filename, of.newFile.SHA256, of.newFile.Index}
+	if of.oldFile != nil {
+		fields = append(fields, of.oldFile.Filename, of.oldFile.SHA256, of.oldFile.Index)
 	}
 	encoded, _ := json.Marshal(fields) // strings always encode
-	payload := base64.RawURLEncoding.EncodeToString(encoded)
+	return base64.RawURLEncoding.EncodeToString(encoded)
+}
+
+func (s signer) sign(of subject) string {
+	payload := of.payload()
 	return payload + "." + s.signature(payload)
 }
 
@@ -62,12 +67,12 @@ func (s signer) verify(token string) (subject, bool) {
 	}
 	var fields []string
 	encoded, err := base64.RawURLEncoding.DecodeString(payload)
-	if err != nil || json.Unmarshal(encoded, &fields) != nil || len(fields) != 4 && len(fields) != 7 {
+	if err != nil || json.Unmarshal(encoded, &fields) != nil || (len(fields) != 4 && len(fields) != 7) {
 		return subject{}, false
 	}
-	of := subject{name: fields[0], after: &report.Artifact{Filename: fields[1], SHA256: fields[2], Index: fields[3]}}
+	of := subject{name: fields[0], newFile: &report.Artifact{Filename: fields[1], SHA256: fields[2], Index: fields[3]}}
 	if len(fields) == 7 {
-		of.before = &report.Artifact{Filename: fields[4], SHA256: fields[5], Index: fields[6]}
+		of.oldFile = &report.Artifact{Filename: fields[4], SHA256: fields[5], Index: fields[6]}
 	}
 	return of, true
 }

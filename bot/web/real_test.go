@@ -5,12 +5,28 @@ import (
 	"net/http"
 	"testing"
 	"time"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 )
 
 func TestFirstPageOfALargeUpgradeIsSmall(t *testing.T) {
 	s := realSite(t, "pulumi-gcp", "8.39.0", "8.40.0")
 	if size := len(get(t, s.link)); size > 500_000 {
 		t.Errorf("the first page has %d bytes", size)
+	}
+}
+
+// BenchmarkLargestPage times views of a page with thousands of findings, once it is kept.
+func BenchmarkLargestPage(b *testing.B) {
+	releasetest.Full(b)
+	s := realSite(b, "pulumi-azure-native", "2.92.3", "3.0.0")
+	for name, query := range map[string]string{"first page": "", "filter": "?fragment=findings&q=storage+account", "file": "?fragment=file&file=100"} {
+		get(b, s.link+query)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				get(b, s.link+query)
+			}
+		})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
@@ -23,6 +24,14 @@ type replica struct {
 	*web.Pages
 	analyzer *analyzer.Analyzer
 	url      string
+	// replies is locked while they are held back.
+	replies *sync.RWMutex
+}
+
+// holdReplies makes every request wait until resume is called.
+func (r replica) holdReplies() (resume func()) {
+	r.replies.Lock()
+	return sync.OnceFunc(r.replies.Unlock)
 }
 
 func newReplica(tb testing.TB, index *releasetest.Index, secret string) replica {
@@ -35,8 +44,13 @@ func newReplica(tb testing.TB, index *releasetest.Index, secret string) replica 
 	server := httptest.NewServer(mux)
 	tb.Cleanup(server.Close)
 	pages := web.New([]byte(secret), a, server.URL+"/", slog.New(slog.DiscardHandler))
-	mux.Handle(web.Prefix, pages)
-	return replica{pages, a, server.URL}
+	replies := &sync.RWMutex{}
+	mux.HandleFunc(web.Prefix, func(w http.ResponseWriter, r *http.Request) {
+		replies.RLock()
+		defer replies.RUnlock()
+		pages.ServeHTTP(w, r)
+	})
+	return replica{pages, a, server.URL, replies}
 }
 
 // site is one upgrade, compared and served.
@@ -47,7 +61,7 @@ type site struct {
 	link   string
 }
 
-func newSite(tb testing.TB, name, old, next string, files ...string) site {
+func newSite(tb testing.TB, name, old, new string, files ...string) site {
 	tb.Helper()
 	index, err := releasetest.NewIndex(files...)
 	if err != nil {
@@ -55,7 +69,7 @@ func newSite(tb testing.TB, name, old, next string, files ...string) site {
 	}
 	tb.Cleanup(index.Close)
 	s := site{replica: newReplica(tb, index, secret), index: index}
-	s.report, err = s.analyzer.DiffVersions(tb.Context(), name, old, next, nil)
+	s.report, err = s.analyzer.DiffVersions(tb.Context(), name, old, new, nil)
 	if err != nil || s.report.Earns(report.NotChecked) {
 		tb.Fatal(err, s.report.Upgrades)
 	}
@@ -63,9 +77,9 @@ func newSite(tb testing.TB, name, old, next string, files ...string) site {
 	return s
 }
 
-func realSite(tb testing.TB, name, old, next string) site {
+func realSite(tb testing.TB, name, old, new string) site {
 	tb.Helper()
-	return newSite(tb, name, old, next, releasetest.Real(tb, name, old), releasetest.Real(tb, name, next))
+	return newSite(tb, name, old, new, releasetest.Real(tb, name, old), releasetest.Real(tb, name, new))
 }
 
 func (s site) fileIndex(path string) int {
@@ -86,22 +100,27 @@ const (
 // parts whose last line is the cause of a finding, and hostile text.
 func sampleSite(tb testing.TB) site {
 	tb.Helper()
-	before := map[string]string{"__init__.py": "", "user.py": "def get_user(name, grants=None):\n    return name\n", "guide.py": `"""Old words."""` + "\n"}
-	after := map[string]string{"__init__.py": "", "user.py": "def get_user(name):\n    return name\n", "guide.py": `"""New words."""` + "\n"}
+	oldFiles := map[string]string{"__init__.py": "", "user.py": "def get_user(name, grants=None):\n    return name\n", "guide.py": `"""Old words."""` + "\n"}
+	newFiles := map[string]string{"__init__.py": "", "user.py": "def get_user(name):\n    return name\n", "guide.py": `"""New words."""` + "\n"}
 	for i := range 150 {
-		before["legacy.py"] += fmt.Sprintf("def get_legacy_%03d():\n    pass\n", i)
+		oldFiles["legacy.py"] += fmt.Sprintf("def get_legacy_%03d():\n    pass\n", i)
 	}
-	after["legacy.py"] = "def get_modern():\n    pass\n"
+	newFiles["legacy.py"] = "def get_modern():\n    pass\n"
 	for i := range 450 {
 		name := fmt.Sprintf("module_%03d.py", i)
-		before[name], after[name] = "_limit = 1\n", "_limit = 2\n"
+		oldFiles[name], newFiles[name] = "_limit = 1\n", "_limit = 2\n"
 	}
-	before["zone.py"] = strings.Repeat("_size = 1\n", 1499) + "\ndef get_zone(name, region=None):\n    pass\n"
-	after["zone.py"] = strings.Repeat("_size = 2\n", 1499) + "\ndef get_zone(name, region):\n    pass\n"
-	after[hostileName] = hostileText + "\n"
+	oldFiles["zone.py"] = strings.Repeat("_size = 1\n", 1499) + "\ndef get_zone(name, region=None):\n    pass\n"
+	newFiles["zone.py"] = strings.Repeat("_size = 2\n", 1499) + "\ndef get_zone(name, region):\n    pass\n"
+	newFiles[hostileName] = hostileText + "\n"
+	return demoSite(tb, "1.1.0rc1", oldFiles, newFiles)
+}
 
+// demoSite serves pulumi-demo's upgrade from 1.0.0.
+func demoSite(tb testing.TB, newVersion string, oldFiles, newFiles map[string]string) site {
+	tb.Helper()
 	var wheels []string
-	for version, files := range map[string]map[string]string{"1.0.0": before, "1.1.0rc1": after} {
+	for version, files := range map[string]map[string]string{"1.0.0": oldFiles, newVersion: newFiles} {
 		release := releasetest.Release{Name: "pulumi-demo", Version: version, Files: map[string]string{}}
 		for name, content := range files {
 			release.Files["pulumi_demo/"+name] = content
@@ -112,7 +131,7 @@ func sampleSite(tb testing.TB) site {
 		}
 		wheels = append(wheels, wheel)
 	}
-	return newSite(tb, "pulumi-demo", "1.0.0", "1.1.0rc1", wheels...)
+	return newSite(tb, "pulumi-demo", "1.0.0", newVersion, wheels...)
 }
 
 type reply struct {

@@ -53,7 +53,7 @@ type tab struct {
 
 func openTab(browser context.Context, t *testing.T, url string) tab {
 	t.Helper()
-	address, _, _ := strings.Cut(url, "#")
+	address, _, _ := strings.Cut(strings.ReplaceAll(url, "?", "#"), "#")
 	var mutex sync.Mutex
 	var faults []string
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithListener(func(event any) {
@@ -100,8 +100,25 @@ func (b tab) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
+// clickAt clicks on an element where it is. A plain click would scroll to it first.
+func (b tab) clickAt(selector string) {
+	b.t.Helper()
+	point, err := chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(`{const box = document.querySelector(%q).getBoundingClientRect(); [box.x + 40, box.y + 10]}`, selector)))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	b.do(chromedp.MouseClickXY(point[0], point[1]))
+}
+
+func (b tab) press(keys ...string) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(strings.Join(keys, "")))
+}
+
 const helpers = `const shown = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility());
 const text = (selector) => shown(selector).map((e) => e.textContent).join("\n");
+const focused = (selector) => document.activeElement.matches(selector);
+const topOf = (selector) => document.querySelector(selector).getBoundingClientRect().top;
 const inView = (selector) => shown(selector).some((e) => e.getBoundingClientRect().top >= 0 && e.getBoundingClientRect().bottom <= innerHeight);`
 
 // until waits for a JavaScript condition, which may use the helpers.
@@ -114,7 +131,8 @@ func (b tab) until(format string, args ...any) {
 			return
 		}
 		if err != nil || time.Now().After(deadline) {
-			b.t.Fatalf("waiting for %s: %v", condition, err)
+			state, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](`[location.search + location.hash, scrollY, document.activeElement.outerHTML.slice(0, 200), document.querySelector("main").innerText.slice(0, 900)].join("\n")`))
+			b.t.Fatalf("waiting for %s: %v\n%s", condition, err, state)
 		}
 	}
 }

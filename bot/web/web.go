@@ -1,5 +1,10 @@
 // Package web serves the diff page behind signed links. A page shows two
 // releases and nothing of any repository; whoever has its link may read it.
+//
+// A link is /diff/PAYLOAD.SIGNATURE, where the payload names the package, both
+// files, their hashes and their index (link.go). So nothing is stored for it:
+// any replica checks the signature, recalls or repeats the comparison, keeps the
+// result while it is being read (recent.go), and has package page draw the query.
 package web
 
 import (
@@ -25,39 +30,38 @@ const Prefix = "/diff/"
 const (
 	// maxRequests may be under way or waiting for their turn.
 	maxRequests = 32
-	// These are drawn at one time, which bounds what readers can take from reviews.
-	// An sdist is inflated into the memory that reviews queue for, so a review
-	// never has more than one such page ahead of it.
-	maxWheelPages, maxSdistPages = 4, 1
-	// patience allows for fetching and comparing releases that the cache has lost.
-	patience  = 5 * time.Minute
+	// maxDrawing pages are drawn at one time, which bounds what readers can take from reviews.
+	maxDrawing = 4
+	// loadTime allows for fetching and comparing releases that the cache has lost.
+	loadTime  = 5 * time.Minute
 	writeTime = time.Minute
 )
 
-// Reopener compares two releases again. An *analyzer.Analyzer is one.
-type Reopener interface {
-	Reopen(ctx context.Context, name string, before, after *report.Artifact) (*analyzer.Diff, error)
+// Releases finds the two releases of a link again. An *analyzer.Analyzer is one.
+type Releases interface {
+	Recall(ctx context.Context, name string, oldFile, newFile *report.Artifact) (report.Upgrade, error)
+	Reopen(ctx context.Context, name string, oldFile, newFile *report.Artifact) (*analyzer.Diff, error)
 }
 
 // Pages serves diff pages and makes the links to them.
 type Pages struct {
 	signer    signer
-	releases  Reopener
+	recent    *recent
 	publicURL string
 	log       *slog.Logger
 	policy    string
 
-	requests, wheelPages, sdistPages *semaphore.Weighted
+	requests, drawing *semaphore.Weighted
 }
 
 // New returns the pages of a bot that is reached at publicURL. The signing key
 // is derived from secret, which must be the same on every replica and across restarts.
-func New(secret []byte, releases Reopener, publicURL string, log *slog.Logger) *Pages {
+func New(secret []byte, releases Releases, publicURL string, log *slog.Logger) *Pages {
 	return &Pages{
-		signer: newSigner(secret), releases: releases, publicURL: strings.TrimRight(publicURL, "/"), log: log,
-		policy:     page.ContentSecurityPolicy(),
-		requests:   semaphore.NewWeighted(maxRequests),
-		wheelPages: semaphore.NewWeighted(maxWheelPages), sdistPages: semaphore.NewWeighted(maxSdistPages),
+		signer: newSigner(secret), recent: newRecent(releases), publicURL: strings.TrimRight(publicURL, "/"), log: log,
+		policy:   page.ContentSecurityPolicy(),
+		requests: semaphore.NewWeighted(maxRequests),
+		drawing:  semaphore.NewWeighted(maxDrawing),
 	}
 }
 
@@ -89,7 +93,7 @@ func notFound() answer {
 func (p *Pages) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The server's own deadline is meant for webhooks. A writer with none has none to move.
 	control := http.NewResponseController(w)
-	_ = control.SetWriteDeadline(time.Now().Add(patience + writeTime))
+	_ = control.SetWriteDeadline(time.Now().Add(loadTime + writeTime))
 	a := p.answer(r)
 	_ = control.SetWriteDeadline(time.Now().Add(writeTime))
 
@@ -129,10 +133,10 @@ func (p *Pages) answer(r *http.Request) answer {
 	body, err := p.draw(r, of)
 	switch {
 	case errors.Is(err, page.ErrNotFound):
-		return notFound()
+		return failure(http.StatusNotFound, "No such part of the page", "This upgrade has no such file or finding. The link works without what follows its question mark.")
 	case err != nil:
 		if r.Context().Err() == nil {
-			p.log.Warn("diff page failed", "package", of.name, "file", of.after.Filename, "error", err)
+			p.log.Warn("diff page failed", "package", of.name, "file", of.newFile.Filename, "error", err)
 		}
 		return failure(http.StatusBadGateway, "The releases could not be read",
 			"The package index may be down, or may no longer have these files. The bot's log has the cause.")
@@ -141,22 +145,12 @@ func (p *Pages) answer(r *http.Request) answer {
 }
 
 func (p *Pages) draw(r *http.Request, of subject) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.Context(), loadTime)
 	defer cancel()
-	turn := p.wheelPages
-	if of.hasSdist() {
-		turn = p.sdistPages
-	}
-	if err := turn.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer turn.Release(1)
-	diff, err := p.releases.Reopen(ctx, of.name, of.before, of.after)
-	if err != nil {
-		return nil, err
-	}
-	defer diff.Close()
 	var body bytes.Buffer
-	err = page.Write(&body, &diff.Upgrade, diff, r.URL.Query())
+	query := r.URL.Query()
+	err := p.recent.with(ctx, of, query, func(shown *page.Page, releases page.Releases) error {
+		return inTurn(ctx, p.drawing, func() error { return shown.Write(&body, releases, query) })
+	})
 	return body.Bytes(), err
 }

@@ -1,17 +1,11 @@
 package web_test
 
 import (
-	"context"
 	"fmt"
-	"log/slog"
 	"net/http"
-	"net/http/httptest"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"testing/synctest"
 
-	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/bot/web"
 )
@@ -93,6 +87,8 @@ func TestOddQueries(t *testing.T) {
 	s := sampleSite(t)
 	for query, want := range map[string]int{
 		"file=99999":                        http.StatusNotFound,
+		"file=1&cause=99999":                http.StatusNotFound,
+		"file=1&cause=0&parts=99999":        http.StatusOK,
 		"fragment=summary":                  http.StatusNotFound,
 		"fragment=file":                     http.StatusNotFound,
 		"file=-3&part=x&line=Q":             http.StatusOK,
@@ -110,7 +106,8 @@ func TestLinksWorkWithoutTheScript(t *testing.T) {
 	s := sampleSite(t)
 	zone := s.fileIndex("pulumi_demo/zone.py")
 	for query, want := range map[string]string{
-		"q=GET_ZONE+region":                     fmt.Sprintf(`href="?file=%d&amp;line=R1501#f%[1]dR1501"`, zone),
+		"q=GET_ZONE+region":                     fmt.Sprintf(`href="?file=%d&amp;cause=`, zone),
+		fmt.Sprintf("file=%d&line=R9000", zone): "The new file has no line 9000.",
 		fmt.Sprintf("file=%d&line=R1501", zone): fmt.Sprintf(`id="f%dR1501"`, zone),
 		"list=findings&from=100":                "get_legacy_149",
 		"list=code&from=400":                    "module_449.py",
@@ -118,39 +115,5 @@ func TestLinksWorkWithoutTheScript(t *testing.T) {
 		if strings.Contains(get(t, s.link), want) || !strings.Contains(get(t, s.link+"?"+query), want) {
 			t.Errorf("?%s should bring %s onto the page", query, want)
 		}
-	}
-}
-
-// stalled holds every request until its context ends.
-type stalled struct{ arrived chan struct{} }
-
-func (s stalled) Reopen(ctx context.Context, _ string, _, _ *report.Artifact) (*analyzer.Diff, error) {
-	s.arrived <- struct{}{}
-	<-ctx.Done()
-	return nil, ctx.Err()
-}
-
-func TestAFloodOpensFewReleasesAndTheRestIsTurnedAway(t *testing.T) {
-	const flood, letIn = 100, 32
-	for filename, atOnce := range map[string]int{"demo.whl": 4, "demo.tar.gz": 1} {
-		synctest.Test(t, func(t *testing.T) {
-			releases := stalled{make(chan struct{}, flood)}
-			pages := web.New([]byte(secret), releases, "https://bot.example", slog.New(slog.DiscardHandler))
-			link := pages.Link(&report.Upgrade{NewFile: &report.Artifact{Filename: filename}, Files: make([]report.File, 1)})
-			var refused atomic.Int32
-			for range flood {
-				go func() {
-					recorder := httptest.NewRecorder()
-					pages.ServeHTTP(recorder, httptest.NewRequestWithContext(t.Context(), http.MethodGet, link, nil))
-					if recorder.Code == http.StatusServiceUnavailable {
-						refused.Add(1)
-					}
-				}()
-			}
-			synctest.Wait()
-			if len(releases.arrived) != atOnce || refused.Load() != flood-letIn {
-				t.Errorf("%s: %d opened and %d refused", filename, len(releases.arrived), refused.Load())
-			}
-		})
 	}
 }

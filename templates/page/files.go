@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"html/template"
 	"slices"
 	"strconv"
@@ -33,43 +34,56 @@ type fileBody struct {
 	Pieces []piece
 	// Note stands in for changes that cannot be shown.
 	Note string
+	// Line is the line that was asked for, and Missing says why it is not shown.
+	Line    anchor
+	Missing string
+	// IsCause says that the file as a whole is the cause that was asked for.
+	IsCause bool
 }
 
 // piece is either a table or the gap between two.
 type piece struct {
 	Table template.HTML
 	Gap   *more
+	// AllURL asks for as much of the gap as one reply may hold.
+	AllURL string
 	// Earlier says that the gap lies before what is shown.
 	Earlier bool
 }
 
 func (v *upgradeView) fileID(index int) string { return v.ID + "f" + strconv.Itoa(index) }
 
-// Total adds up the lines of all the files.
-func (v *upgradeView) Total() report.File { return review.Total(v.Files) }
+type filesView struct {
+	Groups []groupView
+	Passed string
+}
 
-// Groups is the files that pass the filter, by category. Only code starts unfolded.
-func (v *upgradeView) Groups() []groupView {
-	matches := matcher(v.query.path)
-	var groups []groupView
-	for _, group := range review.GroupFiles(v.Files) {
-		passed := slices.DeleteFunc(group.Indexes, func(i int) bool { return !matches(review.FileName(v.Files[i])) })
-		if len(passed) == 0 {
+// FileList is the files that pass the filter, by category. Only code starts unfolded.
+func (v *upgradeView) FileList() filesView {
+	matches := matching(v.searched.files, v.query.path)
+	passes := make([]bool, len(v.Files))
+	for _, i := range matches {
+		passes[i] = true
+	}
+	files := filesView{Passed: passed(len(matches), isFilter(v.query.path))}
+	for _, group := range v.fileGroups {
+		indexes := slices.DeleteFunc(slices.Clone(group.Indexes), func(i int) bool { return !passes[i] })
+		if len(indexes) == 0 {
 			continue
 		}
 		list := string(group.Category)
 		view := groupView{
 			ID: v.ID + list, Category: group.Category, Title: group.Title,
-			stretch: stretchOf(v, list, passed, servedEntries, v.file),
+			stretch: stretchOf(v, list, indexes, servedEntries, v.file),
 		}
-		asked := slices.Contains(passed, v.query.file)
+		asked := slices.Contains(indexes, v.query.file)
 		if asked && !slices.ContainsFunc(view.Entries, func(f fileView) bool { return f.Open }) {
 			view.Entries = slices.Insert(view.Entries, 0, v.file(v.query.file))
 		}
 		view.Open = group.Category == report.Code || asked || v.query.list == list || v.query.path != ""
-		groups = append(groups, view)
+		files.Groups = append(files.Groups, view)
 	}
-	return groups
+	return files
 }
 
 func (v *upgradeView) file(index int) fileView {
@@ -80,48 +94,73 @@ func (v *upgradeView) file(index int) fileView {
 	}
 }
 
-// load draws the parts of a file that choose picks, in order, and a gap for each run of the others.
-func (v *upgradeView) load(index int, releases Releases, choose func(*hunks.Diff) []int) error {
-	before, after, err := releases.Contents(v.Files[index])
+// selection is what to draw of a file.
+type selection struct {
+	// parts are in order.
+	parts []int
+	// lines are drawn even if no hunk holds them.
+	lines []hunks.Line
+}
+
+// load draws what choose picks of a file, and a gap for each run of the other
+// parts. choose is not called for a file that has no lines.
+func (v *upgradeView) load(index int, releases Releases, choose func(*hunks.Diff) selection) (rows int, err error) {
+	old, new, err := releases.Contents(v.Files[index])
 	if err != nil {
-		return err
+		return 0, err
 	}
-	diff := hunks.Compare(v.Files[index].Path, before, after)
+	diff := hunks.Compare(v.Files[index].Path, old, new)
 	body := &fileBody{}
 	v.bodies[index] = body
 	switch {
 	case diff.Binary:
-		body.Note = prose.Say("A binary file: {} before, {} now.", prose.Count(len(before), "byte"), prose.Count(len(after), "byte")).String()
-		return nil
-	case len(before)+len(after) == 0:
+		body.Note = prose.Say("A binary file: {} before, {} now.", prose.Count(len(old), "byte"), prose.Count(len(new), "byte")).String()
+		return 0, nil
+	case len(old)+len(new) == 0:
 		body.Note = "The file is empty."
-		return nil
+		return 0, nil
 	case diff.Parts() == 0:
 		body.Note = "No line differs."
-		return nil
 	}
 	chosen := choose(diff)
-	next := 0
-	for i, table := range diff.HTML(v.fileID(index), chosen) {
-		if chosen[i] > next {
-			body.Pieces = append(body.Pieces, piece{Gap: v.gap(index, diff, next, chosen[i], chosen[i]-1), Earlier: true})
+	unchanged, rows := diff.Unchanged(v.fileID(index), chosen.lines)
+	if rows > 0 {
+		body.Pieces = append(body.Pieces, piece{Table: unchanged})
+	}
+	undrawn := 0 // the first part that is neither drawn nor in a gap
+	for i, table := range diff.HTML(v.fileID(index), chosen.parts) {
+		part := chosen.parts[i]
+		if part > undrawn {
+			body.Pieces = append(body.Pieces, v.gap(index, diff, undrawn, part, true))
 		}
-		body.Pieces, next = append(body.Pieces, piece{Table: table}), chosen[i]+1
+		body.Pieces = append(body.Pieces, piece{Table: table})
+		undrawn, rows = part+1, rows+diff.Rows(part)
 	}
-	if next < diff.Parts() {
-		body.Pieces = append(body.Pieces, piece{Gap: v.gap(index, diff, next, diff.Parts(), next)})
+	if undrawn < diff.Parts() {
+		body.Pieces = append(body.Pieces, v.gap(index, diff, undrawn, diff.Parts(), false))
 	}
-	return nil
+	return rows, nil
 }
 
-// gap counts the lines of some parts and, on a served page, links to the nearest.
-func (v *upgradeView) gap(index int, diff *hunks.Diff, from, to, nearest int) *more {
-	gap := &more{}
+// gap counts the lines of the parts from..to. On a served page it links to those
+// that border on what is shown.
+func (v *upgradeView) gap(index int, diff *hunks.Diff, from, to int, isEarlier bool) piece {
+	gap := piece{Gap: &more{}, Earlier: isEarlier}
 	for part := from; part < to; part++ {
-		gap.Count += diff.Rows(part)
+		gap.Gap.Count += diff.Rows(part)
 	}
-	if v.Served {
-		gap.URL = "?file=" + strconv.Itoa(index) + "&part=" + strconv.Itoa(nearest) + "#" + v.fileID(index)
+	if !v.Served {
+		return gap
+	}
+	link := func(parts int) string {
+		first := from
+		if isEarlier {
+			first = to - parts
+		}
+		return fmt.Sprintf("?file=%d&part=%d&parts=%d#%s", index, first, parts, v.fileID(index))
+	}
+	if gap.Gap.URL = link(1); to-from > 1 {
+		gap.AllURL = link(min(to-from, maxParts))
 	}
 	return gap
 }

@@ -1,5 +1,19 @@
-// Package page shows upgrades as HTML: served piece by piece, or as one file.
-// A served page works without its script, which only saves page loads.
+// Package page shows upgrades as HTML: served piece by piece, or saved as one file.
+//
+// A large upgrade has thousands of findings and millions of changed lines, so
+// a served page starts with the first entries of each list, and its files
+// folded. The rest is asked for by a query on the same address:
+//
+//	?q=bucket&level=breaking   the findings and additions that match
+//	?list=code&from=400        the next entries of a list
+//	?file=7&line=R120          file 7, opened at the new side's line 120
+//	?file=7&cause=12           the same, at the line behind finding 12
+//
+// These are plain links, so the page works without its script. The script adds
+// "fragment=NAME" to get only the piece that differs, and puts that in place.
+//
+// [New] makes the passes over an upgrade once, and [Page.Write] answers a query.
+// [WriteReport] draws the same template with as much as a browser can open.
 package page
 
 import (
@@ -33,7 +47,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 
 // Releases reads the two sides of an upgrade's files. An *analyzer.Diff is one.
 type Releases interface {
-	Contents(report.File) (before, after []byte, err error)
+	Contents(report.File) (old, new []byte, err error)
 	Close() error
 }
 

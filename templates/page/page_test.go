@@ -18,7 +18,7 @@ import (
 // added is releases in which every file is new, and has as many lines as it counts.
 type added struct{ fault error }
 
-func (a added) Contents(file report.File) (before, after []byte, err error) {
+func (a added) Contents(file report.File) (old, new []byte, err error) {
 	return nil, []byte(strings.Repeat("x\n", file.Added)), a.fault
 }
 
@@ -159,7 +159,7 @@ func TestServedPageShowsNothingOfTheRepository(t *testing.T) {
 	u := upgrade("a.py")
 	u.Projects, u.DeclaredIn = []string{"infra/"}, []report.Location{{Path: "infra/uv.lock"}}
 	var b strings.Builder
-	if err := page.Write(&b, &u, added{}, nil); err != nil || strings.Contains(b.String(), "infra/") {
+	if err := page.New(&u).Write(&b, nil, nil); err != nil || strings.Contains(b.String(), "infra/") {
 		t.Errorf("error %v, or a path of the repository on the page", err)
 	}
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,15 +18,21 @@ type query struct {
 	// list names the list that starts at from, and not at its beginning.
 	list string
 	from int
-	// file is the index of the file to unfold, or -1. It opens at line, or else at part.
-	file, part int
-	line       anchor
+	// file is the index of the file to unfold, or -1. It opens at the line behind
+	// the finding whose index is cause (or -1), or else at line, or else at part.
+	file, cause, part int
+	line              anchor
+	// parts is how many parts to show from there.
+	parts int
 	// fragment names the only piece of the page to send, for the script to insert.
 	fragment string
 }
 
 // maxFilter is far more than anyone types, and bounds the work of one request.
 const maxFilter = 200
+
+// maxParts is the most of a file that one reply holds: about 10,000 lines.
+const maxParts = 10
 
 func parseQuery(values url.Values) query {
 	number := func(key string, fallback int) int {
@@ -41,7 +48,8 @@ func parseQuery(values url.Values) query {
 	return query{
 		level: report.Level(filter("level")), words: filter("q"), path: filter("path"),
 		list: values.Get("list"), from: number("from", 0),
-		file: number("file", -1), part: number("part", 0), line: parseAnchor(values.Get("line")),
+		parts: min(max(number("parts", 1), 1), maxParts),
+		file:  number("file", -1), cause: number("cause", -1), part: number("part", 0), line: parseAnchor(values.Get("line")),
 		fragment: values.Get("fragment"),
 	}
 }
@@ -57,49 +65,40 @@ func (q query) listURL(list string, from int) string {
 	return "?" + values.Encode() + "#" + list
 }
 
-// matcher reports whether a text holds every word of a filter, in any case. page.js does the same.
-func matcher(filter string) func(text string) bool {
-	words := strings.Fields(strings.ToLower(filter))
-	return func(text string) bool {
-		text = strings.ToLower(text)
-		for _, word := range words {
-			if !strings.Contains(text, word) {
-				return false
-			}
+func isFilter(filter string) bool { return strings.TrimSpace(filter) != "" }
+
+// matching returns the indexes of the folded texts that hold every word of a
+// filter. So "get_bucket" also finds GetBucketResult. page.js does the same.
+func matching(texts []string, filter string) []int {
+	words := strings.Fields(hunks.Fold(filter))
+	var indexes []int
+	for i, text := range texts {
+		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+			indexes = append(indexes, i)
 		}
-		return true
 	}
+	return indexes
 }
 
-// anchor is a line of one side, written L12 or R12. The zero anchor is none.
-type anchor struct {
-	side hunks.Side
-	line int
-}
+// anchor is a line of one side, written L12 or R12. The Number 0 is no line.
+type anchor hunks.Line
 
 func parseAnchor(text string) anchor {
 	for side, letter := range []string{hunks.Old: "L", hunks.New: "R"} {
 		if digits, ok := strings.CutPrefix(text, letter); ok {
-			line, _ := strconv.Atoi(digits) // a wrong number points nowhere
-			return anchor{hunks.Side(side), max(line, 0)}
+			number, _ := strconv.Atoi(digits) // a wrong number points nowhere
+			return anchor{hunks.Side(side), max(number, 0)}
 		}
 	}
 	return anchor{}
 }
 
-func anchorOf(origin report.Origin) anchor {
-	if origin.NewLine > 0 {
-		return anchor{hunks.New, origin.NewLine}
-	}
-	return anchor{hunks.Old, origin.OldLine}
-}
-
 func (a anchor) String() string {
 	switch {
-	case a.line == 0:
+	case a.Number == 0:
 		return ""
-	case a.side == hunks.Old:
-		return "L" + strconv.Itoa(a.line)
+	case a.Side == hunks.Old:
+		return "L" + strconv.Itoa(a.Number)
 	}
-	return "R" + strconv.Itoa(a.line)
+	return "R" + strconv.Itoa(a.Number)
 }

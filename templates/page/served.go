@@ -14,33 +14,66 @@ import (
 // ErrNotFound means that a query names a piece that the page does not have.
 var ErrNotFound = errors.New("no such part of the page")
 
-// Write writes the served page of one upgrade, or the piece of it that the
-// query names. Every link in it is a query on the same address.
-func Write(w io.Writer, u *report.Upgrade, releases Releases, values url.Values) error {
+// NeedsReleases reports whether Write will read a file to answer a query.
+func (p *Page) NeedsReleases(values url.Values) bool {
+	file := parseQuery(values).file
+	return file >= 0 && file < len(p.Files)
+}
+
+// Write writes the served page, or the piece of it that the query names. Every
+// link in it is a query on the same address. releases may be nil unless the
+// query NeedsReleases.
+func (p *Page) Write(w io.Writer, releases Releases, values url.Values) error {
 	q := parseQuery(values)
-	if q.file >= len(u.Files) {
+	if q.file >= len(p.Files) || q.cause >= len(p.Findings) {
 		return ErrNotFound
 	}
-	v := newUpgradeView(u, "", q)
-	v.Served, v.Concerns = true, concerns(&report.Report{Upgrades: []report.Upgrade{{Problems: u.Problems}}})
+	v := newUpgradeView(p, q)
+	v.Served, v.Concerns = true, concerns(&report.Report{Upgrades: []report.Upgrade{{Problems: p.Problems}}})
 	if q.file >= 0 {
-		err := v.load(q.file, releases, func(diff *hunks.Diff) []int {
-			if q.line.line > 0 {
-				return []int{diff.PartOf(q.line.side, q.line.line)}
-			}
-			return []int{min(q.part, diff.Parts()-1)}
-		})
-		if err != nil {
-			return fmt.Errorf("read %q: %w", u.Files[q.file].Path, err)
+		if err := v.loadAsked(releases); err != nil {
+			return fmt.Errorf("read %q: %w", p.Files[q.file].Path, err)
 		}
 	}
 	switch {
 	case q.fragment == "":
-		return parsed().Execute(w, &document{Title: review.Name(u).String(), Served: true, Upgrades: []*upgradeView{v}})
+		return parsed().Execute(w, &document{Title: review.Name(p.Upgrade).String(), Served: true, Upgrades: []*upgradeView{v}})
 	case q.fragment == "file" && q.file >= 0:
 		return parsed().ExecuteTemplate(w, "file", v.file(q.file))
 	case q.fragment == "findings" || q.fragment == "additions" || q.fragment == "files":
 		return parsed().ExecuteTemplate(w, q.fragment, v)
 	}
 	return ErrNotFound
+}
+
+// loadAsked draws the stretch of a file that the query asks for.
+func (v *upgradeView) loadAsked(releases Releases) error {
+	q := v.query
+	line, lineExists := hunks.Line(q.line), false
+	_, err := v.load(q.file, releases, func(diff *hunks.Diff) selection {
+		if q.cause >= 0 {
+			line = diff.Cause(v.clues[q.cause])
+			diff.Marked = line
+		}
+		var chosen selection
+		first := min(q.part, max(diff.Parts()-1, 0))
+		if lineExists = line.Number > 0 && line.Number <= diff.LineCount(line.Side); lineExists {
+			first, chosen.lines = diff.PartOf(line.Side, line.Number), []hunks.Line{line}
+		}
+		for part := first; part < min(first+q.parts, diff.Parts()); part++ {
+			chosen.parts = append(chosen.parts, part)
+		}
+		return chosen
+	})
+	if err != nil {
+		return err
+	}
+	body := v.bodies[q.file]
+	body.IsCause = q.cause >= 0 && !lineExists
+	if lineExists {
+		body.Line = anchor(line)
+	} else if line.Number > 0 {
+		body.Missing = fmt.Sprintf("The %s file has no line %d.", [...]string{hunks.Old: "old", hunks.New: "new"}[line.Side], line.Number)
+	}
+	return nil
 }

@@ -30,7 +30,7 @@ const (
 func WriteReport(w io.Writer, r *report.Report, open func(*report.Upgrade) (Releases, error)) error {
 	doc := &document{Title: review.Title(r).String()}
 	for i := range r.Upgrades {
-		v := newUpgradeView(&r.Upgrades[i], "", query{file: -1})
+		v := newUpgradeView(New(&r.Upgrades[i]), query{file: -1, cause: -1})
 		if len(r.Upgrades) > 1 {
 			v.ID = "u" + strconv.Itoa(i)
 		}
@@ -85,31 +85,33 @@ func (v *upgradeView) loadAll(open func(*report.Upgrade) (Releases, error), upgr
 	defer releases.Close()
 
 	listed := v.Findings[:min(len(v.Findings), fileEntries)]
-	origins := map[int][]hunks.Line{}
+	findingsIn := map[int][]int{} // indexes of findings, by index of file
 	for i := range listed {
 		if index, ok := v.fileIndex[listed[i].Origin.Path]; ok {
-			origin := anchorOf(listed[i].Origin)
-			origins[index] = append(origins[index], hunks.Line{Side: origin.side, Number: origin.line})
+			findingsIn[index] = append(findingsIn[index], i)
 		}
 	}
 	rows, bytes := standaloneRows/upgrades, standaloneBytes/upgrades
 	perFinding := min(max(rows/2/max(len(listed), 1), minRowsPerFinding), maxRowsPerFinding)
-	for _, lines := range origins {
-		rows -= perFinding * len(lines) // set aside until their file's turn
+	for _, findings := range findingsIn {
+		rows -= perFinding * len(findings) // set aside until their file's turn
 	}
-	for _, index := range v.byImportance(origins) {
-		if rows <= 0 && len(origins[index]) == 0 || bytes <= 0 {
+	for _, index := range v.byImportance(findingsIn) {
+		findings := findingsIn[index]
+		if bytes <= 0 || (rows <= 0 && len(findings) == 0) {
 			v.bodies[index] = &fileBody{Note: "Left out to keep this page small. --format patch has every change."}
 			continue
 		}
-		err := v.load(index, releases, func(diff *hunks.Diff) []int {
-			rows += perFinding * len(origins[index])
-			parts := partsWithin(diff, origins[index], perFinding, rows)
-			for _, part := range parts {
-				rows -= diff.Rows(part)
+		rows += perFinding * len(findings)
+		drawn, err := v.load(index, releases, func(diff *hunks.Diff) selection {
+			var causes []hunks.Line
+			for _, finding := range findings {
+				cause := diff.Cause(v.clues[finding])
+				v.causes[finding], causes = anchor(cause), append(causes, cause)
 			}
-			return parts
+			return selection{parts: partsWithin(diff, causes, perFinding, rows), lines: causes}
 		})
+		rows -= drawn
 		if err != nil {
 			return err
 		}
@@ -120,14 +122,15 @@ func (v *upgradeView) loadAll(open func(*report.Upgrade) (Releases, error), upgr
 	return nil
 }
 
-func (v *upgradeView) byImportance(origins map[int][]hunks.Line) []int {
+func (v *upgradeView) byImportance(findingsIn map[int][]int) []int {
 	var explained, others []int
-	for _, group := range review.GroupFiles(v.Files) {
+	for _, group := range v.fileGroups {
+		group.Indexes = slices.Clone(group.Indexes)
 		slices.SortStableFunc(group.Indexes, func(a, b int) int {
 			return cmp.Compare(v.Files[a].Added+v.Files[a].Removed, v.Files[b].Added+v.Files[b].Removed)
 		})
 		for _, index := range group.Indexes {
-			if len(origins[index]) > 0 {
+			if len(findingsIn[index]) > 0 {
 				explained = append(explained, index)
 			} else {
 				others = append(others, index)
@@ -139,14 +142,17 @@ func (v *upgradeView) byImportance(origins map[int][]hunks.Line) []int {
 
 // partsWithin picks the rows around each finding, and then the file's start for
 // as long as it leaves most of the room to other files.
-func partsWithin(diff *hunks.Diff, origins []hunks.Line, perFinding, room int) []int {
+func partsWithin(diff *hunks.Diff, causes []hunks.Line, perFinding, room int) []int {
+	if diff.Parts() == 0 {
+		return nil
+	}
 	room = min(room, max(room/3, minRowsPerFile))
 	total := 0
 	for part := range diff.Parts() {
 		total += diff.Rows(part)
 	}
 	if total > room {
-		diff.Isolate(origins, perFinding)
+		diff.Isolate(causes, perFinding)
 	}
 	taken, used := map[int]bool{}, 0
 	take := func(part int) {
@@ -154,8 +160,8 @@ func partsWithin(diff *hunks.Diff, origins []hunks.Line, perFinding, room int) [
 			taken[part], used = true, used+diff.Rows(part)
 		}
 	}
-	for _, origin := range origins {
-		take(diff.PartOf(origin.Side, origin.Number))
+	for _, cause := range causes {
+		take(diff.PartOf(cause.Side, cause.Number))
 	}
 	for part := 0; part < diff.Parts() && used < room; part++ {
 		take(part)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
 	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
@@ -21,7 +20,7 @@ const (
 // upgradeView is one upgrade as the template sees it. Its lists are methods,
 // so that a fragment only pays for what it shows.
 type upgradeView struct {
-	*report.Upgrade
+	*Page
 	// ID starts every anchor, to keep several upgrades on one page apart.
 	ID       string
 	Served   bool
@@ -30,55 +29,17 @@ type upgradeView struct {
 	query query
 	// bodies holds the changes that are on the page, by index of file.
 	bodies map[int]*fileBody
-	// fileIndex finds a file by either of its paths.
-	fileIndex map[string]int
+	// causes holds the line behind each finding of a saved page, by index of finding.
+	causes map[int]anchor
 }
 
-func newUpgradeView(u *report.Upgrade, id string, q query) *upgradeView {
-	v := &upgradeView{Upgrade: u, ID: id, query: q, bodies: map[int]*fileBody{}, fileIndex: map[string]int{}}
-	for i, file := range u.Files {
-		if file.OldPath != "" {
-			v.fileIndex[file.OldPath] = i
-		}
-	}
-	for i, file := range u.Files {
-		v.fileIndex[file.Path] = i
-	}
-	return v
+func newUpgradeView(p *Page, q query) *upgradeView {
+	return &upgradeView{Page: p, query: q, bodies: map[int]*fileBody{}, causes: map[int]anchor{}}
 }
 
 func (v *upgradeView) Versions() prose.Text { return review.Versions(v.Upgrade) }
-func (v *upgradeView) Reason() prose.Text   { return review.Reason(v.Upgrade) }
-func (v *upgradeView) Label() string        { return review.Label(v.Upgrade) }
 func (v *upgradeView) Words() string        { return v.query.words }
 func (v *upgradeView) PathFilter() string   { return v.query.path }
-
-// cause is one rule's share of the banner.
-type cause struct {
-	rules.Rule
-	Count int
-}
-
-func (c cause) Text() prose.Text { return prose.Quote(c.Explanation) }
-
-// Causes counts, by rule, the findings that earn the banner.
-func (v *upgradeView) Causes() []cause {
-	var causes []cause
-	for i := range v.Findings {
-		f := &v.Findings[i]
-		if f.Level == report.Note {
-			continue
-		}
-		at := slices.IndexFunc(causes, func(c cause) bool { return c.ID == f.Rule })
-		if at < 0 {
-			rule, _ := rules.Lookup(f.Rule) // an unknown rule only lacks its explanation
-			rule.ID, rule.Level = f.Rule, f.Level
-			at, causes = len(causes), append(causes, cause{Rule: rule})
-		}
-		causes[at].Count++
-	}
-	return causes
-}
 
 type levelChoice struct {
 	Level   report.Level
@@ -90,7 +51,7 @@ type levelChoice struct {
 func (v *upgradeView) Levels() []levelChoice {
 	choices := []levelChoice{{Count: len(v.Findings), Checked: v.query.level == ""}}
 	for _, level := range report.Levels {
-		if n := v.Count(level); n > 0 {
+		if n := v.levelCounts[level]; n > 0 {
 			choices = append(choices, levelChoice{level, n, v.query.level == level})
 		}
 	}
@@ -101,6 +62,16 @@ func (v *upgradeView) Levels() []levelChoice {
 type stretch[T any] struct {
 	Entries []T
 	More    *more
+	// Passed counts the whole list's entries that pass the filter, if there is one.
+	Passed string
+}
+
+// passed words a filter's result, to go before the total: "2 of " for "2 of 56".
+func passed(count int, isFiltered bool) string {
+	if !isFiltered {
+		return ""
+	}
+	return prose.Number(count).String() + " of "
 }
 
 // more stands for what is not on the page. Without a URL, it cannot be had from there.
@@ -110,7 +81,7 @@ type more struct {
 }
 
 // stretchOf draws the entries of a named list that the query asks for.
-func stretchOf[S, T any](v *upgradeView, list string, all []S, size int, draw func(S) T) stretch[T] {
+func stretchOf[T any](v *upgradeView, list string, all []int, size int, draw func(index int) T) stretch[T] {
 	from := 0
 	if v.query.list == list {
 		from = min(v.query.from, len(all))
@@ -133,59 +104,70 @@ func stretchOf[S, T any](v *upgradeView, list string, all []S, size int, draw fu
 }
 
 type findingView struct {
-	Level          report.Level
-	Rule           report.RuleID
-	Sentence, Fix  prose.Text
-	Place, HunkURL string
+	ID            string
+	Level         report.Level
+	Rule          report.RuleID
+	Sentence, Fix prose.Text
+	// Group is the resource or function that the finding concerns, unless its symbol says so.
+	Group           string
+	Place, CauseURL string
 }
 
 // FindingList is the findings that pass the filter.
 func (v *upgradeView) FindingList() stretch[findingView] {
-	matches := matcher(v.query.words)
-	var passed []*report.Finding
-	for i := range v.Findings {
-		f := &v.Findings[i]
-		if (v.query.level == "" || v.query.level == f.Level) &&
-			matches(strings.Join([]string{string(f.Level), f.Symbol, f.Message, f.Fix, string(f.Rule), f.Origin.Path}, " ")) {
-			passed = append(passed, f)
-		}
+	indexes := matching(v.searched.findings, v.query.words)
+	if level := v.query.level; level != "" {
+		indexes = slices.DeleteFunc(indexes, func(i int) bool { return v.Findings[i].Level != level })
 	}
-	return stretchOf(v, "findings", passed, servedFindings, v.finding)
+	list := stretchOf(v, "findings", indexes, servedFindings, v.finding)
+	list.Passed = passed(len(indexes), v.query.level != "" || isFilter(v.query.words))
+	return list
 }
 
-func (v *upgradeView) finding(f *report.Finding) findingView {
-	view := findingView{Level: f.Level, Rule: f.Rule, Sentence: review.Sentence(f), Fix: prose.Quote(f.Fix)}
-	index, ok := v.fileIndex[f.Origin.Path]
+func (v *upgradeView) finding(index int) findingView {
+	f := &v.Findings[index]
+	view := findingView{
+		ID: v.ID + "finding" + strconv.Itoa(index), Level: f.Level, Rule: f.Rule, Sentence: review.Sentence(f), Fix: prose.Quote(f.Fix),
+	}
+	if f.Symbol != f.Group && !strings.HasPrefix(f.Symbol, f.Group+".") {
+		view.Group = prose.Visible(f.Group)
+	}
+	file, ok := v.fileIndex[f.Origin.Path]
 	if !ok {
 		return view
 	}
-	line := anchorOf(f.Origin)
-	view.Place = review.Place{Path: f.Origin.Path, Line: line.line}.Text("").String()
-	view.HunkURL = "#" + v.fileID(index) + line.String()
+	// A served page finds the line only when the link is followed, as that takes the file's diff.
+	cause := v.causes[index]
+	view.Place = review.Place{Path: f.Origin.Path, Line: cause.Number}.Text("").String()
+	view.CauseURL = "#" + v.fileID(file) + cause.String()
 	if v.Served {
-		view.HunkURL = "?file=" + strconv.Itoa(index) + "&line=" + line.String() + view.HunkURL
+		view.CauseURL = "?file=" + strconv.Itoa(file) + "&cause=" + strconv.Itoa(index) + "#cause"
 	}
 	return view
 }
 
 type additionsView struct {
 	Title prose.Text
+	Total int
 	Open  bool
 	stretch[additionView]
 }
 
 type additionView struct{ Heading, Symbol prose.Text }
 
-// AdditionList is what the new release offers.
+// AdditionList is what the new release offers, as far as it passes the findings' filter.
 func (v *upgradeView) AdditionList() additionsView {
-	section := review.AdditionsOf(v.Upgrade)
-	all := make([]additionView, len(section.Items))
-	for i, item := range section.Items {
-		all[i].Symbol = item.What
-		if section.StartsGroup(i) {
-			all[i].Heading = item.Group
+	items, indexes := v.additions.Items, matching(v.searched.additions, v.query.words)
+	isFiltered, lastHeading := isFilter(v.query.words), ""
+	list := stretchOf(v, "additions", indexes, servedEntries, func(i int) additionView {
+		view := additionView{Symbol: items[i].What}
+		// A filter may have dropped the entry that starts a group.
+		if heading := items[i].Group.String(); v.additions.StartsGroup(i) || (isFiltered && heading != lastHeading) {
+			view.Heading, lastHeading = items[i].Group, heading
 		}
-	}
-	same := func(a additionView) additionView { return a }
-	return additionsView{section.Title, v.query.list == "additions", stretchOf(v, "additions", all, servedEntries, same)}
+		return view
+	})
+	list.Passed = passed(len(indexes), isFiltered)
+	isOpen := v.query.list == "additions" || (isFiltered && len(indexes) > 0)
+	return additionsView{Title: v.additions.Title, Total: len(items), Open: isOpen, stretch: list}
 }

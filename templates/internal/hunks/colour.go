@@ -88,7 +88,7 @@ func (o *outline) advance(text []byte, token syntax.Highlight) bool {
 		return false
 	}
 	start := token.Start
-	decorator := start > 0 && (text[start-1] == '@' || text[start-1] == '.' && start-1 == o.decoratorEnd)
+	decorator := start > 0 && (text[start-1] == '@' || (text[start-1] == '.' && start-1 == o.decoratorEnd))
 	if decorator {
 		start, o.decoratorEnd = start-1, token.End
 	}

@@ -1,4 +1,16 @@
 // Package hunks draws one file's changes as HTML tables, a bounded part at a time.
+//
+// A generated file can have 78,000 changed lines, which is too much for one
+// reply. So [Compare] cuts the diff's rows into parts of about a thousand, and
+// a page draws those that its reader asks for:
+//
+//	diff := hunks.Compare("s3/bucket.py", oldText, newText)
+//	tables := diff.HTML("f7", []int{diff.PartOf(hunks.New, 120)})
+//
+// The row of the new file's line 120 then has the anchor f7R120. On its way a
+// row gets Python's colours (colour.go) and marks on the words that changed
+// (words.go). [Diff.Cause] finds the line behind a finding, and [Diff.Unchanged]
+// draws a line that no hunk holds.
 package hunks
 
 import (
@@ -23,11 +35,16 @@ const (
 // Diff is the changes of one file.
 type Diff struct {
 	Binary bool
+	// Marked is a line whose row is drawn with the id "cause".
+	Marked Line
 
 	texts  [2][]byte
 	python bool
 	hunks  []linediff.Hunk
 	parts  []part
+	// starts and changed are worked out when they are first needed.
+	starts  [2][]int
+	changed *[2][]changedLine
 }
 
 // Side is one of the two releases.
@@ -62,18 +79,20 @@ type row struct {
 }
 
 // side is where the row's colours come from.
-func (r *row) side() Side {
-	if r.op == linediff.Removed {
+func (r *row) side() Side { return sideOf(r.op) }
+
+func sideOf(op linediff.Op) Side {
+	if op == linediff.Removed {
 		return Old
 	}
 	return New
 }
 
 // Compare finds the changes between the two sides of the file at name.
-func Compare(name string, before, after []byte) *Diff {
-	hunks, stat := linediff.Hunks(before, after, contextLines)
+func Compare(name string, old, new []byte) *Diff {
+	hunks, stat := linediff.Hunks(old, new, contextLines)
 	extension := path.Ext(name)
-	d := &Diff{Binary: stat.Binary, texts: [2][]byte{before, after}, hunks: hunks, python: extension == ".py" || extension == ".pyi"}
+	d := &Diff{Binary: stat.Binary, texts: [2][]byte{old, new}, hunks: hunks, python: extension == ".py" || extension == ".pyi"}
 	d.divide(nil)
 	return d
 }
@@ -116,9 +135,10 @@ func (d *Diff) divide(near []bool) {
 		position := 0
 		for line := range hunk.Lines() {
 			trailing := line.Old >= hunk.OldStart+hunk.OldCount-contextLines
-			atRest := position == 0 || line.Op == linediff.Kept && !trailing
+			betweenEdits := position == 0 || (line.Op == linediff.Kept && !trailing)
 			atEdge := near != nil && index > 0 && near[index] != near[index-1]
-			if atEdge || current.rows >= partRows || size >= partBytes || atRest && current.rows >= usualRows {
+			isFull := current.rows >= partRows || size >= partBytes
+			if atEdge || isFull || (betweenEdits && current.rows >= usualRows) {
 				d.parts = append(d.parts, current)
 				current, size = part{hunk: i, skip: position, lastLine: current.lastLine}, 0
 			}
@@ -161,7 +181,7 @@ func (d *Diff) HTML(id string, parts []int) []template.HTML {
 	tables := make([]template.HTML, len(parts))
 	for i := range rows {
 		markWords(rows[i])
-		tables[i] = table(id, rows[i])
+		tables[i] = table(id, rows[i], d.Marked)
 	}
 	return tables
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
 )
 
-func draw(name, before, after string) string {
-	diff := hunks.Compare(name, []byte(before), []byte(after))
+func draw(name, old, new string) string {
+	diff := hunks.Compare(name, []byte(old), []byte(new))
 	var parts []int
 	for part := range diff.Parts() {
 		parts = append(parts, part)
@@ -40,8 +40,8 @@ func inside(table, tag string) []string {
 
 func TestChangedWords(t *testing.T) {
 	for _, tc := range []struct {
-		name, before, after string
-		want                []string
+		name, old, new string
+		want           []string
 	}{
 		{"whole words", "size: Optional[builtins.str] = None\n", "size: Optional[_builtins.str] = None\n", []string{"builtins", "_builtins"}},
 		{"a phrase", "The name of an old red zone here\n", "The name of an new blue zone here\n", []string{"old red", "new blue"}},
@@ -49,7 +49,7 @@ func TestChangedWords(t *testing.T) {
 		{"unrelated lines", "import os\n", "total = price * count\n", nil},
 		{"letters beyond ASCII", "the name is é\n", "the name is è\n", []string{"é", "è"}},
 	} {
-		if diff := cmp.Diff(tc.want, inside(draw("a.txt", tc.before, tc.after), "mark")); diff != "" {
+		if diff := cmp.Diff(tc.want, inside(draw("a.txt", tc.old, tc.new), "mark")); diff != "" {
 			t.Errorf("%s: %s", tc.name, diff)
 		}
 	}
@@ -124,9 +124,9 @@ func TestTablesHoldTheDiff(t *testing.T) {
 	})
 	tags, headers := regexp.MustCompile("<[^>]*>"), regexp.MustCompile(`<tr class="hunk"><td[^>]*>[^<]*(<b>[^<]*</b>)?`)
 	propertytest.Check(t, func(t *rapid.T) {
-		before, after := text.Draw(t, "before"), text.Draw(t, "after")
+		old, new := text.Draw(t, "old"), text.Draw(t, "new")
 		var want strings.Builder
-		all, _ := linediff.Hunks([]byte(before), []byte(after), 3)
+		all, _ := linediff.Hunks([]byte(old), []byte(new), 3)
 		for _, hunk := range all {
 			for line := range hunk.Lines() {
 				for _, number := range []int{line.Old, line.New} {
@@ -135,7 +135,7 @@ func TestTablesHoldTheDiff(t *testing.T) {
 				want.WriteString("|" + strings.TrimSuffix(string(line.Text), "\n"))
 			}
 		}
-		cells := strings.ReplaceAll(headers.ReplaceAllString(draw("a.py", before, after), ""), "<td>", "|")
+		cells := strings.ReplaceAll(headers.ReplaceAllString(draw("a.py", old, new), ""), "<td>", "|")
 		if got := html.UnescapeString(tags.ReplaceAllString(cells, "")); got != want.String() {
 			t.Fatal(cmp.Diff(want.String(), got))
 		}

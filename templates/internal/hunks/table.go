@@ -31,7 +31,7 @@ const (
 // classes are short because a page holds tens of thousands of them.
 var classes = [...]string{keyword: "k", definition: "f", literal: "s", number: "n", comment: "c", hidden: "x"}
 
-var rowClasses = map[linediff.Op]string{linediff.Kept: "<tr>", linediff.Removed: `<tr class="del">`, linediff.Added: `<tr class="add">`}
+var rowClasses = map[linediff.Op]string{linediff.Removed: ` class="del"`, linediff.Added: ` class="add"`}
 
 func newRow(line linediff.Line) *row {
 	r := &row{op: line.Op, number: [2]int{line.Old, line.New}}
@@ -54,7 +54,7 @@ func newRow(line linediff.Line) *row {
 }
 
 // table is written by hand because a template would take most of a request's time.
-func table(id string, rows []*row) template.HTML {
+func table(id string, rows []*row, marked Line) template.HTML {
 	var b strings.Builder
 	b.WriteString(`<table class="diff"><col><col><col>`)
 	prefixes := [2]string{html.EscapeString(id) + "L", html.EscapeString(id) + "R"}
@@ -65,12 +65,22 @@ func table(id string, rows []*row) template.HTML {
 				b.WriteString(" <b>" + html.EscapeString(prose.Code(string(scope)).String()) + "</b>")
 			}
 		}
-		b.WriteString(rowClasses[r.op])
+		b.WriteString("<tr" + rowClasses[r.op])
+		if marked.Number > 0 && r.number[marked.Side] == marked.Number {
+			b.WriteString(` id="cause"`)
+		}
+		b.WriteString(">")
+		// Tab stops once for each hunk. The arrow keys go on from there.
+		isTabStop := i == 0 || r.header != ""
 		for side, line := range r.number {
 			b.WriteString("<td>")
 			if line > 0 {
 				digits := strconv.Itoa(line)
-				b.WriteString(`<a id="` + prefixes[side] + digits + `" href="#` + prefixes[side] + digits + `" tabindex="-1">` + digits + "</a>")
+				b.WriteString(`<a id="` + prefixes[side] + digits + `" href="#` + prefixes[side] + digits + `"`)
+				if !isTabStop || Side(side) != r.side() {
+					b.WriteString(` tabindex="-1"`)
+				}
+				b.WriteString(">" + digits + "</a>")
 			}
 		}
 		b.WriteString("<td>")
@@ -80,13 +90,17 @@ func table(id string, rows []*row) template.HTML {
 	return template.HTML(b.String())
 }
 
+// scopeOfFirstChange names a hunk. One without a change is named by its first row.
 func scopeOfFirstChange(rows []*row) []byte {
-	for _, r := range rows {
+	for i, r := range rows {
+		if i > 0 && r.header != "" {
+			break
+		}
 		if r.op != linediff.Kept {
 			return r.scope
 		}
 	}
-	return nil
+	return rows[0].scope
 }
 
 func writeCode(b *strings.Builder, r *row) {

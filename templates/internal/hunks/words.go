@@ -46,16 +46,16 @@ func pairUp(removed, added []*row) {
 		candidates[i] = v.split(r)
 	}
 	for _, r := range removed {
-		before := v.split(r)
+		old := v.split(r)
 		best, bestLikeness := -1, minLikeness
 		for i, candidate := range candidates[:min(len(candidates), lookAhead)] {
 			// A later line must be clearly better, as choosing it passes over the others.
-			if likeness := v.likeness(before, candidate) - 0.01*float64(i); likeness > bestLikeness {
+			if likeness := v.likeness(old, candidate) - 0.01*float64(i); likeness > bestLikeness {
 				best, bestLikeness = i, likeness
 			}
 		}
 		if best >= 0 {
-			markPair(before, candidates[best])
+			markPair(old, candidates[best])
 			candidates = candidates[best+1:]
 		}
 	}
@@ -83,7 +83,7 @@ func (v *vocabulary) split(r *row) sentence {
 	for start, end := 0, 0; start < len(r.text); start = end {
 		first := r.text[start]
 		end++
-		for end < len(r.text) && (inWord(first) && inWord(r.text[end]) || first == ' ' && r.text[end] == ' ') {
+		for end < len(r.text) && continuesWord(first, r.text[end]) {
 			end++
 		}
 		symbol, known := v.symbols[string(r.text[start:end])]
@@ -97,8 +97,14 @@ func (v *vocabulary) split(r *row) sentence {
 	return s
 }
 
+// continuesWord takes a run of spaces for a word too.
+func continuesWord(first, b byte) bool {
+	return (inWord(first) && inWord(b)) || (first == ' ' && b == ' ')
+}
+
 func inWord(b byte) bool {
-	return b >= utf8.RuneSelf || b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+	isDigit, isLetter := '0' <= b && b <= '9', 'a' <= b|0x20 && b|0x20 <= 'z'
+	return isDigit || isLetter || b == '_' || b >= utf8.RuneSelf
 }
 
 // likeness is the share of two lines' text, spaces aside, that lies in words they both have.
@@ -134,36 +140,37 @@ func (s sentence) mark(from, to int) {
 	}
 }
 
-func markPair(before, after sentence) {
-	start, oldEnd, newEnd := 0, len(before.words), len(after.words)
-	for start < min(oldEnd, newEnd) && before.words[start] == after.words[start] {
+func markPair(old, new sentence) {
+	start, oldEnd, newEnd := 0, len(old.words), len(new.words)
+	for start < min(oldEnd, newEnd) && old.words[start] == new.words[start] {
 		start++
 	}
-	for start < min(oldEnd, newEnd) && before.words[oldEnd-1] == after.words[newEnd-1] {
+	for start < min(oldEnd, newEnd) && old.words[oldEnd-1] == new.words[newEnd-1] {
 		oldEnd, newEnd = oldEnd-1, newEnd-1
 	}
 	if max(oldEnd, newEnd)-start > maxWords {
-		before.mark(start, oldEnd)
-		after.mark(start, newEnd)
+		old.mark(start, oldEnd)
+		new.mark(start, newEnd)
 		return
 	}
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // a clock would make the page differ from one load to the next
-	edits := differ.DiffMainRunes(before.words[start:oldEnd], after.words[start:newEnd], false)
+	edits := differ.DiffMainRunes(old.words[start:oldEnd], new.words[start:newEnd], false)
 	oldAt, newAt := start, start
 	for i, edit := range edits {
 		n := utf8.RuneCountInString(edit.Text)
 		// A lone space between two changes reads better as part of them.
-		marked := edit.Type != diffmatchpatch.DiffEqual || n == 1 && i > 0 && i < len(edits)-1 && before.weight(oldAt) == 0
+		isLoneSpace := edit.Type == diffmatchpatch.DiffEqual && n == 1 && i > 0 && i < len(edits)-1 && old.weight(oldAt) == 0
+		marked := edit.Type != diffmatchpatch.DiffEqual || isLoneSpace
 		if edit.Type != diffmatchpatch.DiffInsert {
 			if marked {
-				before.mark(oldAt, oldAt+n)
+				old.mark(oldAt, oldAt+n)
 			}
 			oldAt += n
 		}
 		if edit.Type != diffmatchpatch.DiffDelete {
 			if marked {
-				after.mark(newAt, newAt+n)
+				new.mark(newAt, newAt+n)
 			}
 			newAt += n
 		}
