@@ -39,7 +39,7 @@ const defaultWorkers = 16
 // Analyzer checks proposals and reopens their releases. An *analyzer.Analyzer is one.
 type Analyzer interface {
 	review.Analyzer
-	web.Reopener
+	web.Releases
 }
 
 // Config is all that a Bot needs.
