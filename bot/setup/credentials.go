@@ -43,15 +43,15 @@ func Load(dataDir string) (Credentials, error) {
 	return credentials, nil
 }
 
-// vault is where credentials are about to be saved. It is opened before the App
+// store is where credentials are about to be saved. It is opened before the App
 // is created, because GitHub hands out the private key only once.
-type vault struct {
+type store struct {
 	path    string
 	replace bool
 	draft   *os.File
 }
 
-func openVault(dataDir string, replace bool) (*vault, error) {
+func openStore(dataDir string, replace bool) (*store, error) {
 	path := filepath.Join(dataDir, credentialsFile)
 	if _, err := os.Lstat(path); err == nil && !replace {
 		return nil, fmt.Errorf("%s already holds an App's credentials; run `wheelwatch serve`, or pass --replace to create another App", path)
@@ -63,31 +63,31 @@ func openVault(dataDir string, replace bool) (*vault, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &vault{path: path, replace: replace, draft: draft}, nil
+	return &store{path: path, replace: replace, draft: draft}, nil
 }
 
 // save returns where it moved earlier credentials to, if there were any.
-func (v *vault) save(credentials Credentials) (backup string, err error) {
-	encoder := json.NewEncoder(v.draft)
+func (s *store) save(credentials Credentials) (backup string, err error) {
+	encoder := json.NewEncoder(s.draft)
 	encoder.SetIndent("", "  ")
-	if err := errors.Join(encoder.Encode(credentials), v.draft.Sync(), v.draft.Close()); err != nil {
+	if err := errors.Join(encoder.Encode(credentials), s.draft.Sync(), s.draft.Close()); err != nil {
 		return "", fmt.Errorf("%w; generate a private key and a webhook secret on the App's settings page", err)
 	}
-	if _, err := os.Lstat(v.path); err == nil {
-		if !v.replace {
-			return "", fmt.Errorf("%s appeared in the meantime; the new credentials are in %s", v.path, v.draft.Name())
+	if _, err := os.Lstat(s.path); err == nil {
+		if !s.replace {
+			return "", fmt.Errorf("%s appeared in the meantime; the new credentials are in %s", s.path, s.draft.Name())
 		}
-		backup = strings.Replace(v.draft.Name(), credentialsFile+".new-", credentialsFile+".old-", 1)
-		if err := os.Rename(v.path, backup); err != nil {
-			return "", fmt.Errorf("%w; the new credentials are in %s", err, v.draft.Name())
+		backup = strings.Replace(s.draft.Name(), credentialsFile+".new-", credentialsFile+".old-", 1)
+		if err := os.Rename(s.path, backup); err != nil {
+			return "", fmt.Errorf("%w; the new credentials are in %s", err, s.draft.Name())
 		}
 	}
-	return backup, os.Rename(v.draft.Name(), v.path)
+	return backup, os.Rename(s.draft.Name(), s.path)
 }
 
 // close removes the draft, unless save has written to it.
-func (v *vault) close() {
-	if v.draft.Close() == nil {
-		_ = os.Remove(v.draft.Name()) // an empty file does no harm
+func (s *store) close() {
+	if s.draft.Close() == nil {
+		_ = os.Remove(s.draft.Name()) // an empty file does no harm
 	}
 }

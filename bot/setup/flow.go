@@ -25,8 +25,9 @@ var startPage string
 // flow is one run of GitHub's manifest flow.
 type flow struct {
 	Options
-	vault *vault
+	store *store
 	page  *template.Template
+	out   io.Writer
 	// state is known only to whoever was shown the start link. Without it,
 	// somebody else could have the credentials of an App of theirs saved here.
 	state string
@@ -49,14 +50,22 @@ func Run(ctx context.Context, options Options, listener net.Listener, out io.Wri
 	if err != nil {
 		return err
 	}
-	vault, err := openVault(options.DataDir, options.Replace)
+	store, err := openStore(options.DataDir, options.Replace)
 	if err != nil {
 		return err
 	}
-	defer vault.close()
+	defer store.close()
 	f := &flow{
-		Options: options, vault: vault, page: template.Must(template.New("start").Parse(startPage)),
-		state: rand.Text(), outcome: make(chan outcome, 1),
+		Options: options, store: store, page: template.Must(template.New("start").Parse(startPage)),
+		out: out, state: rand.Text(), outcome: make(chan outcome, 1),
+	}
+
+	if code := strings.TrimSpace(options.Code); code != "" {
+		app, err := github.Register(ctx, f.APIURL, code)
+		if err != nil {
+			return err
+		}
+		return f.report(f.save(app))
 	}
 
 	fmt.Fprintf(out, "To create the GitHub App, open this page in a browser:\n\n  http://%s/?state=%s\n\n", browsable(listener.Addr()), f.state)
@@ -65,10 +74,7 @@ func Run(ctx context.Context, options Options, listener net.Listener, out io.Wri
 	}
 	select {
 	case result := <-f.outcome:
-		if result.err == nil {
-			f.tell(out, result)
-		}
-		return result.err
+		return f.report(result)
 	default:
 		return errors.New("stopped before the App was created")
 	}
@@ -140,18 +146,20 @@ func (f *flow) serveCreated(w http.ResponseWriter, r *http.Request) (finished bo
 		return f.finished
 	}
 	app, err := github.Register(context.WithoutCancel(r.Context()), f.APIURL, code)
-	if errors.Is(err, github.ErrTransient) || errors.Is(err, github.ErrRateLimited) {
-		http.Error(w, err.Error()+"\n\nReload this page to try again.", http.StatusBadGateway)
+	// The App exists by now, and its code lasts an hour. A 401 or 403 comes from a
+	// proxy or an allow list, which can be mended meanwhile.
+	if err != nil && !github.IsMissing(err) {
+		http.Error(w, err.Error()+"\n\nGitHub has created the App. Within an hour, reload this page to try again. "+
+			"If setup must be restarted first, give it --code with the code in this page's address.", http.StatusBadGateway)
 		return false
 	}
 
-	result := outcome{app: app}
+	var result outcome
 	if err != nil {
-		result.err = fmt.Errorf("%w; if GitHub lists the new App, delete it, then check the API URL and start again", err)
+		result.err = fmt.Errorf("%w; if GitHub lists the new App, check the API URL and run setup again with --code, "+
+			"or delete the App and start anew", err)
 	} else {
-		result.backup, result.err = f.vault.save(Credentials{
-			AppID: app.ID, APIURL: f.APIURL, WebhookSecret: app.WebhookSecret, PrivateKey: app.PrivateKey, PublicURL: f.PublicURL,
-		})
+		result = f.save(app)
 	}
 	if result.err != nil {
 		http.Error(w, result.err.Error(), http.StatusInternalServerError)
@@ -167,8 +175,20 @@ func installURL(app github.Registration) string {
 	return strings.TrimRight(app.HTMLURL, "/") + "/installations/new"
 }
 
-func (f *flow) tell(out io.Writer, result outcome) {
-	fmt.Fprintf(out, "Created the App %s (ID %d). Its credentials are in %s.\n", result.app.Slug, result.app.ID, f.vault.path)
+func (f *flow) save(app github.Registration) outcome {
+	backup, err := f.store.save(Credentials{
+		AppID: app.ID, APIURL: f.APIURL, WebhookSecret: app.WebhookSecret, PrivateKey: app.PrivateKey, PublicURL: f.PublicURL,
+	})
+	return outcome{app, backup, err}
+}
+
+// report says what to do next, or returns the outcome's error.
+func (f *flow) report(result outcome) error {
+	if result.err != nil {
+		return result.err
+	}
+	out := f.out
+	fmt.Fprintf(out, "Created the App %s (ID %d). Its credentials are in %s.\n", result.app.Slug, result.app.ID, f.store.path)
 	if result.backup != "" {
 		fmt.Fprintf(out, "The earlier credentials are now in %s.\n", result.backup)
 	}
@@ -176,4 +196,5 @@ func (f *flow) tell(out io.Writer, result outcome) {
 		fmt.Fprintln(out, "GitHub made no webhook secret. Set one on the App's settings page, and in WHEELWATCH_WEBHOOK_SECRET.")
 	}
 	fmt.Fprintf(out, "\nStart `wheelwatch serve` behind %s, and install the App on your repositories:\n\n  %s\n", f.PublicURL, installURL(result.app))
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -134,12 +135,28 @@ func TestAFailedExchangeCanBeReloaded(t *testing.T) {
 	server, options := newGitHub(t, false)
 	s := start(t, options)
 	back := must(server.SubmitManifest(s.link))
-	server.FailNext("POST /app-manifests/{code}/conversions", githubtest.Fault{Status: http.StatusBadGateway})
-	if first, second := visit(back), visit(back); first != http.StatusBadGateway || second != http.StatusSeeOther {
-		t.Errorf("got %d, then %d", first, second)
+	for _, status := range []int{http.StatusBadGateway, http.StatusUnauthorized, http.StatusForbidden} {
+		server.FailNext("POST /app-manifests/{code}/conversions", githubtest.Fault{Status: status})
+		if got := visit(back); got != http.StatusBadGateway {
+			t.Fatalf("after %d from GitHub: %d", status, got)
+		}
+	}
+	if got := visit(back); got != http.StatusSeeOther {
+		t.Errorf("the reload gave %d", got)
 	}
 	must(s.wait())
 	must(Load(options.DataDir))
+}
+
+func TestASetupThatWasCutOffIsFinishedWithItsCode(t *testing.T) {
+	server, options := newGitHub(t, false)
+	s := start(t, options)
+	options.Code = must(url.Parse(must(server.SubmitManifest(s.link)))).Query().Get("code")
+	s.stop()
+	_, _ = s.wait()
+	if err := Run(t.Context(), options, nil, io.Discard); err != nil || must(Load(options.DataDir)).AppID != server.AppID {
+		t.Errorf("Run = %v", err)
+	}
 }
 
 func TestAnExpiredCodeEndsSetup(t *testing.T) {

@@ -26,6 +26,8 @@ type Options struct {
 	DataDir string
 	// Replace allows for credentials in DataDir, which are then moved aside.
 	Replace bool
+	// Code finishes a flow that was cut off after GitHub had created the App.
+	Code string
 }
 
 const (

@@ -17,6 +17,7 @@ type setupCommand struct {
 	GitHubAPIURL string `name:"github-api-url" env:"WHEELWATCH_GITHUB_API_URL" placeholder:"URL" help:"The API's base, such as https://HOST/api/v3 (default: github.com's)."`
 	Listen       string `env:"WHEELWATCH_LISTEN" default:"127.0.0.1:0" placeholder:"HOST:PORT" help:"Where to serve the page that leads to GitHub (default: a free local port)."`
 	Replace      bool   `help:"Create another App, and move the saved credentials aside."`
+	Code         string `placeholder:"CODE" help:"Finish an earlier setup, with the code from the address that GitHub sent the browser back to."`
 	dataFlags
 }
 
@@ -39,6 +40,6 @@ func (c *setupCommand) Run(ctx context.Context) error {
 	defer listener.Close()
 	return setup.Run(ctx, setup.Options{
 		PublicURL: c.PublicURL, APIURL: c.GitHubAPIURL, Organization: c.Org, Name: c.Name, Public: c.Public,
-		DataDir: c.DataDir, Replace: c.Replace,
+		DataDir: c.DataDir, Replace: c.Replace, Code: c.Code,
 	}, listener, os.Stdout)
 }
