@@ -5,11 +5,25 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 )
+
+// The validator is newer than Ubuntu 22.04's systemd 249, which does not know %d.
+func TestTheUnitUsesOnlySpecifiersThatSystemd249Knows(t *testing.T) {
+	unit, err := os.ReadFile("wheelwatch.service")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, specifier := range regexp.MustCompile(`%.`).FindAllString(string(unit), -1) {
+		if specifier != "%S" {
+			t.Errorf("check that systemd 249 has %s, and then allow it here", specifier)
+		}
+	}
+}
 
 func TestFilesAreValid(t *testing.T) {
 	for _, test := range []struct {
