@@ -52,11 +52,6 @@ func (p Proposal) MayMatter() bool {
 	return manifest.MayMatter(p.Changed, p.Patches) || settings.AreAmong(p.Changed)
 }
 
-// MayMatter reports whether any of the paths is named like a dependency file, or is the settings file.
-func MayMatter(changed []string) bool {
-	return slices.ContainsFunc(changed, manifest.IsDependencyFile) || settings.AreAmong(changed)
-}
-
 // Check finds and judges every upgrade in a proposal. It fails only if a tree
 // cannot be reached or ctx ends; any other fault is a Problem in the report.
 func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error) {
@@ -104,6 +99,10 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 		return cmp.Or(ctx.Err(), drafts[i].resolved.TreeErr)
 	})
 	if err != nil {
+		return Result{}, err
+	}
+
+	if err := prefetchCode(ctx, proposal.Head, drafts); err != nil {
 		return Result{}, err
 	}
 

@@ -2,8 +2,11 @@ package analyzer
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // Job describes one of a server's reviews to the memory budget.
@@ -21,3 +24,15 @@ func HoldMemory(ctx context.Context, size int64) error { return budget.Hold(ctx,
 
 // Waiting says that the job waits for a download, until resume is called.
 func Waiting(ctx context.Context) (resume func()) { return budget.Waiting(ctx) }
+
+// prefetchCode downloads the source that the drafts will be judged on. It comes
+// before the comparisons, so that a slow tarball is awaited with empty hands.
+func prefetchCode(ctx context.Context, head tree.Tree, drafts []*draft) error {
+	fetched := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return len(d.resolved.Pairs) == 0 })
+	if len(fetched) == 0 {
+		return nil
+	}
+	return tree.Prefetch(ctx, head, func(path string) bool {
+		return strings.HasSuffix(path, ".py") && slices.ContainsFunc(fetched, func(d *draft) bool { return d.governs == nil || d.governs(path) })
+	})
+}

@@ -33,15 +33,19 @@ func (c *Comparer) Compare(ctx context.Context, oldSource, newSource Source) (Re
 	// The names count too: a file's name must agree with the metadata inside it.
 	identity := fmt.Sprintln(buildID(), oldSource.SHA256, filepath.Base(oldSource.Path), newSource.SHA256, filepath.Base(newSource.Path))
 	key := fmt.Sprintf("%x", sha256.Sum256([]byte(identity)))
+	entry := c.Cache.Pin(key, "comparison")
+	defer entry.Release()
 	done, err := c.turns.Wait(ctx, key)
 	if err != nil {
 		return Result{}, err
 	}
+	done = sync.OnceFunc(done)
 	defer done()
-	entry := c.Cache.Pin(key, "comparison")
-	defer entry.Release()
-	if result, err := loadResult(entry); err == nil {
-		return result, nil
+	if _, err := os.Stat(entry.Path); err == nil {
+		done() // loading may wait for memory, which a job that wants this turn may hold
+		if result, err := loadResult(ctx, entry); err == nil || ctx.Err() != nil {
+			return result, err
+		}
 	}
 	result, err := c.CompareUncached(ctx, oldSource, newSource)
 	if err != nil {
@@ -65,7 +69,23 @@ func (c *Comparer) CompareUncached(ctx context.Context, oldSource, newSource Sou
 		return Result{}, err
 	}
 	defer pair.Close()
-	return Compare(ctx, pair.Old, pair.New)
+	result, err := Compare(ctx, pair.Old, pair.New)
+	if err != nil {
+		return Result{}, err
+	}
+	return result, budget.Hold(ctx, result.memory())
+}
+
+// memory estimates the bytes that a result takes, with the report that is made of it.
+func (r *Result) memory() int64 {
+	const perFile, perAddition, perFinding, perPlace = 400, 200, 2000, 200
+	size := perFile*len(r.Files) + perAddition*len(r.Additions) + perFinding*len(r.Findings)
+	for _, finding := range r.Findings {
+		if finding.Change != nil {
+			size += perPlace * len(finding.Change.Places)
+		}
+	}
+	return int64(size)
 }
 
 // buildID differs for every build, so no comparison outlives the rules that
@@ -83,7 +103,7 @@ var buildID = sync.OnceValue(func() string {
 	return id
 })
 
-func loadResult(entry cache.Entry) (result Result, err error) {
+func loadResult(ctx context.Context, entry cache.Entry) (result Result, err error) {
 	file, err := os.Open(entry.Path)
 	if err != nil {
 		return result, err
@@ -93,7 +113,16 @@ func loadResult(entry cache.Entry) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	if err := gob.NewDecoder(inflated).Decode(&result); err != nil {
+	// The size comes first, so that the memory can be had before it is used.
+	decoder := gob.NewDecoder(inflated)
+	var size int64
+	if err := decoder.Decode(&size); err != nil {
+		return result, err
+	}
+	if err := budget.Hold(ctx, size); err != nil {
+		return result, err
+	}
+	if err := decoder.Decode(&result); err != nil {
 		return result, err
 	}
 	// gzip verifies its checksum only at the end.
@@ -111,7 +140,8 @@ func (c *Comparer) storeResult(entry cache.Entry, result Result) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(gob.NewEncoder(deflated).Encode(result), deflated.Close()); err != nil {
+	encoder := gob.NewEncoder(deflated)
+	if err := errors.Join(encoder.Encode(result.memory()), encoder.Encode(result), deflated.Close()); err != nil {
 		return err
 	}
 	return draft.Commit(entry)

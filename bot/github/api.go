@@ -21,9 +21,10 @@ const (
 
 // api makes requests as one party: the App, an installation or a token.
 type api struct {
-	base  *url.URL
-	http  *http.Client
-	limit rateLimit
+	base   *url.URL
+	http   *http.Client
+	limit  rateLimit
+	spools spools
 }
 
 func newAPI(wire *wire, transport http.RoundTripper) *api {

@@ -25,16 +25,20 @@ type Config struct {
 	AppID  int64
 	// PrivateKey is in PEM form.
 	PrivateKey []byte
+	// SpoolDir is where tarballs are kept while they are in use. Empty means the
+	// system's temporary folder.
+	SpoolDir string
 	// Observe, if set, is told of every request. Status is 0 when no reply came.
 	Observe func(method string, status int)
 }
 
 // App calls GitHub as the App itself. It is safe for concurrent use.
 type App struct {
-	id   int64
-	key  *rsa.PrivateKey
-	wire *wire
-	api  *api
+	id       int64
+	key      *rsa.PrivateKey
+	wire     *wire
+	api      *api
+	spoolDir string
 
 	mutex         sync.Mutex
 	installations map[int64]*Installation
@@ -52,7 +56,7 @@ func NewApp(config Config) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	app := &App{id: config.AppID, key: key, wire: wire, installations: map[int64]*Installation{}}
+	app := &App{id: config.AppID, key: key, wire: wire, spoolDir: config.SpoolDir, installations: map[int64]*Installation{}}
 	app.api = newAPI(wire, app.jwtTransport())
 	return app, nil
 }

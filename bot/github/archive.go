@@ -2,9 +2,9 @@ package github
 
 import (
 	"archive/tar"
-	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/hex"
 	"errors"
 	"io"
 	"net/http"
@@ -15,7 +15,9 @@ import (
 	gogithub "github.com/google/go-github/v62/github"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/settings"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
 const (
@@ -24,11 +26,12 @@ const (
 	archiveTimeout = 5 * time.Minute
 )
 
-// readArchive streams the commit's tarball, keeping the wanted blobs and those
-// that the review may ask for later. Each is kept under the SHA of its content,
-// so a file that the archive altered is never mistaken for the commit's.
+// readArchive streams the commit's tarball, and spools the wanted blobs and those
+// that the review may ask for later. The archive may have altered a file, so each
+// is checked against its SHA when it is read.
 // While the commit is not listed yet, it returns the archive's entries.
 func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]entry, error) {
+	defer analyzer.Waiting(ctx)()
 	var entries []entry
 	r := c.objects.repository
 	download := func(ctx context.Context, client *gogithub.Client) ([]entry, *gogithub.Response, error) {
@@ -67,7 +70,8 @@ func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]ent
 
 func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, error) {
 	var entries []entry
-	var buffer bytes.Buffer
+	o := c.objects
+	writer := spoolWriter{spool: o.spool}
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
@@ -76,35 +80,43 @@ func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, err
 			return entries, err
 		}
 		file, ok := archiveEntry(header)
-		listed := c.files[file.Path]
-		spare := file.Size <= maxSpareFile && c.objects.kept < maxSpare && (file.Mode == modeLink || mayBeRead(file.Path))
-		needed := wanted[listed.ID] || spare
+		if !ok || file.Size > tree.MaxFileSize {
+			continue
+		}
 		isListing := c.files == nil // then every file is hashed, to learn its folder
-		if !ok || file.Size > tree.MaxFileSize || (!needed && !isListing) {
+		listed, isListed := c.files[file.Path]
+		spare := file.Size <= maxSpareFile && o.spared < maxSpare && (file.Mode == modeLink || mayBeRead(file.Path))
+		needed := wanted[listed.ID] || spare
+		if !isListing && (!isListed || !needed || o.spool.has(listed.ID)) {
 			continue
 		}
 
-		buffer.Reset()
-		buffer.WriteString(header.Linkname)
-		if _, err := buffer.ReadFrom(archive); err != nil {
+		content := io.MultiReader(strings.NewReader(header.Linkname), archive)
+		digest := objectHash("blob", file.Size)
+		if isListing {
+			content = io.TeeReader(content, digest)
+		}
+		var chunks []chunk
+		if needed {
+			chunks, err = writer.write(content, file.Size)
+		} else {
+			_, err = io.Copy(io.Discard, content)
+		}
+		if err != nil {
 			return entries, err
 		}
-		data := buffer.Bytes()
-		file.SHA = objectSHA("blob", data)
-		switch {
-		case isListing:
+
+		if file.SHA = listed.ID; isListing {
+			file.SHA = hex.EncodeToString(digest.Sum(nil))
 			if entries = append(entries, file); len(entries) > maxEntries {
 				return nil, errTooManyFiles
 			}
-		case file.SHA != listed.ID:
-			// With eol=crlf in .gitattributes, the archive alters every text file.
-			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-			file.SHA = objectSHA("blob", data)
 		}
 		if needed {
-			if err := c.objects.keep(file.SHA, bytes.Clone(data)); err != nil {
-				return entries, err
-			}
+			o.spool.name(file.SHA, chunks)
+		}
+		if needed && !wanted[listed.ID] {
+			o.spared += file.Size
 		}
 	}
 }
@@ -127,15 +139,15 @@ func archiveEntry(header *tar.Header) (file entry, ok bool) {
 // Files that nobody has asked for yet are kept within these sizes.
 const (
 	maxSpareFile = 4 << 20
-	maxSpare     = maxKept / 2
+	maxSpare     = maxKept
 )
 
 // mayBeRead guesses whether the analyzer will ask for a file. A wrong guess
-// costs memory or a request, and never changes a result.
+// costs disk or a request, and never changes a result.
 func mayBeRead(file string) bool {
 	if strings.Contains(file, "site-packages/") || strings.Contains(file, "node_modules/") {
 		return false
 	}
 	name := path.Base(file)
-	return path.Ext(name) == ".py" || strings.HasPrefix(name, "Pulumi.") || analyzer.MayMatter([]string{file})
+	return path.Ext(name) == ".py" || strings.HasPrefix(name, "Pulumi.") || manifest.IsDependencyFile(file) || settings.AreAmong([]string{file})
 }

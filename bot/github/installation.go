@@ -27,6 +27,7 @@ func (a *App) Installation(id int64) *Installation {
 		transport := &installationTransport{app: a, installation: id}
 		transport.forgetToken()
 		a.installations[id] = &Installation{app: a, api: newAPI(a.wire, transport)}
+		a.installations[id].api.spools.dir = a.spoolDir
 	}
 	return a.installations[id]
 }

@@ -1,15 +1,20 @@
 package github
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha1"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"sync"
 
 	gogithub "github.com/google/go-github/v62/github"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/wheelwatch/wheelwatch/analyzer"
 )
 
 const (
@@ -20,27 +25,41 @@ const (
 	// of an installation's hourly quota.
 	maxBlobs      = 1000
 	parallelBlobs = 4
-	// maxKept bounds the source that one review holds in memory.
+	// maxKept bounds the source that one review reads, and so holds in memory.
 	maxKept = 512 << 20
+	// memoryPerEntry is what a listed file takes, here and in the analyzer's views of it.
+	memoryPerEntry = 500
 )
+
+var errTooMuchSource = fmt.Errorf("the repository's source is %w: over %d MiB", ErrTooLarge, maxKept>>20)
 
 // objects holds, by SHA, what the trees of one review have downloaded.
 type objects struct {
 	repository *Repository
+	spool      *spool
 
 	mutex   sync.Mutex
 	commits map[string]*commit
-	blobs   map[string][]byte
+	// blobs are those that were read, and kept is their size. The memory budget has
+	// been charged for them.
+	blobs map[string][]byte
+	kept  int64
+	// sizes has every blob of the commits that were listed.
+	sizes map[string]int64
 	// folders holds the entries of git trees. It is used only for repositories
 	// that are too large to be listed at once.
-	folders      map[string][]entry
-	kept         int64
+	folders map[string][]entry
+	// spared is the size of what was spooled although nobody had asked for it.
+	spared       int64
 	blobRequests int
 	treeRequests int
 }
 
 func newObjects(repository *Repository) *objects {
-	return &objects{repository: repository, commits: map[string]*commit{}, blobs: map[string][]byte{}}
+	return &objects{
+		repository: repository, spool: repository.api.spools.of(repository.owner + "/" + repository.name),
+		commits: map[string]*commit{}, blobs: map[string][]byte{}, sizes: map[string]int64{},
+	}
 }
 
 func (o *objects) commit(sha string) *commit {
@@ -50,10 +69,21 @@ func (o *objects) commit(sha string) *commit {
 	return o.commits[sha]
 }
 
+// unread returns the blobs that are not in memory, and their size.
+func (o *objects) unread(shas []string) (unread []string, size int64) {
+	for _, sha := range shas {
+		if _, isRead := o.blobs[sha]; !isRead {
+			unread, size = append(unread, sha), size+o.sizes[sha]
+		}
+	}
+	return unread, size
+}
+
+// missing returns the blobs that would have to be downloaded.
 func (o *objects) missing(shas []string) map[string]bool {
 	missing := map[string]bool{}
 	for _, sha := range shas {
-		if _, ok := o.blobs[sha]; !ok {
+		if _, isRead := o.blobs[sha]; !isRead && !o.spool.has(sha) {
 			missing[sha] = true
 		}
 	}
@@ -61,19 +91,47 @@ func (o *objects) missing(shas []string) map[string]bool {
 }
 
 func (o *objects) keep(sha string, data []byte) error {
-	if _, ok := o.blobs[sha]; ok {
-		return nil
-	}
 	if o.kept += int64(len(data)); o.kept > maxKept {
-		return fmt.Errorf("the repository's source is %w: over %d MiB", ErrTooLarge, maxKept>>20)
+		return errTooMuchSource
 	}
 	o.blobs[sha] = data
+	return nil
+}
+
+// readSpooled keeps those of the blobs that a tarball brought unaltered.
+func (o *objects) readSpooled(ctx context.Context, shas []string) error {
+	for _, sha := range shas {
+		if !o.spool.has(sha) {
+			continue
+		}
+		data, err := o.spool.read(sha, o.sizes[sha])
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if objectSHA("blob", data) != sha {
+			// With eol=crlf in .gitattributes, the archive alters every text file.
+			if data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); objectSHA("blob", data) != sha {
+				continue
+			}
+		}
+		if err := o.keep(sha, data); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
 func (o *objects) fetchBlobs(ctx context.Context, shas []string) error {
 	if o.blobRequests += len(shas); o.blobRequests > maxBlobs {
 		return fmt.Errorf("the repository is %w: over %d of the files needed are not in its tarball (see export-ignore in .gitattributes)", ErrTooLarge, maxBlobs)
+	}
+	// A blob comes as base64 in JSON, which is buffered and decoded: three more copies.
+	var largest int64
+	for _, sha := range shas {
+		largest = max(largest, o.sizes[sha])
+	}
+	if err := analyzer.HoldMemory(ctx, 3*largest); err != nil {
+		return err
 	}
 	var keeping sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
@@ -110,8 +168,14 @@ func (o *objects) fetchBlob(ctx context.Context, sha string) ([]byte, error) {
 
 // objectSHA is the name that git gives to an object.
 func objectSHA(kind string, data []byte) string {
-	hash := sha1.New()
-	fmt.Fprintf(hash, "%s %d\x00", kind, len(data))
-	hash.Write(data)
-	return hex.EncodeToString(hash.Sum(nil))
+	digest := objectHash(kind, int64(len(data)))
+	digest.Write(data)
+	return hex.EncodeToString(digest.Sum(nil))
+}
+
+// objectHash is ready for an object's content.
+func objectHash(kind string, size int64) hash.Hash {
+	digest := sha1.New()
+	fmt.Fprintf(digest, "%s %d\x00", kind, size)
+	return digest
 }

@@ -2,9 +2,8 @@ package github
 
 import (
 	"context"
-	"maps"
-	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
@@ -29,30 +28,73 @@ func (c *commit) Blobs(ctx context.Context) (map[string]tree.Blob, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := analyzer.HoldMemory(ctx, memoryPerEntry*int64(len(entries))); err != nil {
+		return nil, err
+	}
 	c.files = make(map[string]tree.Blob, len(entries))
 	for _, e := range entries {
 		if e.Mode != modeFolder {
+			c.objects.sizes[e.SHA] = e.Size
 			c.files[e.Path] = tree.Blob{ID: e.SHA, Size: e.Size, Link: e.Mode == modeLink, Submodule: e.Mode == modeSubmodule}
 		}
 	}
 	return c.files, nil
 }
 
-// Contents implements tree.Store, by blob or by tarball, whichever is cheaper.
+// Prefetch implements tree.Prefetcher.
+func (c *commit) Prefetch(ctx context.Context, ids []string) error {
+	c.objects.mutex.Lock()
+	defer c.objects.mutex.Unlock()
+	if _, size := c.objects.unread(ids); size > maxKept {
+		return nil // if all of it is really read, that is refused
+	}
+	return c.spoolMany(ctx, ids)
+}
+
+// spoolMany reads the tarball, if that is cheaper than asking for each blob.
+func (c *commit) spoolMany(ctx context.Context, ids []string) error {
+	o := c.objects
+	isWorthIt := func() bool {
+		// A second download helps only if there was no room to keep all that might be read.
+		mayDownload := c.downloads == 0 || (c.downloads == 1 && o.spared >= maxSpare)
+		missing := len(o.missing(ids))
+		return mayDownload && missing > 1 && o.blobRequests+missing > cheapBlobs
+	}
+	if !isWorthIt() {
+		return nil
+	}
+	defer analyzer.Waiting(ctx)()
+	done, err := o.spool.awaitDownload(ctx, c.sha)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if isWorthIt() { // another review of this commit may just have read it
+		_, err = c.readArchive(ctx, o.missing(ids))
+	}
+	return err
+}
+
+// Contents implements tree.Store. It downloads first, and only then takes memory.
 func (c *commit) Contents(ctx context.Context, ids []string) (map[string][]byte, error) {
 	o := c.objects
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	// A second download helps only if there was no room to keep all that might be read.
-	mayDownload := c.downloads == 0 || (c.downloads == 1 && o.kept >= maxSpare)
-	missing := o.missing(ids)
-	tarballIsCheaper := len(missing) > 1 && o.blobRequests+len(missing) > cheapBlobs
-	if mayDownload && tarballIsCheaper {
-		if _, err := c.readArchive(ctx, missing); err != nil {
-			return nil, err
-		}
+	unread, size := o.unread(ids)
+	if o.kept+size > maxKept {
+		return nil, errTooMuchSource
 	}
-	if err := o.fetchBlobs(ctx, slices.Sorted(maps.Keys(o.missing(ids)))); err != nil {
+	if err := c.spoolMany(ctx, unread); err != nil {
+		return nil, err
+	}
+	if err := analyzer.HoldMemory(ctx, size); err != nil {
+		return nil, err
+	}
+	if err := o.readSpooled(ctx, unread); err != nil {
+		return nil, err
+	}
+	unread, _ = o.unread(unread)
+	if err := o.fetchBlobs(ctx, unread); err != nil {
 		return nil, err
 	}
 	contents := make(map[string][]byte, len(ids))

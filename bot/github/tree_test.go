@@ -7,8 +7,10 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -75,6 +77,55 @@ func TestManyFilesComeByOneTarball(t *testing.T) {
 	f.wantFiles(comparison.Head, unasked)
 	f.wantRequests(1, githubtest.RouteBlob)
 	f.wantRequests(1, githubtest.RouteDownload)
+}
+
+// largeFiles do not compress, so they go to the disk, some in several chunks.
+func largeFiles() githubtest.Files {
+	files, random := githubtest.Files{}, rand.NewChaCha8([32]byte{})
+	for i := range 12 {
+		content := make([]byte, i<<16)
+		_, _ = random.Read(content)
+		files[fmt.Sprint(i, ".py")] = string(content)
+	}
+	return files
+}
+
+func (f *fixture) spoolIn(dir string) {
+	app := must(github.NewApp(github.Config{APIURL: f.server.APIURL, AppID: f.server.AppID, PrivateKey: f.server.PrivateKey, SpoolDir: dir}))
+	f.client = app.Installation(f.installation.ID).Repository(f.repo.FullName)
+}
+
+func TestReviewsOfOneCommitShareItsTarballAndLeaveNoFile(t *testing.T) {
+	files, dir := largeFiles(), t.TempDir()
+	f := newFixture(t, githubtest.Options{}, files)
+	f.spoolIn(dir)
+	pull := f.repo.OpenPull(nil)
+	var reviews sync.WaitGroup
+	for _, comparison := range []*github.Comparison{f.compare(pull), f.compare(pull), f.compare(pull)} {
+		reviews.Go(func() {
+			if err := tree.Prefetch(t.Context(), comparison.Head, func(string) bool { return true }); err != nil {
+				t.Error(err)
+			}
+			f.wantRequests(1, githubtest.RouteDownload)
+			f.wantFiles(comparison.Head, files)
+		})
+	}
+	reviews.Wait()
+	f.wantRequests(1, githubtest.RouteDownload)
+	f.wantRequests(0, githubtest.RouteBlob)
+	if left := must(os.ReadDir(dir)); len(left) > 0 {
+		t.Errorf("files in the spool's folder: %v", left)
+	}
+}
+
+func TestADiskThatFailsIsNamedWithoutItsPath(t *testing.T) {
+	files, dir := largeFiles(), t.TempDir()
+	f := newFixture(t, githubtest.Options{}, files)
+	f.spoolIn(dir + "/gone")
+	_, err := f.compare(f.repo.OpenPull(nil)).Head.Read(t.Context(), sortedPaths(files))
+	if !errors.Is(err, github.ErrTransient) || !strings.Contains(err.Error(), "server's disk") || strings.Contains(err.Error(), dir) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestFilesThatTheTarballLacksOrAlters(t *testing.T) {

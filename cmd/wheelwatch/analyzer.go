@@ -25,7 +25,7 @@ type analyzerFlags struct {
 	IndexURL       string `env:"WHEELWATCH_INDEX_URL" placeholder:"URL" help:"Package index to use in place of the public one."`
 	PrivateIndexes string `env:"WHEELWATCH_PRIVATE_INDEXES" placeholder:"FILE" help:"YAML file that lists private indexes."`
 	CacheMB        uint32 `env:"WHEELWATCH_CACHE_MB" default:"${cache_mb}" help:"Size of the cache of releases and comparisons."`
-	MemoryMB       uint32 `env:"WHEELWATCH_MEMORY_MB" default:"${memory_mb}" help:"Memory for the releases being compared at one time."`
+	MemoryMB       uint32 `env:"WHEELWATCH_MEMORY_MB" default:"${memory_mb}" help:"Memory for the releases, source and reports in use at one time."`
 }
 
 func analyzerDefaults() kong.Vars {

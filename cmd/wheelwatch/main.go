@@ -56,7 +56,7 @@ func run() int {
 		fmt.Fprintf(os.Stderr, "wheelwatch: %v\nRun `wheelwatch --help` for usage.\n", err)
 		return exitTrouble
 	}
-	// The server's memory depends on its load, and is its operator's to set.
+	// The server's memory follows its settings and its cgroup.
 	if command.Command() != "serve" {
 		tuneCollector()
 	}

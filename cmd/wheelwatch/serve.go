@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/bot"
 	"github.com/wheelwatch/wheelwatch/bot/setup"
 )
@@ -54,6 +55,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	// Go makes a goroutine wait 10 ms or more behind each busy one. With threads to
 	// spare, the kernel lets a webhook overtake the comparisons.
 	runtime.GOMAXPROCS(threadsPerCore * runtime.GOMAXPROCS(0))
+	c.MemoryMB = uint32(limitMemory(cmp.Or(int64(c.MemoryMB)*mebibyte, analyzer.DefaultMemoryBudget)) / mebibyte)
 	config, err := c.config()
 	if err != nil {
 		return err
@@ -74,7 +76,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	slog.InfoContext(ctx, "starting", "version", currentVersion(), "app", config.AppID)
+	slog.InfoContext(ctx, "starting", "version", currentVersion(), "app", config.AppID, "memory_mb", c.MemoryMB)
 	return server.Serve(ctx, public, private)
 }
 
