@@ -19,6 +19,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"strings"
 	"time"
 
@@ -35,6 +36,9 @@ import (
 // defaultWorkers is how many pull requests one node reviews at a time. Most of a
 // review is spent waiting for GitHub.
 const defaultWorkers = 16
+
+// standby is how many more reviews a node takes on, in line or waiting for a download.
+const standby = 256
 
 // Analyzer checks proposals and reopens their releases. An *analyzer.Analyzer is one.
 type Analyzer interface {
@@ -83,9 +87,13 @@ func New(ctx context.Context, config Config) (*Bot, error) {
 		metrics: newMetrics(), logger: cmp.Or(config.Logger, slog.Default()),
 		secret: []byte(config.WebhookSecret), bodies: semaphore.NewWeighted(bodyBudget),
 	}
+	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
+		return nil, fmt.Errorf("create the data folder: %w", err)
+	}
 	var err error
 	b.app, err = github.NewApp(github.Config{
-		APIURL: config.GitHubAPIURL, AppID: config.AppID, PrivateKey: config.PrivateKey, Observe: b.metrics.observeGitHub,
+		APIURL: config.GitHubAPIURL, AppID: config.AppID, PrivateKey: config.PrivateKey,
+		SpoolDir: config.DataDir, Observe: b.metrics.observeGitHub,
 	})
 	if err != nil {
 		return nil, err
@@ -107,7 +115,7 @@ func New(ctx context.Context, config Config) (*Bot, error) {
 	}
 	b.queue, err = queue.Open(ctx, queue.Options{
 		DatabaseURL: config.DatabaseURL, Dir: config.DataDir, Workers: cmp.Or(config.Workers, defaultWorkers),
-		DrainTimeout: jobDrain, Handler: reviewer.Run, Logger: b.logger,
+		Standby: standby, DrainTimeout: jobDrain, Handler: reviewer.Run, Logger: b.logger,
 	})
 	if err != nil {
 		return nil, err

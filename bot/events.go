@@ -101,7 +101,7 @@ func (b *Bot) storePullRequest(ctx context.Context, hook delivery, event *gogith
 		return ignored, nil
 	}
 	pull := event.GetPullRequest()
-	request := review.Request{Kind: review.Changed, Head: pull.GetHead().GetSHA()}
+	request := review.Request{Kind: review.Changed, Head: pull.GetHead().GetSHA(), Closed: event.GetAction() == "closed"}
 	return b.store(ctx, hook, event, request, review.PullName(pull.GetNumber()))
 }
 
@@ -141,12 +141,12 @@ func (b *Bot) storeRerunAll(ctx context.Context, hook delivery, event *gogithub.
 		}
 	}
 	// GitHub names no pull request from a fork, and no merge group, but we have seen them.
-	keys, err := b.queue.WithHead(ctx, repositoryID, suite.GetHeadSHA())
+	known, err := b.queue.WithHead(ctx, repositoryID, suite.GetHeadSHA())
 	if err != nil {
 		return "", err
 	}
-	for _, key := range keys {
-		names = append(names, key.Name)
+	for _, subject := range known {
+		names = append(names, subject.Name)
 	}
 	return b.store(ctx, hook, event, review.Request{Kind: review.Recheck}, names...)
 }

@@ -3,6 +3,8 @@ package bot_test
 import (
 	"context"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -178,6 +180,40 @@ func TestALockedConversationStillGetsItsCheck(t *testing.T) {
 	w := running(t)
 	w.github.FailNext(githubtest.RouteCreateComment, githubtest.Fault{Status: http.StatusForbidden})
 	w.expect(w.repo.OpenPull(pin(breaking)), "failure")
+}
+
+func TestDeliveriesThatKeepFailingAreAskedForLessOftenUntilARestart(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	w.config.WebhookSecret = "wrong"
+	w.start()
+	pull := w.repo.OpenPull(pin(harmless))
+	// By the third scan, each would have asked again.
+	w.await("three scans", func() bool { return len(w.github.Requests("GET /app/hook/deliveries")) >= 3 })
+	w.stop()
+	if attempts := len(w.github.Deliveries()); attempts != 2 {
+		t.Errorf("%d attempts", attempts)
+	}
+	w.config.WebhookSecret = w.github.WebhookSecret
+	w.start()
+	w.awaitConclusion(pull, "success")
+}
+
+func TestACacheThatIsDeletedDuringADownloadHeals(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	slow := w.stallWheel(breaking)
+	w.start()
+	pull := w.repo.OpenPull(pin(breaking))
+	w.await("the download", func() bool { return slow.waiting.Load() > 0 })
+	w.must(os.RemoveAll(filepath.Join(w.config.DataDir, "cache")))
+	slow.release()
+	w.expect(pull, "failure", "__main__.py#L3")
+	for _, run := range w.repo.CheckRuns("") {
+		if strings.Contains(run.Summary, w.config.DataDir) {
+			t.Errorf("a check run shows the server's path: %s", run.Summary)
+		}
+	}
 }
 
 func TestDeliveriesThatFailedWhileDownAreRecovered(t *testing.T) {

@@ -30,13 +30,17 @@ type publishedUpgrade struct {
 	standsFor string
 	// rules counts the findings above a note; 0 stands for any number.
 	rules map[report.RuleID]int
-	// shown must be in the comment.
+	// shown must be in the check run's summary.
 	shown []string
+	// added, if set, must be among the additions.
+	added string
+	// untouched says that no finding concerns a program that does not use the provider.
+	untouched bool
 }
 
 var publishedUpgrades = []publishedUpgrade{
 	{
-		name: "pulumi-linode", old: "5.3.0a1757052548", new: "5.4.0",
+		name: "pulumi-linode", old: "5.3.0a1757052548", new: "5.4.0", untouched: true,
 		rules: map[report.RuleID]int{"property-removed": 0},
 		shown: []string{"User.placement_group_grants", "get_user.placement_group_grants", "UserGlobalGrantsArgs.add_placement_groups", "get_nodebalancer_vpc"},
 	},
@@ -44,7 +48,8 @@ var publishedUpgrades = []publishedUpgrade{
 	{
 		name: "pulumi-eks", old: "3.9.0a1742626547", new: "4.2.0",
 		rules: map[report.RuleID]int{"property-removed": 1, "dependency-major": 1},
-		shown: []string{"Cluster.default_addons_to_remove", "pulumi-aws", "deletion_protection"},
+		shown: []string{"Cluster.default_addons_to_remove", "pulumi-aws"},
+		added: "Cluster.deletion_protection",
 	},
 	{name: "pulumi-spotinst", old: "3.124.0a1752907291", new: "3.124.0a1753398242", rules: map[report.RuleID]int{"pre-release": 1}, shown: []string{"pre-release"}},
 	{
@@ -58,7 +63,8 @@ var publishedUpgrades = []publishedUpgrade{
 
 func TestPublishedUpgradesGoFromWebhookToComment(t *testing.T) {
 	t.Parallel()
-	var wheels []string
+	// pulumi-eks 4 pulls in the next major of pulumi-aws.
+	wheels := []string{releasetest.Real(t, "pulumi-aws", "6.83.0"), releasetest.Real(t, "pulumi-aws", "7.37.0")}
 	for _, u := range publishedUpgrades {
 		wheels = append(wheels, releasetest.Real(t, u.name, u.old), releasetest.Real(t, u.name, u.new))
 	}
@@ -71,9 +77,20 @@ func TestPublishedUpgradesGoFromWebhookToComment(t *testing.T) {
 
 	for i, u := range publishedUpgrades {
 		repo := w.installation.CreateRepo(fmt.Sprint("infra", i), files{"requirements.txt": u.name + "==" + u.old, "__main__.py": "import pulumi\n"})
-		w.expect(repo.OpenPull(files{"requirements.txt": u.name + "==" + u.new}), "neutral", append(u.shown, "Potentially problematic release")...)
-		found := reports.last.Load().Upgrades[0]
+		pull := repo.OpenPull(files{"requirements.txt": u.name + "==" + u.new})
+		w.expect(pull, map[bool]string{true: "success", false: "neutral"}[u.untouched], "Potentially problematic release")
+		for _, phrase := range u.shown {
+			if !strings.Contains(pull.Check().Summary, phrase) {
+				t.Errorf("the summary for %s %s lacks %q", u.name, u.new, phrase)
+			}
+		}
+		upgrades := reports.last.Load().Upgrades
+		found := upgrades[slices.IndexFunc(upgrades, func(found report.Upgrade) bool { return found.Package == u.name })]
 		t.Run(u.name+" "+u.new, func(t *testing.T) {
+			isAdded := func(addition report.Addition) bool { return addition.Symbol == u.added }
+			if u.added != "" && !slices.ContainsFunc(found.Additions, isAdded) {
+				t.Errorf("%s is not among %v", u.added, found.Additions)
+			}
 			u.checkRules(t, found.Findings)
 			u.checkFiles(t, found.Files)
 		})

@@ -16,10 +16,13 @@ func TestOneCommentFollowsThePullRequest(t *testing.T) {
 	if notes := pull.Check().Annotations; len(notes) != 1 || notes[0].Path != "__main__.py" || notes[0].Line != 3 || notes[0].Level != "failure" {
 		t.Errorf("annotations: %+v", notes)
 	}
+	if details := pull.Check().DetailsURL; details != w.github.WebURL+"/acme/infra/pull/1" {
+		t.Errorf("Details leads to %q", details)
+	}
 	first := pull.AppComments()[0]
 
 	pull.Push(files{"__main__.py": usesQueue})
-	w.expect(pull, "neutral", "get_topic", pull.Head()[:7])
+	w.expect(pull, "success", "Nothing in this repository is affected", pull.Head()[:7])
 	pull.ForcePush(pin(harmless))
 	w.expect(pull, "success", harmless)
 	pull.ForcePush(files{"README.md": "text"})

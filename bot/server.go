@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -56,6 +57,7 @@ func (b *Bot) Serve(ctx context.Context, public, private net.Listener) error {
 
 func (b *Bot) publicRoutes() http.Handler {
 	routes := http.NewServeMux()
+	routes.HandleFunc("GET /{$}", serveHome)
 	routes.HandleFunc("POST /webhook", b.serveWebhook)
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	routes.HandleFunc("GET /readyz", b.serveReadiness)
@@ -65,12 +67,22 @@ func (b *Bot) publicRoutes() http.Handler {
 	return routes
 }
 
+//go:embed home.html
+var homePage string
+
+// serveHome answers the address that GitHub shows as the App's website.
+func serveHome(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'")
+	fmt.Fprint(w, homePage)
+}
+
 // serveReadiness leaves GitHub out: webhooks can be stored while its API is down.
 func (b *Bot) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
 	defer cancel()
-	if err := b.queue.Ping(ctx); err != nil {
-		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+	if err := b.queue.Ready(ctx); err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
 	fmt.Fprintln(w, "ok")

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/bot"
 	"github.com/wheelwatch/wheelwatch/bot/githubtest"
@@ -162,10 +163,27 @@ func TestItStartsWhileGitHubIsDown(t *testing.T) {
 	w.expect(pull, "success", harmless)
 }
 
+func TestACredentialedIndexServesOnlyTheAppsOwner(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	var err error
+	w.config.Analyzer, err = analyzer.New(analyzer.Options{IndexURL: strings.Replace(w.index.URL, "//", "//user:secret@", 1), DataDir: w.config.DataDir})
+	w.must(err)
+	w.start()
+	strangers := w.github.Install("stranger").CreateRepo("infra", project())
+	strangers.SetPrivate(true)
+	w.expect(strangers.OpenPull(pin(harmless)), "failure", "pulumi-demo")
+	if asked := w.index.Requests(); len(asked) > 0 {
+		t.Errorf("the index was asked for %v", asked)
+	}
+	w.repo.SetPrivate(true)
+	w.expect(w.repo.OpenPull(pin(harmless)), "success", harmless)
+}
+
 func TestHealthMetricsAndLogs(t *testing.T) {
 	w := running(t)
 	w.expect(w.repo.OpenPull(pin(breaking)), "failure", breaking)
-	for path, want := range map[string]int{"/healthz": 200, "/readyz": 200, "/metrics": 404, "/webhook": 405} {
+	for path, want := range map[string]int{"/": 200, "/other": 404, "/healthz": 200, "/readyz": 200, "/metrics": 404, "/webhook": 405} {
 		if status, _ := get(w.url + path); status != want {
 			t.Errorf("%s: status %d, want %d", path, status, want)
 		}

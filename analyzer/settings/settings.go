@@ -97,7 +97,7 @@ func (s Settings) WantsComment(r *report.Report) bool {
 	case s.comment == onFindings:
 		return r.Earns(report.PotentiallyProblematic)
 	}
-	return len(r.Upgrades) > 0
+	return r.NeedsComment()
 }
 
 func matchesAny(patterns []string, name string) bool {

@@ -68,6 +68,12 @@ func (r *Repo) Commit(branch string, changes Files) string {
 	return r.branches[branch].sha
 }
 
+// Branch points a branch at an existing commit.
+func (r *Repo) Branch(branch, sha string) {
+	defer r.server.lock()()
+	r.branches[branch] = r.commits[sha]
+}
+
 // DeleteBranch deletes a branch, leaving its pull requests as they are.
 func (r *Repo) DeleteBranch(branch string) {
 	defer r.server.lock()()

@@ -29,9 +29,22 @@ type Job struct {
 	// likely because their process died.
 	Interruptions int
 
-	db *database
+	db   *database
+	turn *turn
 	// run fences off older runs, and sequence is that of the last of Requests.
 	run, sequence int64
+}
+
+// Wait lends the run's worker to another job, until resume is called. Several
+// parts of a run may wait at one time.
+func (j *Job) Wait() (resume func()) { return j.turn.wait() }
+
+// NewerRequests returns the data of the requests that have come since the run
+// began, oldest first. The next run is still handed them.
+func (j *Job) NewerRequests(ctx context.Context) ([]json.RawMessage, error) {
+	rows, err := j.db.QueryContext(ctx,
+		`SELECT data FROM requests WHERE repository_id = $1 AND name = $2 AND sequence > $3 ORDER BY sequence`, j.RepositoryID, j.Name, j.sequence)
+	return collect(rows, err, func(data *json.RawMessage) []any { return []any{(*[]byte)(data)} })
 }
 
 // Save stores State and Head. From then on, Requests are not handed out again.
@@ -78,10 +91,20 @@ func (w *worker) NextRetry(job *river.Job[arguments]) time.Time {
 func (w *worker) Work(ctx context.Context, row *river.Job[arguments]) error {
 	ctx, cancel := w.queue.lease.bind(ctx)
 	defer cancel()
+	turn, err := w.queue.awaitTurn(ctx, row.Args.Key)
+	if errors.Is(err, errNoWorker) {
+		// River would leave a snooze of over 5 seconds to its scheduler.
+		return river.JobSnooze(time.Second + rand.N(3*time.Second))
+	}
+	if err != nil {
+		return err
+	}
+	defer turn.end()
 	job, err := w.queue.claim(ctx, row)
 	if job == nil || err != nil {
 		return err
 	}
+	job.turn = turn
 	delay := w.queue.handler(ctx, job)
 	if err := w.queue.finish(ctx, row, job, delay); !errors.Is(err, ErrSuperseded) {
 		return err
@@ -89,6 +112,20 @@ func (w *worker) Work(ctx context.Context, row *river.Job[arguments]) error {
 	// The row may be another run's by now, or its subject may have been requested
 	// anew. Handing it back is right for both.
 	return river.JobSnooze(0)
+}
+
+// awaitTurn comes before the claim, so that a job that only stood in line when its
+// process died does not count as interrupted.
+func (q *Queue) awaitTurn(ctx context.Context, key Key) (*turn, error) {
+	var installation int64
+	var interruptions int
+	err := q.db.QueryRowContext(ctx,
+		`SELECT installation_id, run - finished_run FROM subjects WHERE repository_id = $1 AND name = $2`, key.RepositoryID, key.Name,
+	).Scan(&installation, &interruptions)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) { // claim deals with a subject that is gone
+		return nil, err
+	}
+	return q.workers.await(ctx, installation, interruptions)
 }
 
 // claim starts a run. It returns no job when the subject is gone or paused.

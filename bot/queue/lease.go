@@ -53,6 +53,7 @@ func (q *Queue) renewLease(ctx context.Context) error {
 	err := q.db.writeIn(ctx, leaseLane, statement(`
 		INSERT INTO nodes (id, seen_at) VALUES ($1, `+q.db.now+`)
 		ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at`, q.river.ID()))
+	q.health.leaseFailed.Store(err != nil)
 	if err == nil {
 		q.lease.extend(asked.Add(leaseLength - heartbeat))
 	}

@@ -18,6 +18,7 @@
 // Replicas share the database. Each holds a lease (lease.go), and the jobs of one
 // whose lease has run out go to the others. Runs are numbered, and only a
 // subject's newest run can save, so a node that was merely cut off does no harm.
+// On each node, workers.go decides which job runs next.
 package queue
 
 import (
@@ -49,7 +50,9 @@ type Options struct {
 	// DatabaseURL names a PostgreSQL database. Without it, SQLite is used in Dir.
 	DatabaseURL string
 	Dir         string
-	Workers     int
+	// Workers is how many jobs run at a time. Up to Standby more are on the node,
+	// in line or waiting without a worker (see Job.Wait).
+	Workers, Standby int
 	// DrainTimeout is how long Stop waits before it interrupts running jobs.
 	DrainTimeout time.Duration
 	Handler      Handler
@@ -63,6 +66,8 @@ type Queue struct {
 	handler Handler
 	logger  *slog.Logger
 	lease   lease
+	workers *workers
+	health  writeHealth
 
 	stopUpkeep context.CancelFunc
 	upkeep     sync.WaitGroup
@@ -78,14 +83,14 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 	if err := db.migrate(ctx, logger); err != nil {
 		return nil, errors.Join(fmt.Errorf("prepare the database: %w", err), db.close())
 	}
-	q := &Queue{db: db, handler: options.Handler, logger: options.Logger, stopUpkeep: func() {}}
-	workers := river.NewWorkers()
-	river.AddWorker(workers, &worker{queue: q})
+	q := &Queue{db: db, handler: options.Handler, logger: options.Logger, workers: newWorkers(options.Workers), stopUpkeep: func() {}}
+	kinds := river.NewWorkers()
+	river.AddWorker(kinds, &worker{queue: q})
 	q.river, err = river.NewClient(db.driver, &river.Config{
 		ID:      rand.Text(),
 		Logger:  logger,
-		Workers: workers,
-		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: options.Workers}},
+		Workers: kinds,
+		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: min(options.Workers+options.Standby, river.QueueNumWorkersMax)}},
 		Hooks:   []rivertype.Hook{river.HookInsertBeginFunc(skipScheduler)},
 		// An insert within the cooldown of another wakes nobody, and waits for a poll.
 		FetchCooldown:     river.FetchCooldownMin,
@@ -137,16 +142,11 @@ func (q *Queue) Start(ctx context.Context) error {
 // Stop lets running jobs finish, hands back those that do not, and disconnects.
 // It gives up waiting when ctx ends.
 func (q *Queue) Stop(ctx context.Context) error {
+	q.workers.close()
 	err := q.river.Stop(ctx)
 	q.stopUpkeep()
 	q.upkeep.Wait()
 	return errors.Join(err, q.releaseLease(ctx), q.db.close())
-}
-
-// Ping reports whether the database answers.
-func (q *Queue) Ping(ctx context.Context) error {
-	var one int
-	return q.db.QueryRowContext(ctx, `SELECT 1`).Scan(&one)
 }
 
 // Mark returns how far the named scan has come, or the zero time.

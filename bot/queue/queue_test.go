@@ -268,8 +268,8 @@ func TestADeadNodesJobResumesAndItsRunCanNoLongerSave(t *testing.T) {
 		if err := old.Save(c.Context()); !errors.Is(err, ErrSuperseded) {
 			c.Errorf("the old run's Save = %v", err)
 		}
-		if keys, err := live.WithHead(c.Context(), 1, "abc"); err != nil || !slices.Equal(keys, []Key{{1, "a"}}) {
-			c.Errorf("WithHead = %v, %v", keys, err)
+		if saved, err := live.WithHead(c.Context(), 1, "abc"); err != nil || len(saved) != 1 || string(saved[0].State) != `"half"` {
+			c.Errorf("WithHead = %v, %v", saved, err)
 		}
 	})
 }

@@ -60,14 +60,21 @@ func (q *Queue) Add(ctx context.Context, subject Subject, request Request) (adde
 		}
 		return q.schedule(ctx, tx, subject.Key, 0)
 	})
+	q.health.noteRequest(err)
 	return added, err
 }
 
+// Saved is a subject as its last run saved it.
+type Saved struct {
+	Name  string
+	State json.RawMessage
+}
+
 // WithHead finds the subjects of a repository that were last saved with a head.
-func (q *Queue) WithHead(ctx context.Context, repositoryID int64, head string) ([]Key, error) {
+func (q *Queue) WithHead(ctx context.Context, repositoryID int64, head string) ([]Saved, error) {
 	rows, err := q.db.QueryContext(ctx,
-		`SELECT repository_id, name FROM subjects WHERE repository_id = $1 AND head = $2`, repositoryID, head)
-	return collect(rows, err, keyFields)
+		`SELECT name, state FROM subjects WHERE repository_id = $1 AND head = $2 ORDER BY name`, repositoryID, head)
+	return collect(rows, err, func(saved *Saved) []any { return []any{&saved.Name, (*[]byte)(&saved.State)} })
 }
 
 // unfinishedStates are those in which a River job will still run, or is running.
@@ -79,7 +86,11 @@ var unfinishedStates = []rivertype.JobState{
 // schedule makes sure that a subject has a job that runs within delay. The
 // caller holds the subject's row.
 func (q *Queue) schedule(ctx context.Context, tx *sql.Tx, key Key, delay time.Duration) error {
-	options := &river.InsertOpts{UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: unfinishedStates}}
+	priority, err := priorityOf(ctx, tx, key)
+	if err != nil {
+		return err
+	}
+	options := &river.InsertOpts{Priority: priority, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: unfinishedStates}}
 	due := time.Now().Add(delay)
 	if delay > 0 {
 		options.ScheduledAt = due
@@ -98,6 +109,21 @@ func (q *Queue) schedule(ctx context.Context, tx *sql.Tx, key Key, delay time.Du
 	_, err = tx.ExecContext(ctx,
 		`UPDATE subjects SET job_id = $3 WHERE repository_id = $1 AND name = $2`, key.RepositoryID, key.Name, job.ID)
 	return err
+}
+
+// priorityOf puts a job behind those of installations with less to do, so that a
+// node fetches another's one job before the rest of a flood. River has four
+// priorities, and fetches 1 first.
+func priorityOf(ctx context.Context, tx *sql.Tx, key Key) (int, error) {
+	const jobsPerPriority, lowest = 16, 4
+	var owed int
+	err := tx.QueryRowContext(ctx, `
+		SELECT count(*) FROM (
+			SELECT 1 FROM subjects WHERE job_id IS NOT NULL AND installation_id =
+				(SELECT installation_id FROM subjects WHERE repository_id = $1 AND name = $2)
+			LIMIT $3
+		) AS owed`, key.RepositoryID, key.Name, (lowest-1)*jobsPerPriority).Scan(&owed)
+	return 1 + owed/jobsPerPriority, err
 }
 
 func keyFields(key *Key) []any { return []any{&key.RepositoryID, &key.Name} }

@@ -26,12 +26,17 @@ func (q *Queue) Backlog(ctx context.Context) (Backlog, error) {
 		now = "now()"
 	}
 	var backlog Backlog
+	var claimed int
 	err := q.db.QueryRowContext(ctx, `
 		SELECT count(*) FILTER (WHERE state = 'running'),
 		       count(*) FILTER (WHERE state <> 'running' AND scheduled_at <= `+now+`),
-		       count(*) FILTER (WHERE state <> 'running' AND scheduled_at > `+now+`)
+		       count(*) FILTER (WHERE state <> 'running' AND scheduled_at > `+now+`),
+		       (SELECT count(*) FROM subjects WHERE job_id IS NOT NULL AND run > finished_run)
 		FROM river_job WHERE state IN ('available', 'retryable', 'running')`,
-	).Scan(&backlog.Running, &backlog.Due, &backlog.Delayed)
+	).Scan(&backlog.Running, &backlog.Due, &backlog.Delayed, &claimed)
+	// To River, a job that stands in line on a node is running.
+	inLine := max(backlog.Running-claimed, 0)
+	backlog.Running, backlog.Due = backlog.Running-inLine, backlog.Due+inLine
 	return backlog, err
 }
 

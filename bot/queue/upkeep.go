@@ -97,6 +97,7 @@ func (q *Queue) prune(ctx context.Context, now time.Time) error {
 			DELETE FROM requests WHERE received_at < $1 AND sequence <=
 				(SELECT done FROM subjects WHERE subjects.repository_id = requests.repository_id AND subjects.name = requests.name)`,
 			before(requestRetention)),
+		q.db.exec(ctx, `DELETE FROM redeliveries WHERE failed_at < $1`, before(requestRetention)),
 		q.db.exec(ctx, `DELETE FROM pauses WHERE ends_at < $1`, before(0)),
 		q.db.exec(ctx, `DELETE FROM nodes WHERE seen_at < $1`, before(day)),
 	)

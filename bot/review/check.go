@@ -23,8 +23,10 @@ type checkState struct {
 	// Content stands for the answer that is being written to it, or was.
 	Content     fingerprint `json:"content,omitempty"`
 	Annotations int         `json:"annotations,omitempty"`
-	Concluded   bool        `json:"concluded,omitempty"`
-	CompletedAt time.Time   `json:"completed_at,omitzero"`
+	// Conclusion is the one that is being written, or was.
+	Conclusion  github.Conclusion `json:"conclusion,omitempty"`
+	Concluded   bool              `json:"concluded,omitempty"`
+	CompletedAt time.Time         `json:"completed_at,omitzero"`
 	// Unanswered says that a write was sent and no reply was seen.
 	Unanswered bool `json:"unanswered,omitempty"`
 }
@@ -49,12 +51,40 @@ func (r *run) startCheck(ctx context.Context) error {
 		if known.isOpen() || (known.ID != 0 && !r.state.Rerun) {
 			return nil
 		}
-		return r.writeCheck(ctx, github.Check{Title: "Checking", Summary: "Looking for provider upgrades."}, "")
+		return r.writeCheck(ctx, github.Check{Title: "Checking", Summary: "Looking for provider upgrades.", DetailsURL: r.addressOf(r.job.Name, &r.state)}, "")
 	})
 }
 
-// concludeCheck makes the head's newest check run give an answer.
-func (r *run) concludeCheck(ctx context.Context, answer github.Check, reasons objections) error {
+// concludeCheck publishes the subject's own answer, or that of a peer which is worse.
+func (r *run) concludeCheck(ctx context.Context, own github.Check, reasons objections) error {
+	own.DetailsURL = r.addressOf(r.job.Name, &r.state)
+	r.state.stand(standing{Head: r.target.head, Conclusion: own.Conclusion})
+	for {
+		answer, err := r.withWorstPeer(ctx, own)
+		if err == nil {
+			err = r.showAnswer(ctx, answer, reasons)
+		}
+		if !errors.Is(err, errPeerWorsened) {
+			return err
+		}
+	}
+}
+
+// addressOf returns the page of a subject's pull request, which is where its
+// comment is. Without one, GitHub links "Details" to the server's home page.
+func (r *run) addressOf(name string, subject *state) string {
+	number, isPull := pullNumber(name)
+	if !isPull && subject.Group != nil {
+		number = subject.Group.pullNumber()
+	}
+	if number == 0 {
+		return r.target.repository.HTMLURL
+	}
+	return fmt.Sprint(r.target.repository.HTMLURL, "/pull/", number)
+}
+
+// showAnswer makes the head's newest check run give an answer.
+func (r *run) showAnswer(ctx context.Context, answer github.Check, reasons objections) error {
 	content := fingerprintOf(fmt.Sprintf("%#v %q", answer, reasons))
 	return r.withCheck(ctx, func(known *checkState) error {
 		if known.Concluded && known.Content == content && !r.state.Rerun {
@@ -98,11 +128,16 @@ func (r *run) abandonCheck(ctx context.Context, reason string) error {
 // writeCheck updates the open check run, or else creates one.
 func (r *run) writeCheck(ctx context.Context, check github.Check, content fingerprint) (err error) {
 	known := &r.state.Check
+	unsent, rerun := *known, r.state.Rerun
 	if !known.isOpen() {
 		*known = checkState{Head: known.Head, ExternalID: r.job.Name + "#" + rand.Text()}
 	}
-	known.Content, known.Unanswered, r.state.Rerun = content, true, false
+	known.Content, known.Conclusion, known.Unanswered, r.state.Rerun = content, check.Conclusion, true, false
 	if err := r.save(ctx); err != nil {
+		return err
+	}
+	if err := r.giveWayToPeers(ctx, check.Conclusion); err != nil {
+		*known, r.state.Rerun = unsent, rerun
 		return err
 	}
 	check.Name, check.HeadSHA, check.ExternalID = CheckName, known.Head, known.ExternalID
@@ -125,7 +160,10 @@ func (r *run) cancelCheck(ctx context.Context, known *checkState, reason string)
 	if !known.isOpen() {
 		return nil
 	}
-	known.Content, known.Unanswered = "", true
+	known.Content, known.Conclusion, known.Unanswered = "", "", true
+	if !r.state.standsOn(known.Head) {
+		r.state.mustTell(known.Head) // a cancelled run would block its peers
+	}
 	if err := r.save(ctx); err != nil {
 		return err
 	}
@@ -195,10 +233,8 @@ func retryTransient(ctx context.Context, step func() error) error {
 		if attempt == attempts || !errors.Is(err, github.ErrTransient) {
 			return err
 		}
-		select {
-		case <-time.After(time.Duration(attempt) * pause):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := sleep(ctx, time.Duration(attempt)*pause); err != nil {
+			return err
 		}
 	}
 }

@@ -63,6 +63,9 @@ func (r *run) recoverFrom(ctx context.Context, cause error) time.Duration {
 	if !r.worthRetrying(cause, answered) {
 		r.log.ErrorContext(ctx, "giving up until the next push or /recheck", "error", cause)
 		r.state.reviewDone()
+		if own := r.state.Standing; own.Head != "" && !own.Closed && own.Conclusion == "" {
+			r.state.stand(standing{Head: own.Head, Conclusion: github.Failure}) // peers must not wait for ever
+		}
 		r.state.Commands, r.state.SecondLookAt = nil, time.Time{}
 		return queue.Finished
 	}
@@ -75,6 +78,9 @@ func (r *run) waitOut(ctx context.Context, cause error) (wait time.Duration, ok 
 	switch {
 	case cause == nil:
 		return 0, false
+	case errors.Is(cause, errClosed):
+		r.outcome = outcomeInterrupted
+		return 0, true
 	case errors.Is(ctx.Err(), context.Canceled), errors.Is(cause, queue.ErrSuperseded):
 		r.outcome = outcomeInterrupted
 		return time.Second, true
@@ -120,6 +126,7 @@ func (r *run) showFailure(ctx context.Context, cause error) error {
 	if r.target == nil && unanswered && errors.Is(cause, github.ErrTransient) {
 		// The pull request cannot be read, but its event named a commit to answer on.
 		r.target = &target{head: head, ledgerOwner: &r.state, ledgerHead: head}
+		r.target.repository.HTMLURL = r.App.WebURL() + "/" + r.job.Repository
 		defer func() { r.target = nil }()
 		return r.publish(ctx, failed, settings.Default(), false)
 	}

@@ -58,7 +58,7 @@ func (r *run) analyzeAcceptedHead(ctx context.Context, owner *state) (*analyzer.
 	if err != nil {
 		return nil, err
 	}
-	result, err := r.check(ctx, comparison)
+	result, err := r.analyze(ctx, comparison)
 	return &result, err
 }
 

@@ -11,6 +11,8 @@ type Request struct {
 	Kind Kind `json:"kind"`
 	// Head is the commit that a Changed event announced.
 	Head string `json:"head,omitempty"`
+	// Closed says that a Changed event was the closing of a pull request.
+	Closed bool `json:"closed,omitempty"`
 	// Group is set for the events of a merge group.
 	Group *MergeGroup `json:"group,omitempty"`
 	// Comment is set for a command, and not for the Re-run button.
@@ -26,6 +28,10 @@ const (
 	Changed Kind = "changed"
 	Recheck Kind = "recheck"
 	Accept  Kind = "accept"
+	// PeerChanged and PeerLeft come from another subject with the same head: its
+	// result is another now, or it was closed or pushed to.
+	PeerChanged Kind = "peer-changed"
+	PeerLeft    Kind = "peer-left"
 )
 
 // Comment is the comment that holds a command.

@@ -39,6 +39,7 @@ func (r *run) review(ctx context.Context) (err error) {
 		return err
 	}
 	if r.target.closed {
+		r.state.stand(standing{Head: r.target.head, Closed: true})
 		if err := r.abandonCheck(ctx, "Closed before the check finished"); err != nil {
 			return err
 		}
@@ -46,8 +47,20 @@ func (r *run) review(ctx context.Context) (err error) {
 		r.outcome = outcomeClosed
 		return nil
 	}
-	result, err := r.analyze(ctx)
+	if !r.state.standsOn(r.target.head) {
+		// While it was closed, a peer may have published a pass over its answer.
+		r.state.Rerun = r.state.Rerun || r.state.Standing.Closed
+		r.state.stand(standing{Head: r.target.head})
+	}
+	comparison, err := r.startReview(ctx)
 	if err != nil {
+		return err
+	}
+	var result analyzer.Result
+	if err := r.whileOpen(ctx, func(ctx context.Context) (err error) {
+		result, err = r.analyze(ctx, comparison)
+		return err
+	}); err != nil {
 		return err
 	}
 	if err := r.migrateLedger(ctx, &result); err != nil {
@@ -116,30 +129,52 @@ func (r *run) compare(ctx context.Context) (*github.Comparison, error) {
 // maxInterruptions ends the crash loop of a proposal that kills the process.
 const maxInterruptions = 5
 
-func (r *run) analyze(ctx context.Context) (analyzer.Result, error) {
+// startReview learns what the target changes, and shows that it is being checked.
+func (r *run) startReview(ctx context.Context) (*github.Comparison, error) {
 	if r.job.Interruptions >= maxInterruptions {
-		return analyzer.Result{}, fmt.Errorf("the server stopped %d times while it checked this change; it may need more memory", r.job.Interruptions)
+		return nil, fmt.Errorf("the server stopped %d times while it checked this change; it may need more memory", r.job.Interruptions)
 	}
 	comparison, err := r.compare(ctx)
 	if err != nil {
-		return analyzer.Result{}, err
+		return nil, err
 	}
 	// Other proposals are answered at once, and their check run is created concluded.
-	if r.target.mayUpgrade = analyzer.MayMatter(comparison.Changed); r.target.mayUpgrade {
-		if err := r.startCheck(ctx); err != nil {
-			return analyzer.Result{}, err
-		}
+	r.target.mayUpgrade = analyzer.Proposal{Changed: comparison.Changed, Patches: comparison.Patches}.MayMatter()
+	if !r.target.mayUpgrade {
+		return comparison, nil
 	}
-	return r.check(ctx, comparison)
+	if err := r.startCheck(ctx); err != nil {
+		return nil, err
+	}
+	// The peers of the previous head need not wait for the analysis of this one.
+	return comparison, r.tellPeers(ctx)
 }
 
-func (r *run) check(ctx context.Context, comparison *github.Comparison) (analyzer.Result, error) {
+// isStranger reports whether the repository is another account's than the App's
+// owner's. Such an account can install the App only if that is public.
+func (r *run) isStranger(ctx context.Context) (bool, error) {
+	owner, err := r.App.Owner(ctx)
+	if errors.Is(err, github.ErrNotFound) {
+		return true, nil
+	}
+	account, _, _ := strings.Cut(r.target.repository.FullName, "/")
+	// An App of an enterprise has no login, and cannot be installed outside it.
+	return owner != "" && !strings.EqualFold(owner, account), err
+}
+
+func (r *run) analyze(ctx context.Context, comparison *github.Comparison) (result analyzer.Result, err error) {
+	repository := analyzer.Repository{FullName: r.target.repository.FullName, Private: r.target.repository.Private}
+	if repository.Private { // a public one is refused credentials anyway
+		if repository.Stranger, err = r.isStranger(ctx); err != nil {
+			return result, err
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, analysisTimeout)
 	defer cancel()
-	result, err := r.Analyzer.Check(ctx, analyzer.Proposal{
-		Repository: analyzer.Repository{FullName: r.target.repository.FullName, Private: r.target.repository.Private},
+	result, err = r.Analyzer.Check(ctx, analyzer.Proposal{
+		Repository: repository,
 		Base:       comparison.Base, Head: comparison.Head, Policy: comparison.Policy,
-		Changed: comparison.Changed, Fresh: r.state.Fresh,
+		Changed: comparison.Changed, Patches: comparison.Patches, Fresh: r.state.Fresh,
 	})
 	if ctx.Err() != nil {
 		return result, fmt.Errorf("the analysis did not end within %.0f minutes: %w", analysisTimeout.Minutes(), ctx.Err())
@@ -196,7 +231,7 @@ func checkFor(found *report.Report, view templates.PullRequest) github.Check {
 	switch {
 	case view.Failing:
 		check.Conclusion, level = github.Failure, github.LevelFailure
-	case found.Verdict == report.NoProblemsFound && view.AcceptedBy == "":
+	case found.IsAllClear() && view.AcceptedBy == "":
 		check.Conclusion = github.Success
 	}
 	notes := templates.Annotations(found)

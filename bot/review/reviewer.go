@@ -12,6 +12,7 @@
 //	objections.go  the hit is a reason to fail, which nobody has accepted (ledger.go)
 //	comment.go     the one comment is created, or edited
 //	check.go       the check run is concluded as a failure
+//	standing.go    other pull requests with this head are told, as they share the check
 //	failure.go     had a step failed: wait, say "not checked", or give up
 //
 // A run can be cut off anywhere. So before each write that cannot be repeated it
@@ -22,6 +23,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,6 +40,7 @@ import (
 // Analyzer checks a proposal. An *analyzer.Analyzer is one.
 type Analyzer interface {
 	Check(context.Context, analyzer.Proposal) (analyzer.Result, error)
+	StartJob(context.Context, analyzer.Job) (_ context.Context, end func())
 }
 
 // Reviewer runs the queue's jobs.
@@ -74,14 +77,21 @@ type run struct {
 	// target is set once the subject was read, and outcome once its check is concluded.
 	target  *target
 	outcome Outcome
+
+	// savedStanding is what peers can read. gonePeers are those that GitHub says have left.
+	savedStanding standing
+	gonePeers     map[string]bool
 }
 
 // Run is the queue's Handler.
 func (v *Reviewer) Run(ctx context.Context, job *queue.Job) time.Duration {
 	started := time.Now()
-	r := &run{Reviewer: v, job: job, repository: v.App.Installation(job.InstallationID).Repository(job.Repository)}
+	r := &run{Reviewer: v, job: job, repository: v.App.Installation(job.InstallationID).Repository(job.Repository), gonePeers: map[string]bool{}}
+	ctx, end := v.Analyzer.StartJob(ctx, analyzer.Job{Owner: job.InstallationID, OnWait: job.Wait})
+	defer end()
 	var damaged error
 	r.state, damaged = decodeState(job.State)
+	r.savedStanding = r.state.Standing
 	damaged = errors.Join(damaged, r.state.absorb(job.Requests))
 	r.log = v.Logger.With("delivery", r.state.Delivery, "installation", job.InstallationID,
 		"repository", job.Repository, "subject", job.Name)
@@ -91,10 +101,14 @@ func (v *Reviewer) Run(ctx context.Context, job *queue.Job) time.Duration {
 		r.state.reviewNow()
 	}
 
-	var wait time.Duration
+	wait := queue.Finished
 	if err := analyzer.Guard(func() error { return r.work(ctx) }); err != nil {
 		wait = r.recoverFrom(ctx, err)
-	} else {
+	}
+	if err := r.tellPeers(ctx); err != nil {
+		r.log.WarnContext(ctx, "cannot tell the other pull requests with this head", "error", err)
+	}
+	if wait == queue.Finished {
 		wait = r.state.nextRun()
 	}
 	if r.outcome != "" {
@@ -124,7 +138,7 @@ func (r *run) work(ctx context.Context) error {
 }
 
 func (r *run) encodeState() (err error) {
-	r.job.Head = r.state.Check.Head
+	r.job.Head = cmp.Or(r.state.Standing.Head, r.state.Check.Head)
 	r.job.State, err = json.Marshal(r.state)
 	return err
 }
@@ -140,5 +154,6 @@ func (r *run) save(ctx context.Context) error {
 	if err := r.job.Save(ctx); err != nil {
 		return fmt.Errorf("%w: %w", errStorage, err)
 	}
+	r.savedStanding = r.state.Standing
 	return nil
 }

@@ -28,6 +28,10 @@ type state struct {
 	Commands      []command   `json:"commands,omitempty"`
 	Reactions     []reaction  `json:"reactions,omitempty"`
 
+	Standing standing `json:"standing,omitzero"`
+	// Untold are the commits whose other pull requests have yet to hear of Standing.
+	Untold []string `json:"untold,omitempty"`
+
 	Comment commentState `json:"comment,omitzero"`
 	Check   checkState   `json:"check,omitzero"`
 	// Strays are check runs whose creation got no answer and seemed to have failed.
@@ -60,12 +64,16 @@ func (s *state) absorb(requests []queue.Request) error {
 			return err
 		}
 		s.Delivery = stored.Delivery
-		if request.Kind != Changed {
+		switch request.Kind {
+		case Changed:
+			s.AnnouncedHead, s.Group = request.Head, request.Group
+			s.reviewNow()
+		case PeerChanged, PeerLeft:
+			s.Rerun = s.Rerun || request.Kind == PeerLeft
+			s.reviewNow()
+		case Recheck, Accept:
 			s.Commands = append(s.Commands, command{Kind: request.Kind, Comment: request.Comment, ReceivedAt: stored.ReceivedAt})
-			continue
 		}
-		s.AnnouncedHead, s.Group = request.Head, request.Group
-		s.reviewNow()
 	}
 	return nil
 }
@@ -92,6 +100,7 @@ func (s *state) nextRun() time.Duration {
 		}
 	}
 	consider(s.Due, s.RetryAt)
+	consider(len(s.Untold) > 0, time.Now().Add(firstBackOff))
 	consider(!s.SecondLookAt.IsZero(), s.SecondLookAt)
 	consider(len(s.Commands) > 0, obeyAt(s.Commands))
 	return wait

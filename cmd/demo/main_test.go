@@ -41,7 +41,7 @@ func TestTheSampleIsHitAndThenFixed(t *testing.T) {
 	wantActs(t, told,
 		[]string{"Potentially problematic release", "__main__.py#L4", "__main__.py#L8", "Check run: failure"},
 		[]string{"Reaction: eyes", "Check run: failure"},
-		[]string{"Check run: neutral"})
+		[]string{"Check run: success"})
 	if strings.Contains(told[2], "__main__.py") {
 		t.Errorf("the fixed program is still blamed:\n%s", told[2])
 	}
@@ -50,7 +50,7 @@ func TestTheSampleIsHitAndThenFixed(t *testing.T) {
 func TestTwoRealWheels(t *testing.T) {
 	t.Parallel()
 	wantActs(t, acts(t, releasetest.Real(t, "pulumi-linode", "5.2.0"), releasetest.Real(t, "pulumi-linode", "5.4.0")),
-		[]string{"pulumi-linode from 5.2.0 to 5.4.0", "placement_group_grants", "Check run: neutral"},
+		[]string{"pulumi-linode from 5.2.0 to 5.4.0", "Nothing in this repository is affected", "Check run: success"},
 		[]string{"Reaction: eyes"})
 }
 

@@ -1,0 +1,147 @@
+package bot_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/bot/githubtest"
+)
+
+// stall holds up requests until it is released.
+type stall struct {
+	waiting  atomic.Int32
+	released chan struct{}
+	release  func()
+}
+
+func (w *world) newStall() *stall {
+	s := &stall{released: make(chan struct{})}
+	s.release = sync.OnceFunc(func() { close(s.released) })
+	w.Cleanup(s.release)
+	return s
+}
+
+func (s *stall) wait(r *http.Request) {
+	s.waiting.Add(1)
+	defer s.waiting.Add(-1)
+	select {
+	case <-s.released:
+	case <-r.Context().Done():
+	}
+}
+
+// interceptIndex puts handle between the bot and the index.
+func (w *world) interceptIndex(handle func(rw http.ResponseWriter, r *http.Request, index http.Handler)) {
+	address, err := url.Parse(strings.TrimSuffix(w.index.URL, "/simple"))
+	w.must(err)
+	index := httputil.NewSingleHostReverseProxy(address)
+	proxy := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) { handle(rw, r, index) }))
+	w.Cleanup(proxy.Close)
+	w.index.URL = proxy.URL + "/simple"
+	w.config.Analyzer, err = analyzer.New(analyzer.Options{IndexURL: w.index.URL, DataDir: w.config.DataDir})
+	w.must(err)
+}
+
+// stallWheel holds up the download of one release of pulumi-demo.
+func (w *world) stallWheel(version string) (s *stall) {
+	w.interceptIndex(func(rw http.ResponseWriter, r *http.Request, index http.Handler) {
+		if strings.Contains(r.URL.Path, "pulumi_demo-"+version) {
+			s.wait(r)
+		}
+		index.ServeHTTP(rw, r)
+	})
+	return w.newStall()
+}
+
+// stallTarballs holds up those of one repository.
+func (w *world) stallTarballs(repository string) (s *stall) {
+	w.intercept(func(rw http.ResponseWriter, r *http.Request, github http.Handler) {
+		if strings.Contains(r.URL.Path, repository+"/tarball/") {
+			s.wait(r)
+		}
+		github.ServeHTTP(rw, r)
+	})
+	return w.newStall()
+}
+
+// openMany opens pull requests with one change, and returns once each has its check run.
+func (w *world) openMany(repo *githubtest.Repo, count int, change files) (pulls []*githubtest.Pull) {
+	for range count {
+		pulls = append(pulls, repo.OpenPull(change))
+	}
+	w.await("the reviews to start", func() bool { return len(repo.CheckRuns("")) >= count })
+	return pulls
+}
+
+// withManyFiles adds enough source that a review needs the tarball.
+func withManyFiles(all files) files {
+	for _, name := range strings.Fields("a b c d e f g h i j") {
+		all[name+".py"] = name + " = 1\n"
+	}
+	return all
+}
+
+func TestReviewsThatWaitForAWheelHoldNoWorkerAndStopWhenClosed(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	w.config.Workers = 2
+	slow := w.stallWheel(breaking)
+	w.start()
+	pulls := w.openMany(w.repo, 8, pin(breaking))
+	w.awaitConclusion(w.repo.OpenPull(files{"README.md": "text"}), "success")
+	w.awaitConclusion(w.repo.OpenPull(pin(harmless)), "success")
+
+	// The one that downloads is among these, so another must take that over.
+	closed, open := pulls[:6], pulls[6:]
+	for _, pull := range closed {
+		pull.Close()
+	}
+	for _, pull := range closed {
+		w.awaitConclusion(pull, "cancelled")
+	}
+	slow.release()
+	for _, pull := range open {
+		w.expect(pull, "failure", breaking)
+	}
+	for _, pull := range closed {
+		w.assert(pull, "cancelled")
+	}
+}
+
+func TestAReviewThatWaitsForItsTarballHoldsNoWorkerAndNoMemory(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	var err error
+	// With one worker and so little memory, whatever the first review held would stop the second.
+	w.config.Workers = 1
+	w.config.Analyzer, err = analyzer.New(analyzer.Options{IndexURL: w.index.URL, DataDir: w.config.DataDir, MemoryBudget: 16 << 20})
+	w.must(err)
+	slow := w.stallTarballs("slow")
+	w.start()
+	first := w.installation.CreateRepo("slow", withManyFiles(project())).OpenPull(pin(breaking))
+	w.await("the download", func() bool { return slow.waiting.Load() > 0 })
+	w.awaitConclusion(w.repo.OpenPull(pin(breaking)), "failure")
+	slow.release()
+	w.expect(first, "failure", breaking)
+}
+
+func TestAPullRequestWhoseClosingIsLateGetsNoComment(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	slow := w.stallWheel(breaking)
+	w.start()
+	pull := w.repo.OpenPull(pin(breaking))
+	w.await("the download", func() bool { return slow.waiting.Load() > 0 })
+	w.github.Hold(pull.Close)
+	time.Sleep(5100 * time.Millisecond) // only a long analysis asks again
+	slow.release()
+	w.expect(pull, "cancelled")
+}
