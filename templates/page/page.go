@@ -69,14 +69,16 @@ type document struct {
 	Title string
 	// Served says that there is a server to ask for more.
 	Served bool
-	// Summary heads a report that is not about exactly one upgrade.
+	// Summary heads a report that is not just about one pair of releases.
 	Summary  *summary
 	Upgrades []*upgradeView
 	Error    string
 }
 
 type summary struct {
-	Verdict  report.Verdict
+	Verdict report.Verdict
+	// Impact, where the headline opens with one, calms the banner of a release that touches nothing.
+	Impact   report.Impact
 	Headline prose.Text
 	Overview []review.Row
 	Concerns []concern

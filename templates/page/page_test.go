@@ -172,3 +172,14 @@ func TestUnreadableFileIsAnError(t *testing.T) {
 		t.Errorf("error %v after %d bytes", err, b.Len())
 	}
 }
+
+func TestSavedPageOpensWithTheImpactOnTheRepository(t *testing.T) {
+	u := upgrade("a.py")
+	u.Problems, u.Findings[0].Uses = nil, nil
+	u.Findings[0].Change = &report.Change{Kind: report.Gone, Symbol: "a.py", Places: make([]report.Place, 1)}
+	saved := save(t, &report.Report{Upgrades: []report.Upgrade{u}})
+	impact, release := strings.Index(saved, "Nothing in this repository is affected"), strings.Index(saved, "Potentially problematic release")
+	if impact < 0 || release < impact || !strings.Contains(saved, `class="banner potentially-problematic untouched"`) {
+		t.Errorf("the impact is at %d, and the verdict at %d", impact, release)
+	}
+}

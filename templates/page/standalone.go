@@ -39,10 +39,12 @@ func WriteReport(w io.Writer, r *report.Report, open func(*report.Upgrade) (Rele
 		}
 		doc.Upgrades = append(doc.Upgrades, v)
 	}
-	if len(r.Upgrades) == 1 && len(r.Problems) == 0 {
+	if len(r.Upgrades) == 1 && len(r.Problems) == 0 && !review.IsAboutRepository(r) {
 		doc.Upgrades[0].Concerns = concerns(r)
 	} else {
-		doc.Summary = &summary{Verdict: r.Verdict, Headline: review.Headline(r), Overview: review.Overview(r), Concerns: concerns(r)}
+		doc.Summary = &summary{
+			Verdict: r.Verdict, Impact: review.ShownImpact(r), Headline: review.Headline(r), Overview: review.Overview(r), Concerns: concerns(r),
+		}
 	}
 	buffered := bufio.NewWriter(w)
 	if err := parsed().Execute(buffered, doc); err != nil {
