@@ -10,6 +10,7 @@
 //	cosmetic    whether more than its docs and layout changed
 //	callscan    whether it starts a process, uses the network or the like
 //	sdk         the classes and functions that it defines
+//	docstring   the defaults, valid values and the like that its docs state
 //	apidiff   finds the change: ec2.Eip.vpc is gone
 //	audit     finds what else is new: files that run, the plugin, dependencies
 //
@@ -31,6 +32,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/audit"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/docstring"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -40,6 +42,8 @@ import (
 // Result is the comparison of two releases.
 type Result struct {
 	Package, OldVersion, NewVersion string
+	// IsLibrary says that the package is written by hand, as the core is, and is no provider.
+	IsLibrary bool
 
 	Files []report.File
 	// Findings about the API each hold their typed Change.
@@ -68,7 +72,9 @@ func Compare(ctx context.Context, oldRelease, newRelease *wheel.Release) (Result
 
 	scanned := make([]audit.ChangedFile, len(files))
 	paths := make([]string, len(files))
+	var docstrings []docstring.Difference
 	for i, file := range files {
+		docstrings = append(docstrings, file.docstrings...)
 		scanned[i], paths[i] = file.ChangedFile, file.listed.Path
 		// A file's category may depend on other modules, so it waits until all are read.
 		file.listed.Category = file.judgement.Category(oldAPI, newAPI)
@@ -88,6 +94,10 @@ func Compare(ctx context.Context, oldRelease, newRelease *wheel.Release) (Result
 	if err != nil {
 		return Result{}, err
 	}
+	docstring.AddNotices(facts.Changes, docstrings)
+	facts.Changes = append(facts.Changes, docstring.Changes(oldAPI, newAPI, docstrings)...)
+	docstring.TranslateNotices(oldAPI, newAPI, facts.Changes)
+	result.IsLibrary = facts.Contents.IsLibrary
 	result.Findings, result.Additions = rules.Run(facts), additionsAmong(facts.Changes)
 	return result, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/audit"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/audit/callscan"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/cosmetic"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/docstring"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/linediff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
@@ -21,9 +22,10 @@ import (
 // changedFile is what is kept of a changed file once its bytes and trees are gone.
 type changedFile struct {
 	audit.ChangedFile
-	listed    report.File
-	judgement cosmetic.Judgement
-	problems  []report.Problem
+	listed     report.File
+	judgement  cosmetic.Judgement
+	docstrings []docstring.Difference
+	problems   []report.Problem
 }
 
 // reader inflates and parses each changed file once, and shows it to everything
@@ -87,6 +89,9 @@ func (r *reader) read(pair wheel.Pair) (*changedFile, error) {
 	changed.OldScan = r.old.share(pair.Old, oldErr, changed)
 	changed.NewScan = r.new.share(pair.New, newErr, changed)
 	changed.judgement = cosmetic.Classify(r.old.toClassify(pair.Old), r.new.toClassify(pair.New))
+	if newErr == nil {
+		changed.docstrings = docstring.Diff(pair.Path(), r.old.module, r.new.module)
+	}
 	return changed, nil
 }
 

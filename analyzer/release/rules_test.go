@@ -211,8 +211,11 @@ func (f fixture) check(t *testing.T, findings []report.Finding) {
 			t.Errorf("%s %s has no ID of its own", finding.Rule, finding.Symbol)
 		}
 		ids[finding.ID] = true
+		if finding.Change != nil && finding.Action == "" {
+			t.Errorf("%s %s does not say what to do", finding.Rule, finding.Symbol)
+		}
 		got = append(got, string(finding.Rule)+" "+finding.Symbol)
-		texts = append(texts, finding.Symbol+" "+finding.Message+" "+finding.Fix)
+		texts = append(texts, finding.Symbol+" "+finding.Message+" "+finding.Fix, finding.Symbol+": "+finding.Action)
 	}
 	slices.Sort(got)
 	slices.Sort(f.want)

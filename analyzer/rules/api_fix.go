@@ -2,22 +2,33 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // This file words what to write instead, where the releases give evidence for it.
 
+// removalFix starts with what to do, since a notice such as "This is now
+// ignored" would read as harmless on its own.
 func removalFix(change *report.Change) string {
-	var parts []string
-	if change.Successor != nil {
-		parts = append(parts, successorFix(change))
+	var advice string
+	isGuess := change.Successor == nil || change.Successor.Evidence == report.RelatedName
+	switch {
+	case isGuess && change.Suggested != "":
+		advice = "replace it with " + change.Suggested
+	case change.Successor != nil:
+		advice = successorFix(change)
+	case change.Deprecation == "":
+		return ""
+	case canBeLeftOut(change):
+		advice = "remove it"
+	default:
+		advice = "stop using it"
 	}
-	if change.Deprecation != "" {
-		parts = append(parts, "the old release said: "+oneLine(change.Deprecation))
+	if change.Deprecation == "" {
+		return advice
 	}
-	return strings.Join(parts, "; ")
+	return advice + "; the old release said: " + oneLine(change.Deprecation)
 }
 
 func successorFix(change *report.Change) string {

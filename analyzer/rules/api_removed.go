@@ -69,7 +69,7 @@ var enumMemberRemoved = Rule{
 
 var configKeyRemoved = Rule{
 	ID: "config-key-removed", Level: report.Breaking,
-	Explanation: "The provider no longer has a config key. Reading it raises, and a stack that sets it no longer configures anything.",
+	Explanation: "The provider no longer has a config key. Reading it raises. A stack that still sets it fails its preview if the provider is bridged from Terraform, and otherwise may set nothing.",
 	Advice:      "Remove the key from each Pulumi.<stack>.yaml, or set its replacement.",
 	Check: func(p *Pass) {
 		for change := range p.changes(report.Gone, report.ConfigKey) {
@@ -80,7 +80,7 @@ var configKeyRemoved = Rule{
 
 var propertyRemoved = Rule{
 	ID: "property-removed", Level: report.Breaking,
-	Explanation: "An input or output of a resource, function or nested type is gone. A keyword raises TypeError, reading it raises AttributeError, and a dict key is sent on without meaning anything.",
+	Explanation: "An input or output of a resource, function or nested type is gone. A keyword raises TypeError, and a dict key is sent on without meaning anything. Reading it raises AttributeError, or gives None if the resource still takes it as an input.",
 	Advice:      "Stop setting and reading it. The provider's changelog may name a replacement.",
 	Check: func(p *Pass) {
 		for change := range p.changes(report.Gone, report.ResourceProperty, report.FunctionProperty, report.TypeField) {
@@ -118,7 +118,7 @@ var attributeRemoved = Rule{
 
 var keyRespelled = Rule{
 	ID: "key-respelled", Level: report.Breaking,
-	Explanation: "A config key or nested field keeps its Python name, but the provider spells it differently. A stack file or a camelCase dict that has the old spelling no longer sets it.",
+	Explanation: "A config key or nested field keeps its Python name, but the provider spells it differently. A camelCase dict that has the old spelling no longer sets it. Nor does a stack file, whose preview then fails if the provider is bridged from Terraform.",
 	Advice:      "Write the key in its new spelling.",
 	Check: func(p *Pass) {
 		for change := range p.changes(report.WireNameChanged) {

@@ -22,7 +22,7 @@ var foreignDependency = Rule{
 			switch {
 			case dependency.Difference == FromURL:
 				reportDependency(p, dependency, "is installed straight from "+clipped(dependency.URL))
-			case dependency.Difference == NewlyNeeded && dependency.IsForeign && p.Contents.HasOldRelease:
+			case dependency.Difference == NewlyNeeded && dependency.Role == Foreign && p.Contents.HasOldRelease && !p.Contents.IsLibrary:
 				reportDependency(p, dependency, isForeign)
 			}
 		}
@@ -31,18 +31,19 @@ var foreignDependency = Rule{
 
 var dependencyAdded = Rule{
 	ID: "dependency-added", Level: report.Warning,
-	Explanation: "The release depends on a package that the old one did not, or a newly added provider brings one that providers seldom need.",
+	Explanation: "The release brings another provider, or one of its extras gains a package, or a newly added provider brings a package that providers seldom need. What the generator adds for its own helpers is not reported.",
 	Advice:      "Check that it is expected, and that it fits your other requirements.",
 	Check: func(p *Pass) {
 		for _, dependency := range p.Contents.Dependencies {
 			switch {
+			case isRoutine(p, dependency), dependency.Role == Core:
 			case !p.Contents.HasOldRelease:
 				// An added provider may have had it all along, as Kubernetes' SDK
 				// has requests, so this is not for foreign-dependency.
-				if dependency.Difference == NewlyNeeded && dependency.IsForeign {
+				if dependency.Difference == NewlyNeeded && dependency.Role == Foreign {
 					reportDependency(p, dependency, isForeign)
 				}
-			case dependency.Difference == NewlyNeeded && !dependency.IsForeign:
+			case dependency.Difference == NewlyNeeded && dependency.Role == Provider:
 				reportDependency(p, dependency, "is a new dependency")
 			case dependency.Difference == NewlyNeededByExtra:
 				reportDependency(p, dependency, "is a new dependency of an extra")
@@ -53,11 +54,11 @@ var dependencyAdded = Rule{
 
 var dependencyMajor = Rule{
 	ID: "dependency-major", Level: report.Warning,
-	Explanation: "The release needs another major version of a dependency, so that package's breaking changes come with it.",
+	Explanation: "The release needs another major version of the core, of a provider, or of a package that a provider brings, so that package's breaking changes come with it.",
 	Advice:      "Review that upgrade too.",
 	Check: func(p *Pass) {
 		for _, dependency := range p.Contents.Dependencies {
-			if dependency.Difference == OtherMajor {
+			if dependency.Difference == OtherMajor && !isRoutine(p, dependency) {
 				reportDependency(p, dependency, describeRanges(dependency)+", another major version")
 			}
 		}
@@ -70,11 +71,17 @@ var minimumRaised = Rule{
 	Advice:      "Check that every place where the program runs has it.",
 	Check: func(p *Pass) {
 		for _, dependency := range p.Contents.Dependencies {
-			if dependency.Difference == HigherMinimum {
+			if dependency.Difference == HigherMinimum || (dependency.Difference == OtherMajor && isRoutine(p, dependency)) {
 				reportDependency(p, dependency, describeRanges(dependency))
 			}
 		}
 	},
+}
+
+// isRoutine reports whether a dependency is its package's own business, which no
+// program meets: the generator's typing-extensions, or the core's protobuf.
+func isRoutine(p *Pass, dependency Dependency) bool {
+	return dependency.Role == GeneratorHelper || (p.Contents.IsLibrary && dependency.Role == Foreign)
 }
 
 func reportDependency(p *Pass, dependency Dependency, message string) {

@@ -10,6 +10,9 @@ import "crypto/sha256"
 type Contents struct {
 	// HasOldRelease is false for an added package, in which everything is new.
 	HasOldRelease bool
+	// IsLibrary is true of the core and other hand-written packages. Their calls
+	// and plugins are not looked at.
+	IsLibrary bool
 
 	Ambiguities  []Ambiguity
 	RecordFaults []RecordFault
@@ -171,9 +174,7 @@ type Dependency struct {
 	Name       string
 	Path       string
 	Difference DependencyDifference
-	// IsForeign says that a provider needs it, though it is neither a provider
-	// nor a package that Pulumi's generator adds.
-	IsForeign bool
+	Role       DependencyRole
 	// URL is set for FromURL.
 	URL string
 	// OldRanges and NewRanges are set for OtherMajor and HigherMinimum. There is
@@ -181,12 +182,26 @@ type Dependency struct {
 	OldRanges, NewRanges []string
 }
 
+// DependencyRole says what a package is to Pulumi.
+type DependencyRole uint8
+
+// The roles of a dependency.
+const (
+	// Foreign is any package that has none of the other roles.
+	Foreign DependencyRole = iota
+	Core
+	Provider
+	// GeneratorHelper is a small package that the generator's own code uses, such as typing-extensions.
+	GeneratorHelper
+)
+
 // DependencyDifference says what is new about a dependency.
 type DependencyDifference string
 
 // The ways in which a dependency can differ.
 const (
-	NewlyNeeded        DependencyDifference = "needed"
+	NewlyNeeded DependencyDifference = "needed"
+	// NewlyNeededByExtra is about an extra that the old release had too.
 	NewlyNeededByExtra DependencyDifference = "needed-by-extra"
 	FromURL            DependencyDifference = "url"
 	OtherMajor         DependencyDifference = "major"

@@ -42,11 +42,9 @@ var downgrade = Rule{
 	Explanation: "The new version is lower than the old one. An older provider may be unable to read state that a newer one wrote.",
 	Advice:      "Check that the move is meant; a lock refresh can cause it by accident. Run `pulumi preview` on every stack.",
 	Check: func(p *Pass) {
-		oldVersion, oldErr := pep440.Parse(p.Versions.Old)
-		newVersion, newErr := pep440.Parse(p.Versions.New)
-		if oldErr == nil && newErr == nil && newVersion.LessThan(oldVersion) {
+		if p.Versions.isDowngrade() {
 			p.report(found{
-				symbol: p.Package, identity: []string{oldVersion.String(), newVersion.String()},
+				symbol: p.Package, identity: []string{p.Versions.Old, p.Versions.New},
 				message: fmt.Sprintf("is downgraded from %s to %s", p.Versions.Old, p.Versions.New),
 			})
 		}
@@ -74,7 +72,8 @@ var provenanceLost = Rule{
 	Explanation: "The old release came with an attestation of where it was built, and the new one does not. A release made with a stolen token looks like this.",
 	Advice:      "Check that the version has a tag and release notes in the provider's repository.",
 	Check: func(p *Pass) {
-		if p.Listing.OldHasProvenance && !p.Listing.NewHasProvenance {
+		// An earlier release may be from before its publisher made attestations.
+		if p.Listing.OldHasProvenance && !p.Listing.NewHasProvenance && !p.Versions.isDowngrade() {
 			p.report(found{symbol: p.Package, message: "has no provenance attestation, though the old release has one"})
 		}
 	},
@@ -108,4 +107,10 @@ var freshRelease = Rule{
 			p.report(found{symbol: p.Package, message: "was published under three days ago, on " + date, identity: []string{date}})
 		}
 	},
+}
+
+func (v Versions) isDowngrade() bool {
+	oldVersion, oldErr := pep440.Parse(v.Old)
+	newVersion, newErr := pep440.Parse(v.New)
+	return oldErr == nil && newErr == nil && newVersion.LessThan(oldVersion)
 }

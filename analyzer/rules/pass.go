@@ -18,12 +18,22 @@ type Pass struct {
 	omitted []string
 }
 
-// changes yields the changes of a kind: of the given subjects, or else of any.
+// changes yields the changes of a kind that the code shows: of the given subjects, or else of any.
 func (p *Pass) changes(kind report.ChangeKind, subjects ...report.Subject) iter.Seq[*report.Change] {
+	return p.changesWhere(func(change *report.Change) bool {
+		return change.Kind == kind && !change.Stated && (len(subjects) == 0 || slices.Contains(subjects, change.Subject))
+	})
+}
+
+// statedChanges yields the changes of a kind that only the docstrings show.
+func (p *Pass) statedChanges(kind report.ChangeKind) iter.Seq[*report.Change] {
+	return p.changesWhere(func(change *report.Change) bool { return change.Kind == kind && change.Stated })
+}
+
+func (p *Pass) changesWhere(isWanted func(*report.Change) bool) iter.Seq[*report.Change] {
 	return func(yield func(*report.Change) bool) {
 		for _, change := range p.Changes {
-			isWanted := change.Kind == kind && (len(subjects) == 0 || slices.Contains(subjects, change.Subject))
-			if isWanted && !yield(change) {
+			if isWanted(change) && !yield(change) {
 				return
 			}
 		}
@@ -34,7 +44,7 @@ func (p *Pass) changes(kind report.ChangeKind, subjects ...report.Subject) iter.
 // line of the repository may be hit by any of them.
 func (p *Pass) reportChange(change *report.Change, message, fix string) {
 	finding := report.NewChangeFinding(p.rule.ID, p.rule.Level, change)
-	finding.Message, finding.Fix = message, fix
+	finding.Message, finding.Action, finding.Fix = message, actionFor(change), fix
 	p.findings = append(p.findings, finding)
 }
 

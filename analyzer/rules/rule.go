@@ -59,6 +59,9 @@ var catalogue = []Rule{
 	defaultChanged, constantChanged, enumValueChanged, secretDropped, aliasDropped, replaceOnChangesAdded,
 	deprecated, outputNowOptional, parametersShifted, echoFieldNowRequired,
 
+	// Its docstrings.
+	statedDefaultChanged, validValueRemoved, apiVersionChanged, statedDeprecation,
+
 	// The index, the dependency files and the version numbers.
 	quarantined, indexHashMismatch, lockHashMismatch, lockHashChanged, lockHashLost, lockAddressUnlisted, sourceMoved, pinsConflict,
 	preRelease, downgrade, yanked, provenanceLost, projectRetired, freshRelease,

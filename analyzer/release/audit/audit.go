@@ -43,13 +43,17 @@ type ChangedFile struct {
 // cannot be read.
 func Compare(oldRelease, newRelease *wheel.Release, changed []ChangedFile) (rules.Contents, error) {
 	a := newAuditor(oldRelease, newRelease, changed)
+	a.found.IsLibrary = a.isLibrary()
 	a.findAmbiguities()
 	a.verifyRecord()
 	a.findRunnableFiles()
 	a.findEntryPoints()
 	a.findTopLevelNames()
-	a.findCalls()
-	a.comparePlugins()
+	a.findEncodings()
+	if !a.found.IsLibrary {
+		a.findCalls()
+		a.comparePlugins()
+	}
 	a.compareDependencies()
 	a.compareBuilds()
 	return a.found, a.err

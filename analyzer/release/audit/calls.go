@@ -23,19 +23,25 @@ var callKinds = [...]rules.CallKind{
 // before it is simply parsed.
 const maxSearchedNames = 16
 
+// findEncodings lists a changed file even if the old one had the same encoding,
+// since its diff cannot be trusted.
+func (a *auditor) findEncodings() {
+	runs := a.canRun(a.new)
+	for _, file := range a.changed {
+		if encoding := file.NewScan.Encoding; encoding != "" && runs(file.New) {
+			a.found.Encodings = append(a.found.Encodings, rules.Declaration{Text: encoding, Path: file.New.Path})
+		}
+	}
+}
+
 // findCalls looks for calls that reach outside the program, and are new.
 func (a *auditor) findCalls() {
 	runsInOld, runsInNew := a.canRun(a.old), a.canRun(a.new)
 	constants := a.changedConstants()
 	for _, file := range a.changed {
-		if file.New == nil || !runsInNew(file.New) {
-			continue
+		if file.New != nil && runsInNew(file.New) {
+			a.compareCalls(file.New, file.OldScan.Calls, file.NewScan.Calls, constants)
 		}
-		// This holds even if the old file had that encoding: its diff cannot be trusted.
-		if encoding := file.NewScan.Encoding; encoding != "" {
-			a.found.Encodings = append(a.found.Encodings, rules.Declaration{Text: encoding, Path: file.New.Path})
-		}
-		a.compareCalls(file.New, file.OldScan.Calls, file.NewScan.Calls, constants)
 	}
 	for _, pair := range a.unchanged {
 		switch {

@@ -14,8 +14,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
-// generatorDependencies are those that Pulumi's generator has written into SDKs.
-var generatorDependencies = []string{"pulumi", "parver", "packaging", "semver", "typing-extensions", "importlib-metadata"}
+// generatorDependencies are those that Pulumi's generator has written into SDKs, besides the core.
+var generatorDependencies = []string{"parver", "packaging", "semver", "typing-extensions", "importlib-metadata"}
 
 // requirement is all that a release asks of one package, under any marker.
 type requirement struct {
@@ -25,17 +25,25 @@ type requirement struct {
 	ranges, urls []string
 	// needed is false if only an extra asks for the package.
 	needed bool
+	// extras are those that ask for it.
+	extras []string
 }
 
 func (a *auditor) compareDependencies() {
 	oldRequirements, newRequirements := a.requirements(a.old), a.requirements(a.new)
-	for _, name := range slices.Sorted(maps.Keys(newRequirements)) {
-		dependency := compareRequirements(oldRequirements[name], newRequirements[name])
-		if dependency.Difference != "" {
-			dependency.Name, dependency.Path = name, newRequirements[name].path
-			dependency.IsForeign = manifest.IsProvider(a.packageName()) && !manifest.IsProvider(name) && !slices.Contains(generatorDependencies, name)
-			a.found.Dependencies = append(a.found.Dependencies, dependency)
+	oldExtras := map[string]bool{}
+	for _, requirement := range oldRequirements {
+		for _, extra := range requirement.extras {
+			oldExtras[extra] = true
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(newRequirements)) {
+		dependency := compareRequirements(oldRequirements[name], newRequirements[name], oldExtras)
+		if dependency.Difference == "" {
+			continue
+		}
+		dependency.Name, dependency.Path, dependency.Role = name, newRequirements[name].path, roleOf(name)
+		a.found.Dependencies = append(a.found.Dependencies, dependency)
 	}
 	if a.old == nil {
 		return
@@ -49,15 +57,29 @@ func (a *auditor) compareDependencies() {
 	}
 }
 
+func roleOf(name string) rules.DependencyRole {
+	switch {
+	case name == manifest.Core:
+		return rules.Core
+	case manifest.IsProvider(name):
+		return rules.Provider
+	case slices.Contains(generatorDependencies, name):
+		return rules.GeneratorHelper
+	default:
+		return rules.Foreign
+	}
+}
+
 // compareRequirements leaves the Difference empty if nothing more is asked of
 // the package. oldRequirement is nil if the old release did not name it.
-func compareRequirements(oldRequirement, newRequirement *requirement) rules.Dependency {
+func compareRequirements(oldRequirement, newRequirement *requirement, oldExtras map[string]bool) rules.Dependency {
 	switch url := addedURL(oldRequirement, newRequirement); {
 	case url != "":
 		return rules.Dependency{Difference: rules.FromURL, URL: url}
 	case newRequirement.needed && (oldRequirement == nil || !oldRequirement.needed):
 		return rules.Dependency{Difference: rules.NewlyNeeded}
-	case oldRequirement == nil:
+	// Nobody can be asking yet for an extra that is new itself.
+	case oldRequirement == nil && slices.ContainsFunc(newRequirement.extras, func(extra string) bool { return oldExtras[extra] }):
 		return rules.Dependency{Difference: rules.NewlyNeededByExtra}
 	case !newRequirement.needed:
 		return rules.Dependency{}
@@ -97,7 +119,11 @@ func readRequirements(declared []rules.Declaration) map[string]*requirement {
 		if isDirect {
 			r.urls = append(r.urls, strings.TrimSpace(url))
 		}
-		needed := !needsExtra(marker)
+		extra := extraOf(marker)
+		needed := extra == ""
+		if !needed {
+			r.extras = append(r.extras, extra)
+		}
 		if needed && !r.needed {
 			r.needed, r.ranges = true, nil
 		}
@@ -112,11 +138,19 @@ func readRequirements(declared []rules.Declaration) map[string]*requirement {
 // `extra == "x"`, alone or joined by "and" to conditions with no open "or".
 var extraMarker = sync.OnceValue(func() *regexp.Regexp {
 	const condition = `(?:\([^()]*\)|\w+\s*[<>=!~]+\s*(?:"[^"]*"|'[^']*'))`
-	return regexp.MustCompile(`^\s*(?:` + condition + `\s*and\s*)*extra\s*==\s*(?:"[\w.-]+"|'[\w.-]+')(?:\s*and\s*` + condition + `)*\s*$`)
+	return regexp.MustCompile(`^\s*(?:` + condition + `\s*and\s*)*extra\s*==\s*(?:"([\w.-]+)"|'([\w.-]+)')(?:\s*and\s*` + condition + `)*\s*$`)
 })
 
-func needsExtra(marker string) bool {
-	return strings.Contains(marker, "extra") && extraMarker().MatchString(marker)
+// extraOf returns the extra without which a marker is false, or "" if there is none.
+func extraOf(marker string) string {
+	if !strings.Contains(marker, "extra") {
+		return ""
+	}
+	match := extraMarker().FindStringSubmatch(marker)
+	if match == nil {
+		return ""
+	}
+	return pypi.CanonPackageName(match[1] + match[2])
 }
 
 // addedURL returns a URL that only the new requirement comes from. The old one may be nil.

@@ -16,6 +16,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/audit/callscan"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
 // pluginFields are the settings that decide which program is run, with the names that the rules know them by.
@@ -74,6 +75,10 @@ func (a *auditor) comparePlugins() {
 		// With no server, Pulumi fetches the plugin from its own, which is another place too.
 		if field.name == rules.PluginServer && len(oldValues) > 0 && len(newValues) == 0 {
 			record("", oldValues[0].file, 0)
+		}
+		// The next upgrade would take the package for a library, and not look at its calls.
+		if field.name == rules.PluginName && asksForPlugin(a.old) && !asksForPlugin(a.new) && !manifest.IsProvider(a.packageName()) {
+			record("", a.old.Files[slices.IndexFunc(a.old.Files, namesPlugin)], 0)
 		}
 	}
 }
