@@ -38,6 +38,10 @@ func actionFor(change *report.Change) string {
 		return "Plan to replace " + name
 	case report.Unparsable, report.Unresolved:
 		return "Skip this release"
+	case report.GetFails:
+		return "Stop calling " + name + ", or skip this release"
+	case report.CoreLacks, report.CoreRefusesCall:
+		return "Pin a release of `pulumi` that " + code(change.NewValue) + " works with"
 	default:
 		return behaviourAction(change)
 	}

@@ -77,6 +77,7 @@ var gcpDowngrade = facts{
 		"type-changed dns.get_managed_zone.managed_zone_id",
 		"type-changed dns.outputs.GetManagedZonesManagedZoneResult.managed_zone_id",
 		"output-now-optional appengine.DomainMapping.ssl_settings",
+		"valid-value-removed tpu.V2VmAcceleratorConfigArgs.type",
 	},
 	// 5 properties of resources, and 21 nested fields of which 13 are also inputs.
 	counted:           map[report.RuleID]int{"resource-removed": 11, "property-removed": 26, "input-now-required": 11},

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
@@ -17,10 +16,11 @@ var noMinimum = pep440.MustParse("0")
 // compareRanges returns "" if the new ranges force no newer version, nor an older major.
 func compareRanges(oldRanges, newRanges []string) rules.DependencyDifference {
 	oldMinimum, newMinimum := lowestAllowed(oldRanges), lowestAllowed(newRanges)
+	oldMajor, newMajor := specifier.Major(oldMinimum.String()), specifier.Major(newMinimum.String())
 	// Where there was no minimum, there is no major version to leave.
-	forcesHigherMajor := majorOf(newMinimum) > majorOf(oldMinimum) && oldMinimum.GreaterThan(noMinimum)
+	forcesHigherMajor := newMajor > oldMajor && oldMinimum.GreaterThan(noMinimum)
 	// A lowered minimum forces nothing while the old one is still allowed.
-	forcesLowerMajor := majorOf(newMinimum) < majorOf(oldMinimum) && !anyRangeAllows(newRanges, oldMinimum)
+	forcesLowerMajor := newMajor < oldMajor && !anyRangeAllows(newRanges, oldMinimum)
 	switch {
 	case forcesHigherMajor, forcesLowerMajor:
 		return rules.OtherMajor
@@ -55,11 +55,4 @@ func anyRangeAllows(ranges []string, version pep440.Version) bool {
 		set, err := specifier.Parse(text)
 		return err != nil || len(set.Allowed([]string{version.String()})) > 0
 	})
-}
-
-// majorOf returns the 2 of 2.1.0 or of 1!2.1.0.
-func majorOf(version pep440.Version) int {
-	first, _, _ := strings.Cut(version.BaseVersion(), ".")
-	major, _ := strconv.Atoi(first[strings.IndexByte(first, '!')+1:]) // Parse has checked it
-	return major
 }
