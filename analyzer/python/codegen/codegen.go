@@ -118,6 +118,9 @@ const (
 	// Register tells the core which module and class stand for each type token.
 	Register          = "register"
 	DownloadURLGetter = "get_plugin_download_url"
+	// PackageGetter registers a parameterized provider with the engine. Each resource
+	// and function of such an SDK hands the core a call of it to await.
+	PackageGetter = "get_package"
 )
 
 // IsLazyImport reports whether a function is lazy_import, or the helper behind it in some versions.
@@ -131,7 +134,7 @@ func IsEnvGetter(function string) bool { return strings.HasPrefix(function, "get
 // IsHelper reports whether generated code calls a function of this name in _utilities.py.
 func IsHelper(function string) bool {
 	switch function {
-	case "get_env", "get_env_bool", "get_env_int", "get_env_float", "get_version", "get_semver_version", "get_package",
+	case "get_env", "get_env_bool", "get_env_int", "get_env_float", "get_version", "get_semver_version", PackageGetter,
 		"get_resource_args_opts", "get_resource_opts_defaults", "get_invoke_opts_defaults", DownloadURLGetter,
 		Register, LazyImport, "lift_output_func", "call_plain", "call_plain_single", "configure", "deprecated":
 		return true

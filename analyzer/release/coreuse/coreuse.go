@@ -32,9 +32,16 @@ const (
 	called
 )
 
-// Needs holds, for some of a provider's modules, what importing each needs of the
-// core, and the first place that does.
-type Needs map[string]map[need]report.Origin
+// Needs holds what a provider needs of the core at each place where a program
+// meets it, and for each need the first line of the provider that has it.
+//
+// A place is the import of a module, which is Named. For a parameterized SDK it is
+// also the declaration of any resource or function: the root package, Declared.
+type Needs map[report.Place]map[need]report.Origin
+
+func importOf(module string) report.Place {
+	return report.Place{Owner: sdk.Ref{Module: module}, Access: report.Named}
+}
 
 // Find lists what a provider evaluates of the core when its root packages and the
 // given modules are imported. It parses only the files that those imports run.
@@ -46,21 +53,26 @@ func Find(provider *sdk.API, modules []string) Needs {
 	}
 	f := finder{provider: provider, modules: map[string]*effects{}, functions: map[string]map[string]*effects{}}
 	for _, module := range slices.Concat(provider.Roots(), modules) {
-		if _, done := needs[module]; !done && provider.HasModule(module) {
-			needs[module] = f.needsOfImporting(module)
+		if _, done := needs[importOf(module)]; !done && provider.HasModule(module) {
+			needs[importOf(module)] = f.needsOf(f.topLevels(provider.RunOnImport(module)))
+		}
+	}
+	for _, root := range provider.Roots() {
+		if getter := f.packageGetter(root); getter != nil {
+			needs[report.Place{Owner: sdk.Ref{Module: root}, Access: report.Declared}] = f.needsOf([]*effects{getter})
 		}
 	}
 	return needs
 }
 
-// Without returns the needs that the same modules of another release did not have.
+// Without returns the needs that another release did not have at the same place.
 // A core that served that release meets all the others.
 func (n Needs) Without(other Needs) Needs {
 	rest := Needs{}
-	for module, needs := range n {
-		rest[module] = maps.Clone(needs)
-		maps.DeleteFunc(rest[module], func(need need, _ report.Origin) bool {
-			_, had := other[module][need]
+	for place, needs := range n {
+		rest[place] = maps.Clone(needs)
+		maps.DeleteFunc(rest[place], func(need need, _ report.Origin) bool {
+			_, had := other[place][need]
 			return had
 		})
 	}
@@ -78,7 +90,7 @@ func (n Needs) IsEmpty() bool {
 }
 
 // Unmet returns a change for each thing that the provider needs and a core
-// certainly lacks, sorted. Its places are the modules that then cannot be imported.
+// certainly lacks, sorted. Its places are those at which a program then fails.
 func (n Needs) Unmet(core *sdk.API) []*report.Change {
 	return n.changes(func(need need) *shortfall { return shortfallOf(core, need) })
 }
@@ -96,23 +108,26 @@ func (n Needs) NewlyUnmet(oldCore, newCore *sdk.API) []*report.Change {
 func (n Needs) changes(judge func(need) *shortfall) []*report.Change {
 	byShortfall := map[shortfall]*report.Change{}
 	// In this order a package comes before the modules inside it.
-	for _, module := range slices.Sorted(maps.Keys(n)) {
-		for _, need := range inSourceOrder(n[module]) {
+	places := slices.SortedFunc(maps.Keys(n), func(a, b report.Place) int {
+		return cmp.Or(cmp.Compare(a.Owner.Module, b.Owner.Module), cmp.Compare(a.Access, b.Access))
+	})
+	for _, place := range places {
+		for _, need := range inSourceOrder(n[place]) {
 			lacking := judge(need)
 			if lacking == nil {
 				continue
 			}
 			change := byShortfall[*lacking]
 			if change == nil {
-				change = lacking.change(n[module][need])
+				change = lacking.change(n[place][need])
 				byShortfall[*lacking] = change
 			}
 			// Importing a package that fails is the broken line; what is inside it is never reached.
-			isCovered := slices.ContainsFunc(change.Places, func(place report.Place) bool {
-				return strings.HasPrefix(module+".", place.Owner.Module+".")
+			isCovered := slices.ContainsFunc(change.Places, func(outer report.Place) bool {
+				return strings.HasPrefix(place.Owner.Module+".", outer.Owner.Module+".")
 			})
 			if !isCovered {
-				change.Places = append(change.Places, report.Place{Owner: sdk.Ref{Module: module}, Access: report.Named, Kind: change.Kind})
+				change.Places = append(change.Places, report.Place{Owner: place.Owner, Access: place.Access, Kind: change.Kind})
 			}
 		}
 	}

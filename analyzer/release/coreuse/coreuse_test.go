@@ -135,3 +135,42 @@ import pulumi
 		t.Error("only a name that the old core had is newly unmet")
 	}
 }
+
+func TestAParameterizedSDKNeedsWhatGetPackageCalls(t *testing.T) {
+	const files = `
+-- demo/__init__.py --
+-- demo/_utilities.py --
+import pulumi
+async def get_package():
+    global _package_ref
+    if _package_ref is ...:
+        if pulumi.runtime._supports():
+            pulumi.runtime.maybe()
+-- demo/provider.py --
+`
+	core := build(t, smallCore)
+	changes := coreuse.Find(build(t, files+"def init(): f(package_ref=_utilities.get_package())"), nil).Unmet(core)
+	if describe(changes) != "core-lacks pulumi.runtime._supports [] demo" || changes[0].Places[0].Access != report.Declared {
+		t.Errorf("got %q", describe(changes))
+	}
+	if !coreuse.Find(build(t, files), nil).Without(coreuse.Find(build(t, strings.Replace(files, "get_package", "other", 1)), nil)).IsEmpty() {
+		t.Error("a get_package that nothing calls has needs")
+	}
+}
+
+func TestOnlyACoreThatLosesSomethingCanFailNewly(t *testing.T) {
+	oldCore := build(t, smallCore)
+	for edit, want := range map[[2]string]bool{
+		{"def token(value)", "def token(value, more=None)"}: false,
+		{"class Open", "New = 1\nclass Open"}:               false,
+		{"def token(value)", "def token(value, more)"}:      true,
+		{"def token(value)", "def other(value)"}:            true,
+		{"self, version=None", "self"}:                      true,
+		{"def merge", "def join"}:                           true,
+		{"runtime.py", "other.py"}:                          true,
+	} {
+		if got := coreuse.MayFailNewly(oldCore, build(t, strings.Replace(smallCore, edit[0], edit[1], 1))); got != want {
+			t.Errorf("%q: got %t", edit, got)
+		}
+	}
+}

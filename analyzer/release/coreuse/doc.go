@@ -23,4 +23,8 @@
 // provider's own functions that those call. Branches, loops and whatever a try
 // guards are left out. Annotations count unless they are quoted or the file imports
 // annotations from __future__, although Python 3.14 and later put them off.
+//
+// One thing counts although it runs later. A parameterized SDK, such as `pulumi
+// package add` writes, has the core await its get_package for every resource and
+// function, and that calls private functions of the core.
 package coreuse

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -32,10 +33,11 @@ type finder struct {
 	functions map[string]map[string]*effects
 }
 
-func (f *finder) needsOfImporting(module string) map[need]report.Origin {
+// needsOf gathers the needs of some code, and of all that it calls.
+func (f *finder) needsOf(queue []*effects) map[need]report.Origin {
 	needs := map[need]report.Origin{}
 	seen, patched := map[*effects]bool{nil: true}, map[string]bool{}
-	for queue := f.topLevels(f.provider.RunOnImport(module)); len(queue) > 0; queue = queue[1:] {
+	for ; len(queue) > 0; queue = queue[1:] {
 		current := queue[0]
 		if seen[current] {
 			continue
@@ -92,4 +94,23 @@ func (f *finder) callee(called sdk.Ref) *effects {
 		})
 	}
 	return f.functions[module][symbol.Ref.Name]
+}
+
+// packageGetter returns the effects of a parameterized SDK's get_package, or nil for any other SDK.
+func (f *finder) packageGetter(root string) *effects {
+	getter := f.callee(sdk.Ref{Module: bind.Join(root, codegen.UtilitiesModule), Name: codegen.PackageGetter})
+	if getter == nil {
+		return nil
+	}
+	// If the provider's own resource calls it, all do.
+	isCalled := false
+	f.provider.InspectEach([]string{bind.Join(root, codegen.ProviderModule)}, func(_ string, tree *syntax.Module) {
+		for call := range tree.Calls() {
+			isCalled = isCalled || syntax.CalledName(call) == codegen.PackageGetter
+		}
+	})
+	if !isCalled {
+		return nil
+	}
+	return getter
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/coreuse"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 func realRelease(t *testing.T, pin string) *wheel.Release {
@@ -49,7 +50,8 @@ func (p provider) raises(core *sdk.API, name string) bool {
 		symbol, _ := p.api.Lookup(bind.Parent(class), bind.LastPart(class))
 		return symbol.Class != nil && symbol.Class.Resource != nil && symbol.Class.Resource.GetFailure != nil
 	}
-	return p.api.ImportFailure(name) != nil || len(coreuse.Needs{name: p.needs[name]}.Unmet(core)) > 0
+	place := report.Place{Owner: sdk.Ref{Module: name}, Access: report.Named}
+	return p.api.ImportFailure(name) != nil || len(coreuse.Needs{place: p.needs[place]}.Unmet(core)) > 0
 }
 
 // agreeWithPython imports each provider's packages beside each core, calls every

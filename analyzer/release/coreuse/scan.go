@@ -23,8 +23,8 @@ type scanner struct {
 	putsOffAnnotations bool
 	// inFunction says that the annotations of variables are not evaluated.
 	inFunction bool
-	// loopsRun says that the body of each for loop is known to run.
-	loopsRun bool
+	// helper is the name of the function, if it is in the generator's _utilities.
+	helper string
 }
 
 func newEffects(module string) *effects {
@@ -49,13 +49,15 @@ func scanFunctions(module string, tree *syntax.Module) map[string]*effects {
 		s := scanner{
 			effects: newEffects(module), globals: top.globals, locals: scope{},
 			putsOffAnnotations: top.putsOffAnnotations, inFunction: true,
-			// It loops over the tables of the SDK's resources and of its provider.
-			loopsRun: def.Name == codegen.Register && bind.LastPart(module) == codegen.UtilitiesModule,
+		}
+		if bind.LastPart(module) == codegen.UtilitiesModule {
+			s.helper = def.Name
 		}
 		for name := range bind.ScopeOf(def) {
 			s.locals[name] = ""
 		}
-		if !def.Async && !isGenerator(def) { // a call of either runs nothing yet
+		// Calling a coroutine or a generator runs nothing yet, but the core awaits get_package.
+		if s.helper == codegen.PackageGetter || (!def.Async && !isGenerator(def)) {
 			s.block(def.Body)
 		}
 		functions[strings.Clone(def.Name)] = s.effects
@@ -96,13 +98,19 @@ func (s *scanner) block(body []syntax.Stmt) bool {
 }
 
 // isSureToStart reports whether a block is the body of a try that lets our errors
-// through, or of a loop that is known to run.
+// through, or one that is known to run in the generator's helpers.
 func (s *scanner) isSureToStart(statement syntax.Stmt, block []syntax.Stmt) bool {
 	switch n := statement.(type) {
 	case *syntax.Try:
 		return block[0] == n.Body[0] && !bind.Catches(n, "ImportError", "ModuleNotFoundError", "AttributeError", "TypeError")
 	case *syntax.For:
-		return block[0] == n.Body[0] && s.loopsRun
+		// It loops over the tables of the SDK's resources and of its provider.
+		return block[0] == n.Body[0] && s.helper == codegen.Register
+	case *syntax.If:
+		// "if _package_ref is ...:" holds on the first call.
+		test, isComparison := n.Test.(*syntax.Compare)
+		return block[0] == n.Body[0] && s.helper == codegen.PackageGetter &&
+			isComparison && test.Ops[0] == syntax.Is && syntax.IsConstant(test.Comparators[0], syntax.Ellipsis)
 	default:
 		return false
 	}
