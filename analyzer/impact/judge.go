@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/blame"
-	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/judge"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
@@ -47,6 +47,8 @@ type Result struct {
 	Uses [][]report.Use
 	// Problems name the files that might use the provider and could not be read.
 	Problems []report.Problem
+	// Notices name the files in which a limit dropped a value that a finding may concern.
+	Notices []report.Problem
 	// Projects are the folders of the Pulumi projects to preview.
 	Projects []string
 }
@@ -61,7 +63,7 @@ func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
 	if err := compareWithBase(ctx, code.Base, s.found); err != nil {
 		return Result{}, err
 	}
-	return Result{Uses: s.usesByFinding(), Problems: s.problems, Projects: s.projects()}, nil
+	return Result{Uses: s.usesByFinding(), Problems: s.problems, Notices: s.notices, Projects: s.projects()}, nil
 }
 
 // Find loads head and judges each upgrade on it.
@@ -97,6 +99,7 @@ type search struct {
 	programs []*program.File
 	found    []*located
 	problems []report.Problem
+	notices  []report.Problem
 }
 
 // located is a use, with where it came from.
@@ -113,13 +116,18 @@ func (s *search) run(ctx context.Context) error {
 	}
 	s.findPrograms()
 	causes := blame.NewIndex(s.Findings)
-	followed, err := interpreter.Run(ctx, s.source, s.programs, interpreter.Releases{Old: s.Old, New: s.New, Causes: causes})
+	followed, err := judge.Run(ctx, s.source, s.programs, judge.Releases{Old: s.Old, New: s.New, Causes: causes})
 	if err != nil {
 		return err
 	}
 	s.keep(followed.Uses)
 	s.searchStacks(causes)
 	s.nameUnreadFiles(followed.Overran)
+	for _, file := range s.source.Sources {
+		if notice := followed.Notices[file]; notice != "" {
+			s.notices = append(s.notices, report.Problem{Path: file.Path, Message: notice})
+		}
+	}
 	return nil
 }
 
@@ -139,17 +147,17 @@ func (s *search) findPrograms() {
 }
 
 // keep takes the worst use of each finding on each governed line.
-func (s *search) keep(uses []interpreter.Use) {
+func (s *search) keep(uses []judge.Use) {
 	type line struct {
 		file    *program.File
 		number  int32
 		finding int
 	}
 	severity := []report.Effect{report.Fails, report.Silent, report.Possible, report.Deprecated}
-	worst := map[line]interpreter.Use{}
+	worst := map[line]judge.Use{}
 	var order []line
 	for _, use := range uses {
-		key := line{use.File, use.Pos.Line, use.Cause.Finding}
+		key := line{use.File, use.Span.Start.Line, use.Cause.Finding}
 		kept, seen := worst[key]
 		if !seen {
 			order = append(order, key)
@@ -161,7 +169,7 @@ func (s *search) keep(uses []interpreter.Use) {
 	for _, key := range order {
 		if use := worst[key]; s.governs(use.File) {
 			s.found = append(s.found, &located{file: use.File, cause: use.Cause, shifted: use.Shifted && use.Effect.Breaks(), Use: report.Use{
-				Path: use.File.Path, Line: int(use.Pos.Line), Column: use.File.Syntax().Column(use.Pos),
+				Path: use.File.Path, Line: int(use.Span.Start.Line), Column: use.File.Syntax().Column(use.Span.Start),
 				Effect: use.Effect, What: use.What, Outcome: use.Outcome,
 			}})
 		}

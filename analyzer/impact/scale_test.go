@@ -77,37 +77,51 @@ func TestHostileProgramsEndAndHideNothing(t *testing.T) {
 	}
 }
 
-// Each program puts its labelled line just past one limit.
+// Each program puts a use just past one limit. Its file gets a notice, and the use is
+// not guessed at. An input that is given the dropped value is possible, as for any unseen value.
 func TestALimitHidesNothingInSilence(t *testing.T) {
 	upgrade := sampleUpgrade(t)
 	const burnFuel = "def burn(x):\n  for a in x:\n    for b in x:\n      for c in x: pass\n"
 	numbers := "[" + numbered(200, "#, ") + "]"
 	for name, code := range map[string]string{
 		"wide table of dicts": "rows = [" + numbered(70, "{'name': '#'},") +
-			"\n{'target': {'use_tls': 1}}]  # possible\ndemo.Queue('a', rules=[rows[input()]])\n",
+			"\n{'target': {'use_tls': 1}}]\ndemo.Queue('a', rules=[rows[input()]])  # possible\n",
 		"wide table of resources": "rows = [" + numbered(70, "[#],") + "demo.Queue('a')]\n" +
-			"rows[input()].rules[0].max_age  # possible\nrows[input()].size\n",
-		"wide table of classes": "rows = [" + numbered(70, "lambda: #,") + "demo.Queue]\nrows[input()]('a', legacy=1)  # possible\n",
-		"deep recursion": "def g(x, a, b, c, d, e):\n  x.legacy  # possible\n  g(a, b, c, d, e, x)\n" +
+			"rows[input()].rules[0].max_age\nrows[input()].size\n",
+		"wide table of classes": "rows = [" + numbered(70, "lambda: #,") + "demo.Queue]\nrows[input()]('a', legacy=1)\n",
+		"deep recursion": "def g(x, a, b, c, d, e):\n  x.legacy\n  g(a, b, c, d, e, x)\n" +
 			"t = demo.Topic('a')\ng(t, t, t, t, t, demo.Queue('a'))\n",
 		"deep data": "def copy(x):\n  if isinstance(x, list): return [copy(v) for v in x]\n" +
 			"  if isinstance(x, dict): return {k: copy(v) for k, v in x.items()}\n  return x\n" +
 			"near = [{'children': [{'children': [{'target': {'use_tls': 1}}]}]}]  # silent\n" +
-			"far = [{'target': {'use_tls': 1}}]  # possible\n" + numbered(12, "far = [{'children': far}]\n") +
-			"demo.Queue('a', rules=copy(near + far))\n",
-		"deep calls": numbered(100, "def f#(x):\n  f@(x)\n") + "def f100(x):\n  x.legacy  # fails\nf0(demo.Queue('a'))\n",
-		"no fuel for a call": burnFuel + "def read(x):\n  burn(" + numbers + ")\n  x.legacy  # possible\n" +
+			"far = [{'target': {'use_tls': 1}}]\n" + numbered(12, "far = [{'children': far}]\n") +
+			"demo.Queue('a', rules=copy(near + far))  # possible\n",
+		"no fuel for a call": burnFuel + "def read(x):\n  burn(" + numbers + ")\n  x.legacy\n" +
 			"for x in (demo.Topic('a'), demo.Topic('b')):\n  read(x)\n" + numbered(30, "read(#)\n") + "read(demo.Queue('a'))\n",
 		"deep annotation": "def f(x: " + strings.Repeat("list[", 8) + "demo.Queue" + strings.Repeat("]", 8) + "):\n" +
-			"  x" + strings.Repeat("[0]", 8) + ".legacy  # possible\n",
+			"  x" + strings.Repeat("[0]", 8) + ".legacy\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := tree.Map{"main.py": importDemo + code}
 			result := find(t, nil, files, upgrade)
-			for line, label := range labels(files) {
-				wantEqual(t, line+" "+effects(result)[line], line+" "+label)
-			}
-			wantEqual(t, len(result.Problems), 0)
+			wantLabels(t, files, result)
+			wantEqual(t, len(result.Notices), 1)
+		})
+	}
+}
+
+func TestALimitThatHidesNothingIsNotMentioned(t *testing.T) {
+	upgrade := sampleUpgrade(t)
+	for name, code := range map[string]string{
+		"first calls":        numbered(100, "def f#(x):\n  f@(x)\n") + "def f100(x):\n  x.legacy  # fails\nf0(demo.Queue('a'))\n",
+		"unchanged resource": "def wrap(x):\n  return wrap([x])\nwrap(demo.Timer('a', period=1)).legacy\n",
+		"unrelated dicts":    "rows = [" + numbered(70, "{'colour': '#'},") + "]\ndemo.Topic('a', rules=[rows[input()]])\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := tree.Map{"main.py": importDemo + code}
+			result := find(t, nil, files, upgrade)
+			wantLabels(t, files, result)
+			wantEqual(t, len(result.Notices), 0)
 		})
 	}
 }

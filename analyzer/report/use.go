@@ -122,6 +122,9 @@ const (
 	NoSuchOutput Rejection = "no-such-output"
 	// WrongShape is a list where one value belongs, or the other way round.
 	WrongShape Rejection = "wrong-shape"
+	// NoSuchValue is a value that no member of an enum has, as in Tier("tin").
+	NoSuchValue      Rejection = "no-such-value"
+	TooManyArguments Rejection = "too-many-arguments"
 	// NoSuchSetting is a key in a stack's file that the provider does not have.
 	NoSuchSetting Rejection = "no-such-setting"
 )

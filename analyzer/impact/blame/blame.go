@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -26,7 +28,7 @@ type Cause struct {
 // raising when the finding is a note.
 func (c *Cause) Limit(effect report.Effect) report.Effect {
 	canHit := c.Level == report.Breaking || c.Kind == report.Shifted ||
-		c.Kind == report.NowRequired && effect == report.Fails
+		(c.Kind == report.NowRequired && effect == report.Fails)
 	if effect.Breaks() && !canHit {
 		return report.Possible
 	}
@@ -39,7 +41,6 @@ type Index struct {
 	byOwner  map[sdk.Ref][]*Cause
 	// removed lists the names that are gone from each module.
 	removed map[string][]*Cause
-	members map[string]bool
 }
 
 type place struct {
@@ -49,30 +50,34 @@ type place struct {
 
 // NewIndex indexes the places of an upgrade's findings.
 func NewIndex(findings []report.Finding) *Index {
-	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}, map[string]bool{}}
+	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}}
 	for i, finding := range findings {
 		if finding.Change == nil {
 			continue
 		}
 		folded := map[string]bool{}
 		for _, symbol := range finding.Also {
-			folded[symbol[strings.LastIndexByte(symbol, '.')+1:]] = true
+			folded[bind.LastPart(symbol)] = true
 		}
-		for _, target := range finding.Change.Places {
-			cause := &Cause{Place: target, Change: finding.Change, Finding: i, Level: finding.Level, Folded: folded[strings.TrimSuffix(target.Owner.Name, "Dict")]}
-			at := place{sdk.Ref{Module: target.Owner.Module, Name: strings.TrimSuffix(target.Owner.Name, ".__init__")}, target.Member}
-			index.byMember[at] = append(index.byMember[at], cause)
-			index.byOwner[at.owner] = append(index.byOwner[at.owner], cause)
-			index.members[target.Member] = true
-			if target.Access == report.Named && target.Kind == report.Gone && target.Owner.Name != "" {
-				index.removed[target.Owner.Module] = append(index.removed[target.Owner.Module], cause)
-				if dot := strings.LastIndexByte(target.Owner.Module, '.'); dot > 0 {
-					index.removed[target.Owner.Module[:dot]] = append(index.removed[target.Owner.Module[:dot]], cause)
-				}
-			}
+		for _, at := range finding.Change.Places {
+			index.add(&Cause{Place: at, Change: finding.Change, Finding: i, Level: finding.Level, Folded: folded[codegen.InputTypeOfDict(at.Owner.Name)]})
 		}
 	}
 	return index
+}
+
+func (x *Index) add(cause *Cause) {
+	module := cause.Owner.Module
+	// A program reaches a constructor by the name of its class.
+	at := place{sdk.Ref{Module: module, Name: strings.TrimSuffix(cause.Owner.Name, ".__init__")}, cause.Member}
+	x.byMember[at] = append(x.byMember[at], cause)
+	x.byOwner[at.owner] = append(x.byOwner[at.owner], cause)
+	if cause.Access == report.Named && cause.Kind == report.Gone && cause.Owner.Name != "" {
+		x.removed[module] = append(x.removed[module], cause)
+		if parent := bind.Parent(module); parent != "" {
+			x.removed[parent] = append(x.removed[parent], cause)
+		}
+	}
 }
 
 // Find returns the cause of one change to a member of an owner, or nil. An
@@ -88,9 +93,6 @@ func (x *Index) Find(owner sdk.Ref, member string, access report.Access, kind re
 // Of lists every cause on an owner or its members.
 func (x *Index) Of(owner sdk.Ref) []*Cause { return x.byOwner[owner] }
 
-// Concerns reports whether any owner's member of this name has changed.
-func (x *Index) Concerns(member string) bool { return x.members[member] }
-
 // RemovedFrom lists the names removed from a module, or from the files of a package.
 func (x *Index) RemovedFrom(module string) []*Cause { return x.removed[module] }
 
@@ -99,7 +101,7 @@ func (x *Index) Removal(ref sdk.Ref) *Cause {
 	if cause := x.Find(ref, "", report.Named, report.Gone); cause != nil {
 		return cause
 	}
-	for module := ref.Module; module != ""; module = module[:max(0, strings.LastIndexByte(module, '.'))] {
+	for module := ref.Module; module != ""; module = bind.Parent(module) {
 		if cause := x.Find(sdk.Ref{Module: module}, "", report.Named, report.Gone); cause != nil {
 			return cause
 		}

@@ -3,300 +3,148 @@ package interpreter
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
-	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
-// call holds the arguments of a call.
-type call struct {
-	// node is nil for a call that Python makes by itself.
-	node syntax.Node
-	at   site
-	args []argument
-	// moreArgs says that args is followed by an unknown number of the values in spread.
-	moreArgs bool
-	spread   []value
-	// keywords may be nil.
-	keywords *dict
-}
-
-type argument struct {
-	value value
-	at    site
-}
-
-func (c *call) arg(i int) value { return c.argOr(i, unknown) }
-
-func (c *call) argOr(i int, missing value) value {
-	if i < len(c.args) {
-		return c.args[i].value
-	}
-	return missing
-}
-
-func (c *call) argSite(i int) site {
-	if i < len(c.args) {
-		return c.args[i].at
-	}
-	return c.at
-}
-
-func (c *call) values() []value {
-	values := make([]value, len(c.args))
-	for i, a := range c.args {
-		values[i] = a.value
-	}
-	return values
-}
-
-// with returns a call from the same place, of just these arguments.
-func (c *call) with(values ...value) *call {
-	derived := &call{node: c.node, at: c.at}
-	for _, v := range values {
-		derived.args = append(derived.args, argument{v, c.at})
-	}
-	return derived
-}
-
-// withoutReceiver turns Class.method(self, ...) into the call that the method sees.
-func (c *call) withoutReceiver() *call {
-	rest := *c
-	rest.args = c.args[min(1, len(c.args)):]
-	return &rest
-}
-
-// partial is a callable with some of its arguments given.
+// partial is a callable with some of its arguments given: a functools.partial,
+// or one of the repository's methods, bound to its receiver.
 type partial struct {
-	function value
-	given    *call
+	value.Opaque
+	function value.Value
+	given    *value.Call
 }
 
-// method is a method of a string, a dict, a list, an Output, or a value or class of the SDK.
-type method struct {
-	receiver value
-	name     string
+func boundTo(receiver, callee value.Value, at value.Location) value.Value {
+	return &partial{function: callee, given: (&value.Call{At: at}).With(receiver)}
 }
 
-func (in *interpreter) evalCall(e *syntax.Call) value {
-	wasInHint := in.inHint
-	in.inHint = false
+func (in *Interpreter) evalCall(e *syntax.Call) value.Value {
+	// In Annotated[int, Field("size")], the string is no type.
+	wasInAnnotation := in.inAnnotation
+	in.inAnnotation = false
 	callee := in.eval(e.Func)
-	c := &call{node: e, at: in.at(e.Start), args: make([]argument, 0, len(e.Args))}
+	c := &value.Call{Node: e, At: in.locate(e.Span, value.CallSyntax), Args: make([]value.Argument, 0, len(e.Args))}
 	for _, arg := range e.Args {
 		in.addArgument(c, arg)
 	}
-	c.keywords = in.newDict(c.at)
-	c.keywords.slots = make([]slot, 0, len(e.Keywords))
+	c.Keywords = in.heap.NewDict(c.At)
+	c.Keywords.Slots = make([]value.Slot, 0, len(e.Keywords))
 	for _, keyword := range e.Keywords {
 		if v := in.eval(keyword.Value); keyword.Name == "" {
-			in.update(c.keywords, v)
+			in.heap.Update(c.Keywords, v)
 		} else {
-			in.store(c.keywords, keyword.Name, &entry{at: in.at(keyword.Start), value: v})
+			in.heap.Store(c.Keywords, keyword.Name, v, in.locate(in.scope.module.tree.NameSpan(keyword.Start), value.KeywordSyntax))
 		}
 	}
 	result := in.call(callee, c)
-	in.inHint = wasInHint
+	in.inAnnotation = wasInAnnotation
 	return result
 }
 
-func (in *interpreter) addArgument(c *call, arg syntax.Expr) {
-	at := in.at(arg.Pos())
+func (in *Interpreter) addArgument(c *value.Call, arg syntax.Expr) {
+	at := in.at(arg)
 	starred, isStarred := arg.(*syntax.Starred)
 	if !isStarred {
-		if v := in.eval(arg); !c.moreArgs {
-			c.args = append(c.args, argument{v, at})
+		// After *unknown, nobody can tell which position this is.
+		if v := in.eval(arg); !c.MoreArgs {
+			c.Args = append(c.Args, value.Argument{Value: v, At: at})
 		}
 		return
 	}
 	spread := in.iterate(in.eval(starred.Value), at)
-	c.moreArgs = c.moreArgs || !spread.exact || len(spread.items) > maxListCopy
-	if c.moreArgs {
-		c.spread = in.concat(c.spread, spread.items)
+	c.MoreArgs = c.MoreArgs || !spread.IsExact || len(spread.Items) > value.MaxListCopy
+	if c.MoreArgs {
+		c.Spread = in.heap.Concat(c.Spread, spread.Items)
 		return
 	}
-	for _, item := range spread.items {
-		c.args = append(c.args, argument{item, at})
+	for _, item := range spread.Items {
+		c.Args = append(c.Args, value.Argument{Value: item, At: at})
 	}
 }
 
-func (in *interpreter) call(callee value, c *call) value {
-	if c.keywords == nil {
-		c.keywords = in.newDict(c.at)
+func (in *Interpreter) call(callee value.Value, c *value.Call) value.Value {
+	if c.Keywords == nil {
+		c.Keywords = in.heap.NewDict(c.At)
 	}
 	if in.nesting >= maxNesting || in.indirections >= maxCallDepth {
-		in.giveUp(tooDeep)
+		in.losses.stopNesting()
 		return in.callUnknown(c)
 	}
 	in.indirections++
 	defer func() { in.indirections-- }()
 	switch callee := callee.(type) {
-	case *symbol:
-		return in.callSymbol(callee, c)
+	case Symbol:
+		return callee.Call(c)
 	case *function:
 		return in.callFunction(callee, c)
 	case *class:
 		return in.construct(callee, c)
-	case external:
-		return in.callExternal(callee, c)
-	case *method:
+	case value.External:
+		return in.library.call(callee, c)
+	case *value.Method:
 		return in.callBuiltinMethod(callee, c)
 	case *partial:
 		return in.call(callee.function, in.combine(callee.given, c))
 	case *object:
 		return in.callMethod(callee, "__call__", c)
-	case *union:
+	case *value.Union:
 		return in.callEither(callee, c)
 	}
-	if callee == inert || callee == probe {
+	if callee == value.Blameless || callee == value.ByRelease {
 		return callee
-	}
-	for _, keyword := range c.keywords.slots {
-		for _, e := range entries(keyword.cell.value) {
-			in.mentionBlindly(keyword.name, report.Passed, e.at)
-		}
 	}
 	return in.callUnknown(c)
 }
 
-func (in *interpreter) callEither(callees *union, c *call) value {
-	var outcomes []outcome
-	result := in.each(callees, func(callee value) (result value) {
-		outcomes = append(outcomes, in.attempt(func() exit {
-			result = in.call(callee, c)
-			return fallsThrough
-		}))
+// callEither runs each callee as a branch of its own.
+func (in *Interpreter) callEither(callees *value.Union, c *value.Call) value.Value {
+	var branches [][]value.Write
+	result := in.eachMember(callees, func(callee value.Value) (result value.Value) {
+		branches = append(branches, in.heap.Attempt(func() { result = in.call(callee, c) }))
 		return result
 	})
-	in.merge(outcomes...)
+	in.heap.Merge(branches)
 	return result
 }
 
 // combine puts a partial's arguments before those of a call.
-func (in *interpreter) combine(given, c *call) *call {
+func (in *Interpreter) combine(given, c *value.Call) *value.Call {
 	combined := *c
-	combined.args = slices.Concat(given.args, c.args)
-	combined.moreArgs = c.moreArgs || given.moreArgs || len(combined.args) > maxListCopy
-	if combined.moreArgs {
-		combined.args = combined.args[:min(len(combined.args), maxListCopy)]
-	}
-	if given.keywords != nil && len(given.keywords.slots) > 0 {
-		combined.keywords = in.copyDict(given.keywords)
-		in.update(combined.keywords, c.keywords)
+	combined.Args = slices.Concat(given.Args, c.Args)
+	combined.MoreArgs = c.MoreArgs || given.MoreArgs || len(combined.Args) > value.MaxListCopy
+	combined.Args = combined.Args[:min(len(combined.Args), value.MaxListCopy)]
+	if given.Keywords != nil && len(given.Keywords.Slots) > 0 {
+		combined.Keywords = in.heap.CopyDict(given.Keywords)
+		in.heap.Update(combined.Keywords, c.Keywords)
 	}
 	return &combined
 }
 
-func bound(callee, receiver value, at site) value {
-	return &partial{callee, &call{args: []argument{{receiver, at}}}}
-}
-
-// positional returns a call's positional arguments as a list.
-func (in *interpreter) positional(c *call) *list {
-	return in.newList(slices.Concat(c.values(), c.spread), !c.moreArgs)
-}
-
-// arguments lists every value in a call.
-func (in *interpreter) arguments(c *call) []value {
-	return slices.Concat(c.values(), c.spread, in.values(c.keywords))
-}
-
-// callUnknown stands in for code that is not followed, which may fill the containers that it is given.
-func (in *interpreter) callUnknown(c *call) value {
-	given := in.arguments(c)
+// callUnknown stands in for code that is not followed, which may fill the dicts that it is given.
+func (in *Interpreter) callUnknown(c *value.Call) value.Value {
+	given := in.heap.Arguments(c)
 	for _, v := range given {
-		if d, ok := v.(*dict); ok {
-			d.escaped = true
+		if d, ok := v.(*value.Dict); ok {
+			d.Escaped = true
 		}
 	}
-	return vagueResult(given...)
+	return value.Unmodelled(given...)
 }
 
-func (in *interpreter) callBuiltinMethod(m *method, c *call) value {
-	switch receiver := m.receiver.(type) {
-	case *dict:
-		return in.callDictMethod(receiver, m.name, c)
-	case *list:
-		return in.callListMethod(receiver, m.name, c)
-	case *text:
-		return callTextMethod(receiver, m.name, c)
-	case *typed:
-		return in.callTypedMethod(receiver, m.name, c)
-	case *symbol: // Base.__init__(self, ...)
-		return in.constructSDK(receiver, c.withoutReceiver())
-	case *output:
-		callback := c.argOr(0, orUnknown(in.held(c.keywords, "func")))
-		return in.lift(in.call(callback, c.with(receiver.inner)))
+func (in *Interpreter) callBuiltinMethod(m *value.Method, c *value.Call) value.Value {
+	switch receiver := m.Receiver.(type) {
+	case *value.Dict:
+		return in.heap.CallDictMethod(receiver, m.Name, c)
+	case *value.List:
+		return in.callListMethod(receiver, m.Name, c)
+	case *value.Text:
+		return receiver.CallMethod(m.Name, c)
+	case SDKValue:
+		return receiver.CallMethod(m.Name, c)
+	case *value.Output: // its only method is apply
+		callback := c.ArgOr(0, value.OrUnknown(in.heap.Held(c.Keywords, "func")))
+		return in.heap.Lift(in.call(callback, c.With(receiver.Inner)))
 	}
-	return unknown
-}
-
-// attribute returns v.name.
-func (in *interpreter) attribute(v value, name string, at site) value {
-	if name == "__class__" {
-		return in.typeOfValue(v)
-	}
-	switch v := v.(type) {
-	case *symbol:
-		return in.symbolAttribute(v, name, at)
-	case *typed:
-		return in.typedAttribute(v, name, at)
-	case *module:
-		return in.moduleAttribute(v, name, at)
-	case *object:
-		return in.objectAttribute(v, name, at)
-	case *class:
-		return in.classAttribute(v, name, at)
-	case *super:
-		return orUnknown(in.inherited(v.receiver, v.lineage, name, at))
-	case external:
-		return externalAttribute(v, name)
-	case *text:
-		if name == "value" { // an enum's member
-			return v
-		} else if name != "apply" {
-			return &method{v, name}
-		}
-	case *dict:
-		return in.dictAttribute(v, name, at)
-	case *list:
-		return &method{v, name}
-	case *method:
-		if isIntrospection(name) {
-			return probe
-		}
-	case *output:
-		if name == "apply" {
-			return &method{v, name}
-		}
-		return in.lift(in.attribute(v.inner, name, at))
-	case *union:
-		return in.each(v, func(member value) value { return in.attribute(member, name, at) })
-	}
-	if name == "apply" {
-		return &method{&output{unknown}, name}
-	}
-	if v == inert {
-		return inert
-	}
-	in.mentionBlindly(name, report.Read, at)
-	return vagueResult(v)
-}
-
-func (in *interpreter) setAttribute(target value, name string, v value, at site) {
-	in.mutate(target, func(target value) {
-		switch target := target.(type) {
-		case *object:
-			in.setObjectAttribute(target, name, v, at)
-		case *dict:
-			if target.instance != nil {
-				in.store(target.instance.attributes, name, &entry{at: at, value: v})
-			}
-		case *class:
-			in.bindIn(target.scope, name, v)
-		case *module:
-			in.bindIn(target.scope, name, v)
-		case *typed:
-			in.setTypedAttribute(target, name, v, at)
-		}
-	})
+	return value.Unknown
 }

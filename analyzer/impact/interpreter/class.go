@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -15,54 +17,65 @@ const maxInstances = 16
 
 // class is a class of the repository.
 type class struct {
+	value.Opaque
 	scope *scope
 	// lineage is the class and its ancestors in the repository, in the order of lookup.
 	lineage []*class
 	// sdkBase is the SDK's class that it extends, or nil.
-	sdkBase *symbol
+	sdkBase Symbol
+	// extendsDict says that its instances are dicts.
+	extendsDict               bool
+	isTypedDict, isNamedTuple bool
+	// hasUnknownBase says that a base which is not followed may fill its attributes.
+	hasUnknownBase bool
+
 	fields  []field
 	methods []*function
 	// annotations also holds class variables, and what methods declare on self.
 	annotations map[string]field
-	// keywordsOnly says that the fields from here on take no position.
-	keywordsOnly bool
-	// instances are loose views of those made of it or of a subclass.
-	instances []value
-	// heirs are some of its subclasses.
-	heirs []*class
-	// extendsDict says that its instances are dicts.
-	extendsDict bool
-	// isDict and isTuple mark a TypedDict and a NamedTuple.
-	isDict, isTuple bool
-	// hasUnknownBase says that a base which is not followed may fill its attributes.
-	hasUnknownBase bool
+	// isPastKeywordOnly says that the fields from here on take no position.
+	isPastKeywordOnly bool
+
+	// instances and subclasses hold some of each, to run its uncalled methods on.
+	instances  []value.Value
+	subclasses []*class
+	standIn    *object
 	// overridden holds the names that a subclass defines.
 	overridden map[string]bool
-	prototype  *object
 }
 
 // object is an instance of a class of the repository.
 type object struct {
+	value.Opaque
 	// class is nil for a SimpleNamespace.
 	class      *class
-	attributes *dict
-	// loose says that its attributes may hold other values than those seen.
-	loose bool
+	attributes *value.Dict
+	// isPartlyKnown says that its attributes may hold other values than those seen.
+	isPartlyKnown bool
 }
+
+func (o *object) isNamedTuple() bool { return o.class != nil && o.class.isNamedTuple }
 
 // super is the result of super(): an object, seen from further up its lineage.
 type super struct {
-	receiver value
+	value.Opaque
+	receiver value.Value
 	lineage  []*class
 }
 
-func (in *interpreter) defineClass(s *syntax.ClassDef) {
+func (in *Interpreter) defineClass(s *syntax.ClassDef) {
 	c := in.newClass()
-	for _, base := range s.Bases {
-		if c.inherit(in.eval(base)); len(c.lineage) > maxLineage {
-			c.lineage = c.lineage[:maxLineage]
-			in.giveUp(tooDeep)
+	var baseLineages [][]*class
+	for _, expression := range s.Bases {
+		base := in.eval(expression)
+		c.inherit(base)
+		if own, ok := base.(*class); ok && len(baseLineages) < maxLineage {
+			baseLineages = append(baseLineages, own.lineage)
 		}
+	}
+	if c.lineage, _ = bind.Linearize(c, baseLineages); len(c.lineage) > maxLineage {
+		c.lineage = c.lineage[:maxLineage]
+		in.losses.stopNesting()
 	}
 	for _, decorator := range s.Decorators {
 		in.eval(decorator)
@@ -72,65 +85,70 @@ func (in *interpreter) defineClass(s *syntax.ClassDef) {
 	in.block(s.Body)
 	in.scope = outer
 	for _, ancestor := range c.lineage[1:] {
-		for _, defined := range c.scope.slots {
-			ancestor.overridden[defined.name] = true
+		for _, defined := range c.scope.Slots {
+			ancestor.overridden[defined.Name] = true
 		}
-		if len(ancestor.heirs) < maxInstances {
-			ancestor.heirs = append(ancestor.heirs, c)
+		if len(ancestor.subclasses) < maxInstances {
+			ancestor.subclasses = append(ancestor.subclasses, c)
 		}
 	}
 	in.bind(s.Name, c)
 }
 
-func (in *interpreter) newClass() *class {
+func (in *Interpreter) newClass() *class {
 	c := &class{scope: in.newScope(classScope, in.scope), annotations: map[string]field{}, overridden: map[string]bool{}}
 	c.scope.class, c.lineage = c, []*class{c}
 	return c
 }
 
-func (c *class) inherit(base value) {
+// inherit takes over what kind of class a base is.
+func (c *class) inherit(base value.Value) {
 	switch base := base.(type) {
 	case *class:
-		// An ancestor that two bases share comes after both.
-		c.lineage = slices.DeleteFunc(c.lineage, func(a *class) bool { return slices.Contains(base.lineage, a) })
-		c.lineage = append(c.lineage, base.lineage...)
-		c.isDict, c.isTuple = c.isDict || base.isDict, c.isTuple || base.isTuple
+		c.isTypedDict, c.isNamedTuple = c.isTypedDict || base.isTypedDict, c.isNamedTuple || base.isNamedTuple
 		c.hasUnknownBase = c.hasUnknownBase || base.hasUnknownBase
 		c.extendsDict = c.extendsDict || base.extendsDict
 		if c.sdkBase == nil {
 			c.sdkBase = base.sdkBase
 		}
-	case *symbol:
-		if c.sdkBase == nil && base.old.Class != nil {
+	case Symbol:
+		if c.sdkBase == nil && base.IsClass() {
 			c.sdkBase = base
 		}
-	case external:
-		c.isDict = c.isDict || base == "typing.TypedDict"
-		c.isTuple = c.isTuple || base == "typing.NamedTuple"
-		c.extendsDict = c.extendsDict || base == "dict"
-		isPlain := c.isTuple || base == "dict" || base == "object" || base == "abc.ABC" || strings.HasPrefix(string(base), "pulumi.")
-		c.hasUnknownBase = c.hasUnknownBase || !isPlain
+	case value.External:
+		switch {
+		case base == "typing.TypedDict":
+			c.isTypedDict = true
+		case base == "typing.NamedTuple":
+			c.isNamedTuple = true
+		case base == "dict":
+			c.extendsDict = true
+		case base == "object", base == "abc.ABC", strings.HasPrefix(string(base), "pulumi."):
+			// These leave the attributes to the class.
+		default:
+			c.hasUnknownBase = true
+		}
 	}
 }
 
 // definedIn finds a name in the bodies of some classes, or returns nil.
-func definedIn(lineage []*class, name string) value {
+func definedIn(lineage []*class, name string) value.Value {
 	for _, c := range lineage {
-		if found := c.scope.find(name); found != nil && found.value != nil {
-			return found.value
+		if found := c.scope.Find(name); found != nil && found.Value != nil {
+			return found.Value
 		}
 	}
 	return nil
 }
 
-func (in *interpreter) construct(c *class, args *call) value {
-	if c.isDict {
-		return in.newDictFrom(args)
+func (in *Interpreter) construct(c *class, args *value.Call) value.Value {
+	if c.isTypedDict {
+		return in.heap.DictFromCall(args)
 	}
 	if c.behavesAsDict() {
 		return in.constructDict(c, args)
 	}
-	o := &object{class: c, attributes: in.newDict(args.at), loose: c.hasUnknownBase || c.extendsDict}
+	o := &object{class: c, attributes: in.heap.NewDict(args.At), isPartlyKnown: c.hasUnknownBase || c.extendsDict}
 	if definedIn(c.lineage, "__init__") != nil || c.sdkBase != nil {
 		in.callMethod(o, "__init__", args)
 	} else {
@@ -138,80 +156,87 @@ func (in *interpreter) construct(c *class, args *call) value {
 	}
 	for _, ancestor := range c.lineage {
 		if len(ancestor.instances) < maxInstances {
-			ancestor.instances = append(ancestor.instances, &object{c, o.attributes, true})
+			// Nobody knows what has happened to the object by the time that a method is called.
+			ancestor.instances = append(ancestor.instances, &object{class: c, attributes: o.attributes, isPartlyKnown: true})
 		}
 	}
 	return o
 }
 
-func (in *interpreter) callMethod(o *object, name string, c *call) value {
+func (in *Interpreter) callMethod(o *object, name string, c *value.Call) value.Value {
 	if o.class == nil {
-		return unknown
+		return value.Unknown
 	}
-	return in.call(orUnknown(in.inherited(o, o.class.lineage, name, c.at)), c)
+	return in.call(value.OrUnknown(in.inherited(o, o.class.lineage, name, c.At)), c)
 }
 
-func (in *interpreter) objectAttribute(o *object, name string, at site) value {
+func (in *Interpreter) objectAttribute(o *object, name string, at value.Location) value.Value {
 	if name == "__dict__" {
 		return o.attributes
 	}
-	v := in.held(o.attributes, name)
+	v := in.heap.Held(o.attributes, name)
 	if o.class == nil {
-		return orUnknown(v)
+		return value.OrUnknown(v)
 	}
-	if presence(o.attributes.slot(name)) != yes {
-		v = in.join(v, in.inherited(o, o.class.lineage, name, at))
-		if o == o.class.prototype && o.class.overridden[name] {
-			v = in.join(v, unknown) // it may be an instance of the subclass
+	if o.attributes.Has(name) != value.True {
+		v = in.heap.Join(v, in.inherited(o, o.class.lineage, name, at))
+		if o == o.class.standIn && o.class.overridden[name] {
+			v = in.heap.Join(v, value.Unknown) // it may be an instance of the subclass
 		}
 	}
-	if v == nil && name == "_asdict" && o.class.isTuple {
-		return &method{o.attributes, "copy"}
+	if v == nil && name == "_asdict" && o.class.isNamedTuple {
+		return &value.Method{Receiver: o.attributes, Name: "copy"}
 	}
-	if v = orUnknown(v); o.loose {
-		v = in.loosen(v)
-		if d, ok := v.(*dict); ok {
-			d.escaped = true
+	if v = value.OrUnknown(v); o.isPartlyKnown {
+		v = in.heap.MayBeReplaced(v)
+		if d, ok := v.(*value.Dict); ok {
+			d.Escaped = true
 		}
 	}
 	for _, ancestor := range o.class.lineage {
-		if f, declared := ancestor.annotations[name]; declared {
-			return in.annotated(v, f.annotation, f.scope)
+		if f, isDeclared := ancestor.annotations[name]; isDeclared {
+			return in.annotations.refine(v, f.annotation, f.scope)
 		}
 	}
 	return v
 }
 
-func (in *interpreter) classAttribute(c *class, name string, at site) value {
-	return orUnknown(in.inherited(c, c.lineage, name, at))
-}
-
 // inherited finds a name for an object or a class in its lineage and then in
 // the SDK's base class, or returns nil.
-func (in *interpreter) inherited(receiver value, lineage []*class, name string, at site) value {
-	owner := classOfReceiver(receiver)
-	isInstance := objectOf(receiver) != nil
+func (in *Interpreter) inherited(receiver value.Value, lineage []*class, name string, at value.Location) value.Value {
+	owner, o := classOfReceiver(receiver), objectOf(receiver)
 	found := definedIn(lineage, name)
 	switch f, isFunction := found.(*function); {
-	case isFunction && f.binding == classMethod:
-		return bound(f, owner, at)
-	case isFunction && isInstance && f.binding == property:
-		return in.call(f, &call{at: at, args: []argument{{receiver, at}}})
-	case isFunction && isInstance && f.binding == plainMethod:
-		return bound(f, receiver, at)
-	case found == nil && builtinTypeOf(receiver) == "dict":
-		return &method{receiver, name}
+	case isFunction && f.kind == classMethod:
+		return boundTo(owner, f, at)
+	case isFunction && o != nil && f.kind == property:
+		return in.call(f, (&value.Call{At: at}).With(receiver))
+	case isFunction && o != nil && f.kind == plainMethod:
+		return boundTo(receiver, f, at)
+	case found == nil && value.BuiltinType(receiver) == "dict":
+		return &value.Method{Receiver: receiver, Name: name}
 	case found != nil || owner == nil || owner.sdkBase == nil:
 		return found
 	case name == "__init__":
 		return owner.sdkBase
-	case isInstance:
-		return in.attribute(in.instanceOfSymbol(owner.sdkBase), name, at)
+	case o != nil:
+		isExact := !o.isPartlyKnown && definedIn(owner.lineage, "__getattr__") == nil
+		return in.attribute(owner.sdkBase.Instance(isExact), name, at)
 	}
+	in.noteOwnAttribute(name) // a subclass or a class decorator may supply it
 	return in.attribute(owner.sdkBase, name, at)
 }
 
-func classOfReceiver(receiver value) *class {
+// objectOf returns a value's side as an instance of a class of the repository, or nil.
+func objectOf(v value.Value) *object {
+	if d, ok := v.(*value.Dict); ok {
+		v = d.Instance
+	}
+	o, _ := v.(*object)
+	return o
+}
+
+func classOfReceiver(receiver value.Value) *class {
 	if o := objectOf(receiver); o != nil {
 		return o.class
 	}
@@ -219,23 +244,26 @@ func classOfReceiver(receiver value) *class {
 	return c
 }
 
-func (in *interpreter) setObjectAttribute(o *object, name string, v value, at site) {
+func (in *Interpreter) setObjectAttribute(o *object, name string, v value.Value, at value.Location) {
 	if o.class != nil {
 		if getter, ok := definedIn(o.class.lineage, name).(*function); ok && getter.setter != nil {
-			in.call(getter.setter, &call{at: at, args: []argument{{o, at}, {v, at}}})
+			in.call(getter.setter, (&value.Call{At: at}).With(o, v))
 			return
 		}
-	}
-	in.store(o.attributes, name, &entry{at: at, value: v})
-}
-
-func (in *interpreter) newSuper(c *call) value {
-	from, _ := c.argOr(0, in.scope.class).(*class)
-	receiver := c.argOr(1, orUnknown(in.frame.receiver))
-	if owner := classOfReceiver(receiver); owner != nil {
-		if i := slices.Index(owner.lineage, from); i >= 0 {
-			return &super{receiver, owner.lineage[i+1:]}
+		if o.class.sdkBase != nil {
+			in.noteOwnAttribute(name)
 		}
 	}
-	return unknown
+	in.heap.Store(o.attributes, name, v, at)
+}
+
+func (in *Interpreter) newSuper(c *value.Call) value.Value {
+	from, _ := c.ArgOr(0, in.scope.class).(*class)
+	receiver := c.ArgOr(1, value.OrUnknown(in.frame.receiver))
+	if owner := classOfReceiver(receiver); owner != nil {
+		if i := slices.Index(owner.lineage, from); i >= 0 {
+			return &super{receiver: receiver, lineage: owner.lineage[i+1:]}
+		}
+	}
+	return value.Unknown
 }

@@ -3,53 +3,55 @@ package interpreter
 import (
 	"strconv"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
-func (in *interpreter) evalOr(expression syntax.Expr, missing value) value {
-	if expression == nil {
-		return missing
-	}
-	return in.eval(expression)
-}
-
-// eval returns what is known of an expression, never nil, and judges the uses in it.
-func (in *interpreter) eval(expression syntax.Expr) value {
-	in.fuel--
+// eval returns what is known of an expression, and never nil.
+func (in *Interpreter) eval(expression syntax.Expr) value.Value {
+	in.heap.Fuel.Burn(1)
 	in.nesting++
 	v := in.evalNode(expression)
 	in.nesting--
 	return v
 }
 
-func (in *interpreter) evalNode(expression syntax.Expr) value {
+// evalOr evaluates an expression that may be left out.
+func (in *Interpreter) evalOr(expression syntax.Expr, missing value.Value) value.Value {
+	if expression == nil {
+		return missing
+	}
+	return in.eval(expression)
+}
+
+func (in *Interpreter) evalNode(expression syntax.Expr) value.Value {
 	switch e := expression.(type) {
 	case *syntax.Name:
 		return in.load(e)
 	case *syntax.Attribute:
-		return in.attribute(in.eval(e.Value), e.Attr, in.at(e.AttrPos))
+		return in.attribute(in.eval(e.Value), e.Attr, in.attributeAt(e))
 	case *syntax.Call:
 		return in.evalCall(e)
 	case *syntax.Str:
-		if in.inHint {
-			return in.quotedHint(e)
+		if in.inAnnotation {
+			return in.annotations.evalQuoted(e)
 		}
-		return &text{value: e.Value(), at: in.at(e.Start)}
+		return &value.Text{Value: e.Value(), At: in.keyAt(e)}
 	case *syntax.Num:
 		if n, err := strconv.Atoi(e.Text); err == nil {
-			return integer(n)
+			return value.Integer(n)
 		}
-		return someNumber
+		return value.SomeNumber
 	case *syntax.Constant:
-		return [...]value{syntax.None: none, syntax.True: yes, syntax.False: no, syntax.Ellipsis: unknown}[e.Kind]
+		return [...]value.Value{syntax.None: value.None, syntax.True: value.True, syntax.False: value.False, syntax.Ellipsis: value.Unknown}[e.Kind]
 	case *syntax.Subscript:
 		return in.subscript(e)
 	case *syntax.Dict:
 		return in.dictDisplay(e)
 	case *syntax.List:
-		return in.listDisplay(e.Elts).as("list")
+		return in.listDisplay(e.Elts).As("list")
 	case *syntax.Tuple:
-		return in.listDisplay(e.Elts).as("tuple")
+		return in.listDisplay(e.Elts).As("tuple")
 	case *syntax.Set:
 		return in.listDisplay(e.Elts)
 	case *syntax.Lambda:
@@ -60,37 +62,37 @@ func (in *interpreter) evalNode(expression syntax.Expr) value {
 	return in.evalCompound(expression)
 }
 
-func (in *interpreter) evalCompound(expression syntax.Expr) value {
+func (in *Interpreter) evalCompound(expression syntax.Expr) value.Value {
 	switch e := expression.(type) {
 	case *syntax.ListComp:
-		return in.listComprehension(e.Elt, e.Generators).as("list")
+		return in.listComprehension(e.Elt, e.Generators).As("list")
 	case *syntax.SetComp:
 		return in.listComprehension(e.Elt, e.Generators)
 	case *syntax.GeneratorExp:
 		return in.listComprehension(e.Elt, e.Generators)
 	case *syntax.DictComp:
-		d := in.newDict(in.at(e.Start))
+		d := in.heap.NewDict(in.at(e))
 		in.comprehend(e.Generators, func() { in.addPair(d, e.Key, e.Value) })
 		return d
 	case *syntax.IfExp:
 		return in.conditional(e)
 	case *syntax.BoolOp:
-		if len(e.Values) <= maxMembers {
+		if len(e.Values) <= value.MaxMembers { // each operand nests one branch deeper
 			return in.shortCircuit(e.Op, e.Values)
 		}
 	case *syntax.BinOp:
-		return in.binary(in.eval(e.Left), e.Op, in.eval(e.Right), in.at(e.Start))
+		return in.binary(in.eval(e.Left), e.Op, in.eval(e.Right), in.at(e))
 	case *syntax.UnaryOp:
 		operand := in.eval(e.Operand)
-		if n, ok := operand.(integer); ok && e.Op == syntax.USub {
+		if n, ok := operand.(value.Integer); ok && e.Op == syntax.USub {
 			return -n
 		} else if e.Op == syntax.Not {
-			return negate(truth(operand))
+			return value.Not(truth(operand))
 		}
-		return unknown
+		return value.Unknown
 	case *syntax.Compare:
 		if len(e.Ops) == 1 {
-			return in.compare(in.eval(e.Left), e.Ops[0], in.eval(e.Comparators[0]))
+			return compare(in.eval(e.Left), e.Ops[0], in.eval(e.Comparators[0]))
 		}
 	case *syntax.NamedExpr:
 		v, home := in.eval(e.Value), in.scope
@@ -103,52 +105,75 @@ func (in *interpreter) evalCompound(expression syntax.Expr) value {
 		return in.eval(e.Value)
 	case *syntax.Yield:
 		in.yield(e)
-		return unknown
+		return value.Unknown
 	}
 	return in.evalChildren(expression)
 }
 
-// evalChildren judges the parts of an expression whose own value is not modelled.
-func (in *interpreter) evalChildren(expression syntax.Expr) value {
-	result := value(unknown)
+// evalChildren runs the parts of an expression whose own value is not modelled.
+func (in *Interpreter) evalChildren(expression syntax.Expr) value.Value {
+	result := value.Unknown
 	syntax.InspectChildren(expression, func(child syntax.Node) bool {
 		if _, isText := child.(*syntax.Str); isText {
 			return false
 		}
-		if e, ok := child.(syntax.Expr); ok && in.eval(e) == probe {
-			result = probe
+		if e, ok := child.(syntax.Expr); ok && in.eval(e) == value.ByRelease {
+			result = value.ByRelease
 		}
 		return false
 	})
 	return result
 }
 
-func (in *interpreter) conditional(e *syntax.IfExp) value {
-	var result value
+// maxText bounds a computed string, which a loop could otherwise double without end.
+const maxText = 256
+
+// format evaluates an f-string. Programs name their resources this way, and look them up again.
+func (in *Interpreter) format(e *syntax.JoinedStr) value.Value {
+	formatted, isKnown := "", !e.Template
+	for _, part := range e.Values {
+		if field, ok := part.(*syntax.FormattedValue); ok && field.Spec == nil && field.Conversion == 0 {
+			part = field.Value
+		}
+		piece, isText := in.eval(part).(*value.Text)
+		if isKnown = isKnown && isText && len(formatted)+len(piece.Value) <= maxText; isKnown {
+			formatted += piece.Value
+		}
+	}
+	if !isKnown {
+		return value.SomeText
+	}
+	return &value.Text{Value: formatted, At: in.at(e)}
+}
+
+// conditional evaluates "a if test else b".
+func (in *Interpreter) conditional(e *syntax.IfExp) value.Value {
+	var result value.Value
 	answer := truth(in.eval(e.Test))
-	side := func(expression syntax.Expr, excludedBy value) func() exit {
+	side := func(expression syntax.Expr, excludedBy value.Value) func() exit {
 		return func() exit {
+			// A dead side may run for its uses, and adds nothing to the result.
 			if v := in.eval(expression); answer != excludedBy {
-				result = in.join(result, v)
+				result = in.heap.Join(result, v)
 			}
 			return fallsThrough
 		}
 	}
-	in.chooseBy(answer, e.Test, side(e.Body, no), side(e.Else, yes))
-	if answer == probe {
-		return in.hedged(result)
+	in.chooseBy(answer, e.Test, side(e.Body, value.False), side(e.Else, value.True))
+	if answer == value.ByRelease {
+		return in.heap.MarkByRelease(result)
 	}
 	return result
 }
 
 // shortCircuit evaluates a run of "and" or of "or".
-func (in *interpreter) shortCircuit(op syntax.Operator, operands []syntax.Expr) value {
+func (in *Interpreter) shortCircuit(op syntax.Operator, operands []syntax.Expr) value.Value {
 	first := in.eval(operands[0])
 	if len(operands) == 1 {
 		return first
 	}
-	answer, stopsAt := truth(first), boolean(op == syntax.Or)
-	var result value
+	answer, stopsAt := truth(first), value.Bool(op == syntax.Or)
+	var result value.Value
 	rest := func() exit {
 		result = in.shortCircuit(op, operands[1:])
 		return fallsThrough
@@ -162,24 +187,24 @@ func (in *interpreter) shortCircuit(op syntax.Operator, operands []syntax.Expr) 
 	if answer == stopsAt {
 		return first
 	}
-	for _, alternative := range alternatives(first) {
-		if truth(alternative) == negate(stopsAt) {
+	for _, alternative := range value.Alternatives(first) {
+		if truth(alternative) == value.Not(stopsAt) {
 			continue
 		}
 		// What ends an "and" is false, and holds nothing to follow.
-		if op == syntax.And && alternative != probe {
-			alternative = none
+		if op == syntax.And && alternative != value.ByRelease {
+			alternative = value.None
 		}
-		result = in.join(result, alternative)
+		result = in.heap.Join(result, alternative)
 	}
-	return orUnknown(result)
+	return value.OrUnknown(result)
 }
 
-func (in *interpreter) binary(left value, op syntax.Operator, right value, at site) value {
-	isA := func(kind external) bool {
-		for _, operand := range [...]value{left, right} {
-			for _, alternative := range alternatives(operand) {
-				if builtinTypeOf(alternative) == kind || kind == "str" && alternative == someText {
+func (in *Interpreter) binary(left value.Value, op syntax.Operator, right value.Value, at value.Location) value.Value {
+	eitherMayBe := func(builtin string) bool {
+		for _, operand := range [...]value.Value{left, right} {
+			for _, alternative := range value.Alternatives(operand) {
+				if value.BuiltinType(alternative) == builtin || (builtin == "str" && alternative == value.SomeText) {
 					return true
 				}
 			}
@@ -187,94 +212,35 @@ func (in *interpreter) binary(left value, op syntax.Operator, right value, at si
 		return false
 	}
 	switch {
-	case op == syntax.BitOr && isA("dict"):
-		merged := in.newDict(at)
-		in.update(merged, left)
-		in.update(merged, right)
+	case op == syntax.BitOr && eitherMayBe("dict"):
+		merged := in.heap.NewDict(at)
+		in.heap.Update(merged, left)
+		in.heap.Update(merged, right)
 		return merged
-	case op == syntax.BitOr && !isA("list"):
-		return &generic{"Union", []value{left, right}}
-	case op == syntax.Add && isA("list"):
-		sum := in.newList(nil, true)
-		in.extend(sum, in.iterate(left, at))
-		in.extend(sum, in.iterate(right, at))
-		if l, ok := left.(*list); ok {
-			sum.builtin = l.builtin
+	case op == syntax.BitOr && !eitherMayBe("list"): // a type, such as Queue | None
+		return &generic{name: "Union", arguments: []value.Value{left, right}}
+	case op == syntax.Add && eitherMayBe("list"):
+		sum := in.heap.Tuple()
+		in.heap.Extend(sum, in.iterate(left, at))
+		in.heap.Extend(sum, in.iterate(right, at))
+		if l, ok := left.(*value.List); ok {
+			sum.Builtin = l.Builtin
 		}
 		return sum
-	case (op == syntax.Add || op == syntax.Mod) && isA("str"):
-		return someText
+	case (op == syntax.Add || op == syntax.Mod) && eitherMayBe("str"):
+		return value.SomeText
 	}
-	return vagueResult(left, right)
+	return value.Unmodelled(left, right)
 }
 
-func (in *interpreter) listDisplay(elements []syntax.Expr) *list {
-	l := in.newList(make([]value, 0, len(elements)), true)
-	for _, element := range elements {
-		if starred, ok := element.(*syntax.Starred); ok {
-			in.extend(l, in.iterate(in.eval(starred.Value), in.at(starred.Value.Pos())))
-		} else {
-			l.items = append(l.items, in.eval(element))
-		}
-	}
-	return l
-}
-
-func (in *interpreter) dictDisplay(e *syntax.Dict) *dict {
-	d := in.newDict(in.at(e.Start))
-	for i, key := range e.Keys {
-		in.addPair(d, key, e.Values[i])
-	}
-	return d
-}
-
-// addPair adds key: item to a dict, or **item if there is no key.
-func (in *interpreter) addPair(d *dict, key, item syntax.Expr) {
-	if key == nil {
-		in.update(d, in.eval(item))
-	} else {
-		in.storeKey(d, in.eval(key), in.eval(item), in.at(key.Pos()))
-	}
-}
-
-func (in *interpreter) listComprehension(element syntax.Expr, clauses []*syntax.Comprehension) *list {
-	l := in.newList(nil, true)
-	in.comprehend(clauses, func() { in.push(l, in.eval(element)) })
-	return l
-}
-
-func (in *interpreter) comprehend(clauses []*syntax.Comprehension, produce func()) {
-	if len(clauses) == 0 {
-		produce()
-		return
-	}
-	clause, outer := clauses[0], in.scope
-	if len(clauses)+len(clause.Ifs) > maxMembers {
-		in.giveUp(tooDeep)
-		return
-	}
-	over := in.iterate(in.eval(clause.Iter), in.at(clause.Iter.Pos()))
-	in.scope = in.newScope(comprehensionScope, outer)
-	var filter func(tests []syntax.Expr) exit
-	filter = func(tests []syntax.Expr) exit {
-		if len(tests) == 0 {
-			in.comprehend(clauses[1:], produce)
-			return fallsThrough
-		}
-		return in.choose(tests[0], func() exit { return filter(tests[1:]) }, func() exit { return fallsThrough })
-	}
-	in.loop(clause, clause.Target, over, func() exit { return filter(clause.Ifs) })
-	in.scope = outer
-}
-
-func (in *interpreter) yield(e *syntax.Yield) {
-	v := in.evalOr(e.Value, none)
+func (in *Interpreter) yield(e *syntax.Yield) {
+	v := in.evalOr(e.Value, value.None)
 	if in.frame.yields == nil {
-		in.frame.yields = in.newList(nil, false)
+		in.frame.yields = in.heap.ListOf()
 	}
 	if e.From {
-		in.extend(in.frame.yields, in.iterate(v, in.at(e.Start)))
+		in.heap.Extend(in.frame.yields, in.iterate(v, in.at(e)))
 	} else {
-		in.push(in.frame.yields, v)
+		in.heap.Append(in.frame.yields, v)
 	}
 }

@@ -3,28 +3,33 @@ package interpreter
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
-// definition is what has happened to a def or a lambda, over all its closures.
-type definition struct {
-	called bool
-	// pruned says that a call left out a branch, and skipped that a call was not followed.
-	pruned, skipped bool
-	guessed         bool
-	running         []activation
+// Definition is what has happened to a def or a lambda, over all its closures.
+type Definition struct {
+	isCalled bool
+	// hasSkippedBranch says that some call decided a condition in it, and
+	// hasSkippedCall that a limit kept some call from being followed.
+	hasSkippedBranch, hasSkippedCall bool
+	hasRunUncalled                   bool
+	running                          []activation
 	// cost is the most fuel that a run has taken. With lastResult and
 	// removesKeys, it tells what skipping a call would save and lose.
 	cost        int
-	lastResult  value
+	lastResult  value.Value
 	removesKeys bool
 }
 
-// binding says how a function in a class is reached.
-type binding uint8
+// AllCallsWereFollowed reports whether the function has callers, and ran for each of them.
+func (d *Definition) AllCallsWereFollowed() bool { return d.isCalled && !d.hasSkippedCall }
+
+// methodKind says how a function in a class is reached.
+type methodKind uint8
 
 const (
-	plainMethod binding = iota
+	plainMethod methodKind = iota
 	staticMethod
 	classMethod
 	property
@@ -32,54 +37,54 @@ const (
 
 // function is a def or a lambda, with the scope that it closes over.
 type function struct {
-	*definition
-	node     syntax.Node
-	params   []*syntax.Param
-	defaults []value
+	value.Opaque
+	*Definition
+	node   syntax.Node
+	params []*syntax.Param
+	// defaults is parallel to params, and holds nil where there is none.
+	defaults []value.Value
 	closure  *scope
-	binding  binding
+	kind     methodKind
 	// setter belongs to a property, and may be nil.
 	setter *function
-	// doubted says that it was defined in code that may never run.
+	// doubted says that it was defined in doubted code.
 	doubted bool
 }
 
 // frame is one run of a function's or a module's body.
 type frame struct {
 	// called is the function, when it runs for a real call.
-	called *definition
+	called *Definition
 	// receiver is the first argument, for super().
-	receiver value
-	result   value
-	yields   *list
+	receiver value.Value
+	result   value.Value
+	yields   *value.List
 	loop     loopState
 	// afterReturn holds the writes of branches that returned early.
-	afterReturn []write
+	afterReturn []value.Write
 }
 
-func (in *interpreter) newFunction(node syntax.Node, params []*syntax.Param) *function {
+func (in *Interpreter) newFunction(node syntax.Node, params []*syntax.Param) *function {
 	m := in.scope.module
-	f := &function{definition: m.definitions[node], node: node, params: params, closure: in.scope, doubted: in.doubted}
-	f.defaults = make([]value, len(params))
+	f := &function{Definition: m.definitions[node], node: node, params: params, closure: in.scope, doubted: in.heap.Doubted}
+	f.defaults = make([]value.Value, len(params))
 	for i, param := range params {
 		f.defaults[i] = in.evalOr(param.Default, nil)
 	}
-	if f.definition == nil {
-		f.definition = &definition{}
-		if len(m.unfinished) == 0 {
-			in.unfinished = append(in.unfinished, m.Module)
-		}
-		m.definitions[node], m.unfinished = f.definition, append(m.unfinished, f)
+	if f.Definition == nil {
+		f.Definition = &Definition{}
+		m.definitions[node] = f.Definition
+		in.importer.finishLater(m, f)
 	}
 	return f
 }
 
-func (in *interpreter) defineFunction(s *syntax.FunctionDef) {
+func (in *Interpreter) defineFunction(s *syntax.FunctionDef) {
 	f := in.newFunction(s, s.Params)
 	for _, param := range s.Params {
-		in.judgeHint(param.Annotation, true)
+		in.annotations.judge(param.Annotation, true)
 	}
-	in.judgeHint(s.Returns, true)
+	in.annotations.judge(s.Returns, true)
 	if in.scope.kind == classScope {
 		in.scope.class.methods = append(in.scope.class.methods, f)
 	}
@@ -91,16 +96,16 @@ func (in *interpreter) defineFunction(s *syntax.FunctionDef) {
 			return
 		}
 		switch applied := in.eval(decorator); applied {
-		case external("staticmethod"):
-			result.binding = staticMethod
-		case external("classmethod"):
-			result.binding = classMethod
-		case external("property"), external("functools.cached_property"):
-			result.binding = property
+		case value.External("staticmethod"):
+			result.kind = staticMethod
+		case value.External("classmethod"):
+			result.kind = classMethod
+		case value.External("property"), value.External("functools.cached_property"):
+			result.kind = property
 		default:
 			// A decorator that is not followed is taken to keep the function's behaviour.
-			c := &call{node: decorator, at: in.at(decorator.Pos())}
-			if wrapper, ok := in.call(applied, c.with(result)).(*function); ok {
+			c := &value.Call{Node: decorator, At: in.at(decorator)}
+			if wrapper, ok := in.call(applied, c.With(result)).(*function); ok {
 				result = wrapper
 			}
 		}
@@ -109,7 +114,7 @@ func (in *interpreter) defineFunction(s *syntax.FunctionDef) {
 }
 
 // propertySetBy returns the property that a decorator such as @name.setter adds to, or nil.
-func (in *interpreter) propertySetBy(decorator syntax.Expr) *function {
+func (in *Interpreter) propertySetBy(decorator syntax.Expr) *function {
 	if attribute, ok := decorator.(*syntax.Attribute); ok && attribute.Attr == "setter" {
 		if getter, ok := in.eval(attribute.Value).(*function); ok {
 			return getter
@@ -118,88 +123,94 @@ func (in *interpreter) propertySetBy(decorator syntax.Expr) *function {
 	return nil
 }
 
-func (in *interpreter) callFunction(f *function, c *call) value {
-	isCheap := !in.scope.module.visited[c.node] && f.cost <= smallCall
-	fuel, outerReserve := in.fuel, in.budget(c.node)
-	defer func() { in.reserve, f.cost = outerReserve, max(f.cost, fuel-in.fuel) }()
-	if f.called && (in.callDepth >= maxCallDepth || !isCheap && !in.hasFuel() || in.recursesTooFar(f, c)) {
-		return in.skip(f, c)
+func (in *Interpreter) callFunction(f *function, c *value.Call) value.Value {
+	fuel := &in.heap.Fuel
+	isCheapFirstVisit := !in.scope.module.visited[c.Node] && f.cost <= cheapCall
+	fuelBefore, removedBefore, outerReserve := fuel.Left(), in.heap.KeysRemoved, in.budget(c.Node)
+	defer func() { fuel.Reserve, f.cost = outerReserve, max(f.cost, fuelBefore-fuel.Left()) }()
+
+	canPay := isCheapFirstVisit || fuel.CanRepeat()
+	if f.isCalled && (in.callDepth >= maxCallDepth || !canPay || in.recursesTooFar(f, c)) {
+		return in.skipCall(f, c)
 	}
-	f.called, f.running = true, append(f.running, activation{c, in.now()})
-	f.lastResult = in.run(f, in.bindArguments(f, c), &frame{called: f.definition, receiver: c.arg(0)})
+	f.isCalled, f.running = true, append(f.running, activation{c, in.heap.Now()})
+	f.lastResult = in.runBody(f, in.bindArguments(f, c), &frame{called: f.Definition, receiver: c.Arg(0)})
 	f.running = f.running[:len(f.running)-1]
+	f.removesKeys = f.removesKeys || in.heap.KeysRemoved > removedBefore
 	return f.lastResult
 }
 
-// run runs a function's body in a scope that holds its arguments.
-func (in *interpreter) run(f *function, locals *scope, current *frame) value {
-	outer := in.situation
-	in.scope, in.frame, in.quotedAt, in.inHint = locals, current, nil, false
+// runBody runs a function in a scope that holds its arguments.
+func (in *Interpreter) runBody(f *function, locals *scope, current *frame) value.Value {
+	outer := in.save()
+	in.scope, in.frame, in.quotedAt, in.inAnnotation = locals, current, nil, false
 	in.callDepth, in.indirections = in.callDepth+1, 0
 	switch node := f.node.(type) {
 	case *syntax.Lambda:
 		current.result = in.eval(node.Body)
 	case *syntax.FunctionDef:
+		// A body with no return at all may be a stub, so its result stays unknown.
 		if in.block(node.Body) == fallsThrough && current.result != nil {
-			current.result = in.join(current.result, none)
+			current.result = in.heap.Join(current.result, value.None)
 		}
 	}
-	in.mayHave(current.afterReturn)
-	in.situation = outer
+	in.heap.MayHaveWritten(current.afterReturn)
+	in.restore(outer)
 	if current.yields != nil {
 		return current.yields
 	}
-	return in.declaredResult(f, orUnknown(current.result))
+	return in.declaredResult(f, value.OrUnknown(current.result))
 }
 
-func (in *interpreter) declaredResult(f *function, result value) value {
+func (in *Interpreter) declaredResult(f *function, result value.Value) value.Value {
 	if def, ok := f.node.(*syntax.FunctionDef); ok {
-		return in.annotated(result, def.Returns, f.closure)
+		return in.annotations.refine(result, def.Returns, f.closure)
 	}
 	return result
 }
 
-func (in *interpreter) bindArguments(f *function, c *call) *scope {
+func (in *Interpreter) bindArguments(f *function, c *value.Call) *scope {
 	locals := in.newScope(functionScope, f.closure)
-	locals.slots = make([]slot, 0, len(f.params)+4)
-	in.fuel -= len(f.params)
-	positional := c.values()
+	locals.Slots = make([]value.Slot, 0, len(f.params)+4)
+	in.heap.Fuel.Burn(len(f.params))
+	positional := c.Values()
 	for i, param := range f.params {
-		var v value
+		var v value.Value
 		switch {
 		case param.Kind == syntax.VarPositional:
-			v, positional = in.newList(slices.Concat(positional, c.spread), !c.moreArgs), nil
+			v, positional = in.heap.NewList(slices.Concat(positional, c.Spread), !c.MoreArgs), nil
 		case param.Kind == syntax.VarKeyword:
-			v = in.leftoverKeywords(f, c.keywords)
+			v = in.leftoverKeywords(f, c.Keywords)
 		case param.Kind != syntax.KeywordOnly && len(positional) > 0:
-			v, positional = in.annotated(positional[0], param.Annotation, f.closure), positional[1:]
+			v, positional = in.annotations.refine(positional[0], param.Annotation, f.closure), positional[1:]
 		default:
-			v = in.annotated(in.keywordOrDefault(c, param, f.defaults[i]), param.Annotation, f.closure)
+			v = in.annotations.refine(in.keywordOrDefault(c, param, f.defaults[i]), param.Annotation, f.closure)
 		}
-		locals.ensure(param.Name, v)
+		locals.Ensure(param.Name, v)
 	}
 	return locals
 }
 
-func (in *interpreter) keywordOrDefault(c *call, param *syntax.Param, fallback value) value {
-	v := in.held(c.keywords, param.Name)
-	if c.keywords.has(param.Name) == yes {
+func (in *Interpreter) keywordOrDefault(c *value.Call, param *syntax.Param, fallback value.Value) value.Value {
+	v := in.heap.Held(c.Keywords, param.Name)
+	if c.Keywords.Has(param.Name) == value.True {
 		return v
 	}
-	if c.keywords.open || c.moreArgs && param.Kind != syntax.KeywordOnly {
-		v = in.join(v, unknown)
+	if c.Keywords.HasUnknownKeys || (c.MoreArgs && param.Kind != syntax.KeywordOnly) {
+		v = in.heap.Join(v, value.Unknown)
 	}
-	return orUnknown(in.join(v, fallback))
+	return value.OrUnknown(in.heap.Join(v, fallback))
 }
 
-func (in *interpreter) leftoverKeywords(f *function, keywords *dict) *dict {
-	rest := in.newDict(keywords.at)
-	rest.open, rest.escaped = keywords.open, keywords.escaped
-	for _, s := range keywords.slots {
+// leftoverKeywords returns what **kwargs receives.
+func (in *Interpreter) leftoverKeywords(f *function, keywords *value.Dict) *value.Dict {
+	rest := in.heap.NewDict(keywords.At)
+	rest.HasUnknownKeys, rest.Escaped = keywords.HasUnknownKeys, keywords.Escaped
+	for _, s := range keywords.Slots {
 		if !slices.ContainsFunc(f.params, func(p *syntax.Param) bool {
-			return p.Name == s.name && (p.Kind == syntax.PositionalOrKeyword || p.Kind == syntax.KeywordOnly)
+			return p.Name == s.Name && (p.Kind == syntax.PositionalOrKeyword || p.Kind == syntax.KeywordOnly)
 		}) {
-			in.copySlot(rest, s)
+			in.heap.CopySlot(rest, s)
 		}
 	}
 	return rest

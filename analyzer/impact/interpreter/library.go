@@ -1,13 +1,24 @@
 package interpreter
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
+
+// library stands in for the functions of packages that are not read. It knows
+// those that programs commonly pass resources and inputs through.
+type library struct {
+	in   *Interpreter
+	heap *value.Heap
+}
 
 // maxExternalName bounds a dotted name, which a loop could otherwise grow without end.
 const maxExternalName = 100
 
-// isModelled reports whether the interpreter knows some of an installed package.
+// isModelled reports whether the library knows some of an installed package.
 func isModelled(top string) bool {
 	switch top {
 	case "pulumi", "typing", "typing_extensions", "types", "collections", "copy", "dataclasses",
@@ -17,120 +28,129 @@ func isModelled(top string) bool {
 	return false
 }
 
-// lastName drops the module.
-func (e external) lastName() string { return string(e[strings.LastIndexByte(string(e), '.')+1:]) }
-
-func externalModule(dotted string) external {
+// externalModule gives one name to modules that hold the same things.
+func externalModule(dotted string) value.Value {
 	switch dotted {
 	case "typing_extensions":
-		return "typing"
+		return value.External("typing")
 	case "pulumi.output", "pulumi.resource", "pulumi.config":
-		return "pulumi"
+		return value.External("pulumi")
 	}
-	return external(dotted)
+	return value.External(dotted)
 }
 
-func externalAttribute(parent external, name string) value {
+func externalAttribute(parent value.External, name string) value.Value {
 	switch {
-	case name == "TYPE_CHECKING":
-		return probe
+	case bind.IsTypeCheckingFlag(name):
+		// What it guards never runs, but annotations need the names that it imports.
+		return value.ByRelease
 	case name == "apply" && parent != "pulumi.Output":
-		return &method{&output{unknown}, name}
+		return applyOfUnknownOutput()
 	case parent == "builtins":
-		return external(name)
+		return value.External(name)
 	case len(parent) > maxExternalName:
-		return unknown
+		return value.Unknown
 	}
-	return parent + "." + external(name)
+	return parent + "." + value.External(name)
 }
 
-// lookupOptions stands for ResourceOptions that name an existing resource, which needs no inputs.
-const lookupOptions external = "pulumi.ResourceOptions(id)"
+// existingResourceOptions stands for ResourceOptions with an id or a urn.
+const existingResourceOptions value.External = "pulumi.ResourceOptions(id)"
 
-func (in *interpreter) callExternal(name external, c *call) value {
-	for _, library := range [...]func(external, *call) value{in.callPulumi, in.callReflection, in.callContainer, in.callIterator, in.callItertools} {
-		if result := library(name, c); result != nil {
+// MayNameExistingResource reports whether a value may be ResourceOptions with an
+// id or a urn. Such a resource is read and not created, and needs no inputs.
+func MayNameExistingResource(options value.Value) bool {
+	return slices.Contains(value.Alternatives(options), value.Value(existingResourceOptions))
+}
+
+func (lib library) call(callee value.External, c *value.Call) value.Value {
+	// Each part returns nil for a name that is not its own.
+	for _, part := range [...]func(string, *value.Call) value.Value{
+		lib.callPulumi, lib.callReflection, lib.callContainer, lib.callIterator, lib.callItertools,
+	} {
+		if result := part(string(callee), c); result != nil {
 			return result
 		}
 	}
-	switch name {
+	switch callee {
 	case "str", "repr", "json.dumps":
-		return someText
-	case "enum.auto":
-		return integer(in.now())
-	case "print", "len", "bool", "int", "float", "any", "all":
-		return vagueResult(c.values()...)
+		return value.SomeText
+	case "enum.auto": // any number that no other member has
+		return value.Integer(lib.heap.Now())
+	case "print", "len", "bool", "int", "float", "any", "all": // these add no key to a dict
+		return value.Unmodelled(c.Values()...)
 	}
-	return in.callUnknown(c)
+	return lib.in.callUnknown(c)
 }
 
-func (in *interpreter) callPulumi(name external, c *call) value {
+func (lib library) callPulumi(name string, c *value.Call) value.Value {
 	switch name {
 	case "pulumi.Output.all":
-		if len(c.args) == 0 && !c.moreArgs {
-			return &output{in.mapValues(c.keywords, in.unwrap)}
+		if len(c.Args) == 0 && !c.MoreArgs {
+			return &value.Output{Inner: lib.heap.MapDict(c.Keywords, lib.heap.Unwrap)}
 		}
-		return &output{in.mapList(in.positional(c), in.unwrap)}
+		return &value.Output{Inner: lib.heap.MapList(lib.heap.Positional(c), lib.heap.Unwrap)}
 	case "pulumi.Output.from_input", "pulumi.Output.secret", "pulumi.Output.unsecret":
-		return in.lift(c.arg(0))
+		return lib.heap.Lift(c.Arg(0))
 	case "pulumi.Output.apply":
-		return in.call(&method{in.lift(c.arg(0)), "apply"}, c.with(c.arg(1)))
+		return lib.in.call(&value.Method{Receiver: lib.heap.Lift(c.Arg(0)), Name: "apply"}, c.With(c.Arg(1)))
 	case "pulumi.Output.concat", "pulumi.Output.format", "pulumi.Output.json_dumps":
-		return &output{someText}
+		return &value.Output{Inner: value.SomeText}
 	case "pulumi.Config":
-		return external("pulumi.Config()")
+		return value.External("pulumi.Config()")
 	case "pulumi.Config().require", "pulumi.get_stack", "pulumi.get_project":
-		return someText
+		return value.SomeText
 	case "pulumi.ResourceOptions":
-		if in.held(c.keywords, "id") != nil || in.held(c.keywords, "urn") != nil {
-			return lookupOptions
+		if lib.heap.Held(c.Keywords, "id") != nil || lib.heap.Held(c.Keywords, "urn") != nil {
+			return existingResourceOptions
 		}
-		return name
+		return value.External(name)
 	case "pulumi.export":
-		return none
+		return value.None
 	}
 	return nil
 }
 
-func (in *interpreter) callReflection(name external, c *call) value {
+func (lib library) callReflection(name string, c *value.Call) value.Value {
+	in := lib.in
 	switch name {
 	case "super":
 		return in.newSuper(c)
 	case "type":
-		return in.typeOfValue(c.arg(0))
+		return typeOf(c.Arg(0))
 	case "isinstance":
-		return in.isInstance(c.arg(0), c.arg(1))
+		return isInstance(c.Arg(0), c.Arg(1))
 	case "getattr":
 		return in.getattr(c)
 	case "hasattr":
-		return in.hasattr(c.arg(0), c.arg(1))
+		return in.hasAttribute(c.Arg(0), c.Arg(1))
 	case "setattr":
-		if attribute, ok := c.arg(1).(*text); ok {
-			in.setAttribute(c.arg(0), attribute.value, c.arg(2), c.argSite(1))
-		} else if o, ok := c.arg(0).(*object); ok {
-			o.loose, o.attributes.open = true, true
+		if attribute, ok := c.Arg(1).(*value.Text); ok {
+			in.setAttribute(c.Arg(0), attribute.Value, c.Arg(2), c.KeyAt(1))
+		} else if o, ok := c.Arg(0).(*object); ok {
+			o.isPartlyKnown, o.attributes.HasUnknownKeys = true, true
 		}
-		return none
+		return value.None
 	case "vars":
-		return in.attribute(c.arg(0), "__dict__", c.at)
+		return in.attribute(c.Arg(0), "__dict__", c.At)
 	case "typing.TypeVar":
-		return orUnknown(in.held(c.keywords, "bound"))
+		return value.OrUnknown(lib.heap.Held(c.Keywords, "bound"))
 	case "typing.cast":
-		return in.hinted(c.arg(1), c.arg(0))
+		return in.annotations.refineByHint(c.Arg(1), c.Arg(0))
 	case "functools.partial":
-		if len(c.args) > 0 {
-			return &partial{c.arg(0), &call{args: c.args[1:], moreArgs: c.moreArgs, keywords: c.keywords}}
+		if len(c.Args) > 0 {
+			return &partial{function: c.Arg(0), given: &value.Call{Args: c.Args[1:], MoreArgs: c.MoreArgs, Keywords: c.Keywords}}
 		}
-	case "contextlib.suppress":
-		return &partial{name, c}
+	case "contextlib.suppress": // the with statement reads its arguments
+		return &partial{function: value.External(name), given: c}
 	case "importlib.import_module":
-		if dotted, ok := c.arg(0).(*text); ok && !strings.HasPrefix(dotted.value, ".") {
-			chain := in.importChain(0, dotted.value)
-			return in.imported(chain[len(chain)-1], c.argSite(0))
+		if dotted, ok := c.Arg(0).(*value.Text); ok && !strings.HasPrefix(dotted.Value, ".") {
+			_, imported := in.importer.importModule(dotted.Value, c.ArgAt(0))
+			return imported
 		}
 	case "importlib.metadata.version", "importlib.metadata.distribution", "importlib_metadata.version", "importlib.util.find_spec",
 		"pkg_resources.get_distribution", "inspect.signature", "inspect.getfullargspec", "typing.get_type_hints", "dir":
-		return probe
+		return value.ByRelease
 	}
 	return nil
 }

@@ -1,102 +1,90 @@
 package interpreter
 
-import "slices"
+import (
+	"slices"
 
-func (in *interpreter) callContainer(name external, c *call) value {
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+)
+
+func (lib library) callContainer(name string, c *value.Call) value.Value {
+	in, heap := lib.in, lib.heap
 	switch name {
 	case "dict", "collections.OrderedDict", "types.MappingProxyType":
-		return in.newDictFrom(c)
+		return heap.DictFromCall(c)
 	case "dict.__init__", "dict.update", "dict.pop":
-		if d, ok := c.arg(0).(*dict); ok {
-			return in.callDictMethod(d, name.lastName(), c.withoutReceiver())
+		if d, ok := c.Arg(0).(*value.Dict); ok {
+			return heap.CallDictMethod(d, bind.LastPart(name), c.WithoutReceiver())
 		}
 	case "dict.fromkeys":
-		d := in.newDict(c.at)
-		in.update(d, in.mapList(in.iterate(c.arg(0), c.argSite(0)), func(key value) value { return in.tuple(key, c.argOr(1, none)) }))
+		d := heap.NewDict(c.At)
+		toPair := func(key value.Value) value.Value { return heap.Tuple(key, c.ArgOr(1, value.None)) }
+		heap.Update(d, heap.MapList(in.iterate(c.Arg(0), c.ArgAt(0)), toPair))
 		return d
 	case "collections.ChainMap":
-		d := in.newDict(c.at)
-		for _, layer := range slices.Backward(c.values()) {
-			in.update(d, layer)
+		d := heap.NewDict(c.At)
+		for _, layer := range slices.Backward(c.Values()) {
+			heap.Update(d, layer)
 		}
-		d.open = d.open || c.moreArgs
+		d.HasUnknownKeys = d.HasUnknownKeys || c.MoreArgs
 		return d
 	case "collections.namedtuple":
-		return in.namedTuple(c.arg(1))
+		return in.namedTuple(c.Arg(1))
 	case "collections.defaultdict":
-		return in.mappingOf(in.call(c.arg(0), c.with()))
+		return heap.MappingOf(in.call(c.Arg(0), c.With()))
 	case "list", "tuple", "iter", "set", "frozenset", "collections.deque":
-		items := in.newList(nil, !c.moreArgs)
-		if len(c.args) > 0 {
-			in.extend(items, in.iterate(c.arg(0), c.argSite(0)))
+		items := heap.NewList(nil, !c.MoreArgs)
+		if len(c.Args) > 0 {
+			heap.Extend(items, in.iterate(c.Arg(0), c.ArgAt(0)))
 		}
 		if name == "list" || name == "tuple" {
-			items.builtin = name
+			items.Builtin = name
 		}
 		return items
 	case "asyncio.gather":
-		return in.positional(c)
+		return heap.Positional(c)
 	case "types.SimpleNamespace":
-		return &object{attributes: in.newDictFrom(c)}
+		return &object{attributes: heap.DictFromCall(c)}
 	case "copy.copy":
-		return in.shallowCopy(c.arg(0))
+		return lib.shallowCopy(c.Arg(0))
 	case "copy.deepcopy":
-		return in.deepCopy(c.arg(0), map[value]value{}, keepObjects)
+		return lib.deepCopy(c.Arg(0), map[value.Value]value.Value{}, keepObjects)
 	case "dataclasses.asdict", "attrs.asdict", "attr.asdict":
-		if len(c.keywords.slots) == 0 { // a factory or a filter may leave fields out
-			return in.deepCopy(c.arg(0), map[value]value{}, objectsToDicts)
+		if len(c.Keywords.Slots) == 0 { // a factory or a filter may leave fields out
+			return lib.deepCopy(c.Arg(0), map[value.Value]value.Value{}, objectsToDicts)
 		}
 	case "dataclasses.field":
-		if factory := in.held(c.keywords, "default_factory"); factory != nil {
-			return in.call(factory, c.with())
+		if factory := heap.Held(c.Keywords, "default_factory"); factory != nil {
+			return in.call(factory, c.With())
 		}
-		return orUnknown(in.held(c.keywords, "default"))
+		return value.OrUnknown(heap.Held(c.Keywords, "default"))
 	case "dataclasses.replace":
-		if replaced, ok := in.shallowCopy(c.arg(0)).(*object); ok {
-			in.update(replaced.attributes, c.keywords)
+		if replaced, ok := lib.shallowCopy(c.Arg(0)).(*object); ok {
+			heap.Update(replaced.attributes, c.Keywords)
 			return replaced
 		}
 	}
 	return nil
 }
 
-func (in *interpreter) newDictFrom(c *call) *dict {
-	d := in.newDict(c.at)
-	in.update(d, c.argOr(0, none))
-	in.update(d, c.keywords)
-	d.open = d.open || c.moreArgs
-	return d
-}
-
 // mapValues copies a dict or a list, changing each value. Anything else stays as it is.
-func (in *interpreter) mapValues(container value, change func(value) value) value {
+func (lib library) mapValues(container value.Value, change func(value.Value) value.Value) value.Value {
 	switch container := container.(type) {
-	case *list:
-		return in.mapList(container, change)
-	case *dict:
-		clone := in.copyDict(container)
-		for _, s := range clone.slots {
-			var changed value
-			for _, alternative := range alternatives(s.cell.value) {
-				if e, ok := alternative.(*entry); ok {
-					alternative = &entry{e.at, change(e.value), e.doubted, e.premise}
-				}
-				changed = in.join(changed, alternative)
-			}
-			s.cell.value = changed
-		}
-		return clone
-	case *union:
-		return in.each(container, func(member value) value { return in.mapValues(member, change) })
+	case *value.List:
+		return lib.heap.MapList(container, change)
+	case *value.Dict:
+		return lib.heap.MapDict(container, change)
+	case *value.Union:
+		return lib.in.eachMember(container, func(member value.Value) value.Value { return lib.mapValues(member, change) })
 	}
 	return container
 }
 
-func (in *interpreter) shallowCopy(v value) value {
+func (lib library) shallowCopy(v value.Value) value.Value {
 	if o, ok := v.(*object); ok {
-		return &object{o.class, in.copyDict(o.attributes), o.loose}
+		return &object{class: o.class, attributes: lib.heap.CopyDict(o.attributes), isPartlyKnown: o.isPartlyKnown}
 	}
-	return in.mapValues(v, func(item value) value { return item })
+	return lib.mapValues(v, func(item value.Value) value.Value { return item })
 }
 
 // copyMode says what a deep copy makes of the repository's objects.
@@ -104,28 +92,31 @@ type copyMode bool
 
 const keepObjects, objectsToDicts copyMode = false, true
 
-func (in *interpreter) deepCopy(v value, copies map[value]value, mode copyMode) value {
+func (lib library) deepCopy(v value.Value, copies map[value.Value]value.Value, mode copyMode) value.Value {
 	if clone, seen := copies[v]; seen {
 		return clone
 	}
-	if !in.hasFuel() && len(copies) > smallCopy || in.nesting >= maxNesting {
-		in.lose(v)
-		return unknown
+	in := lib.in
+	isTooLarge := !lib.heap.Fuel.CanRepeat() && len(copies) > value.SmallCopy
+	if isTooLarge || in.nesting >= maxNesting {
+		in.losses.Drop(v)
+		return value.Unknown
 	}
-	copies[v] = unknown // what a cycle finds
+	copies[v] = value.Unknown // what a cycle finds
 	in.nesting++
 	defer func() { in.nesting-- }()
+	copyPart := func(part value.Value) value.Value { return lib.deepCopy(part, copies, mode) }
 	switch original := v.(type) {
 	case *object:
-		clone := in.deepCopy(original.attributes, copies, mode)
-		if attributes, ok := clone.(*dict); ok && mode == keepObjects {
-			clone = &object{original.class, attributes, original.loose}
+		clone := copyPart(original.attributes)
+		if attributes, ok := clone.(*value.Dict); ok && mode == keepObjects {
+			clone = &object{class: original.class, attributes: attributes, isPartlyKnown: original.isPartlyKnown}
 		}
 		copies[v] = clone
-	case *union:
-		copies[v] = in.each(original, func(member value) value { return in.deepCopy(member, copies, mode) })
+	case *value.Union:
+		copies[v] = in.eachMember(original, copyPart)
 	default:
-		copies[v] = in.mapValues(v, func(item value) value { return in.deepCopy(item, copies, mode) })
+		copies[v] = lib.mapValues(v, copyPart)
 	}
 	return copies[v]
 }

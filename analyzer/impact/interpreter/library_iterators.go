@@ -1,142 +1,147 @@
 package interpreter
 
-func (in *interpreter) callIterator(name external, c *call) value {
-	over := func(i int) *list { return in.iterate(c.arg(i), c.argSite(i)) }
-	switch name {
-	case "sorted", "reversed":
-		return in.copyOf(in.callKey(c, over(0)), false)
-	case "min", "max":
-		return in.item(in.callKey(c, over(0)), unknown, c.at)
-	case "next":
-		return in.join(in.item(over(0), integer(0), c.at), c.argOr(1, nil))
-	case "enumerate":
-		return in.enumerate(over(0), c)
-	case "range":
-		if n, ok := c.arg(0).(integer); ok && len(c.args) == 1 && n > 0 && n <= smallRange {
-			return in.count(int(n))
-		}
-		return vagueResult(c.values()...)
-	case "map":
-		return in.mapValues(over(1), func(item value) value { return in.call(c.arg(0), c.with(item)) })
-	case "filter":
-		kept := in.newList(nil, false)
-		for _, item := range in.copyOf(over(1), true).items {
-			if c.arg(0) == none || truth(in.call(c.arg(0), c.with(item))) != no {
-				kept.items = append(kept.items, item)
-			}
-		}
-		return kept
-	case "zip":
-		return in.zip(in.iterateArguments(c))
-	case "sum":
-		if start, ok := c.arg(1).(*list); ok {
-			return in.flatten(in.tuple(start, in.flatten(over(0), c.at)), c.at)
-		}
-		return vagueResult(c.values()...)
-	case "functools.reduce":
-		return in.reduce(c, over(1))
-	}
-	return nil
-}
-
-func (in *interpreter) callItertools(name external, c *call) value {
-	over := func() *list { return in.iterate(c.arg(0), c.argSite(0)) }
-	switch name {
-	case "itertools.chain":
-		return in.flatten(in.positional(c), c.at)
-	case "itertools.chain.from_iterable":
-		return in.flatten(over(), c.at)
-	case "itertools.cycle", "itertools.islice":
-		return in.copyOf(over(), false)
-	case "itertools.product", "itertools.zip_longest":
-		return in.newList([]value{in.anyRow(in.iterateArguments(c))}, false)
-	case "itertools.groupby":
-		return in.newList([]value{in.tuple(unknown, in.copyOf(in.callKey(c, over()), false))}, false)
-	}
-	return nil
-}
+import "github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 
 // smallRange is the length up to which a range is gone through number by number.
 const smallRange = 4
 
-func (in *interpreter) count(length int) *list {
-	numbers := in.newList(make([]value, length), true)
+func (lib library) callIterator(name string, c *value.Call) value.Value {
+	in, heap := lib.in, lib.heap
+	over := func(i int) *value.List { return in.iterate(c.Arg(i), c.ArgAt(i)) }
+	switch name {
+	case "sorted", "reversed":
+		return heap.CopyList(lib.callSortKey(c, over(0)), false)
+	case "min", "max":
+		return heap.ListItem(lib.callSortKey(c, over(0)), value.Unknown)
+	case "next":
+		return heap.Join(heap.ListItem(over(0), value.Integer(0)), c.ArgOr(1, nil))
+	case "enumerate":
+		return lib.enumerate(over(0), c)
+	case "range":
+		if n, ok := c.Arg(0).(value.Integer); ok && len(c.Args) == 1 && n > 0 && n <= smallRange {
+			return lib.countTo(int(n))
+		}
+		return value.Unmodelled(c.Values()...)
+	case "map":
+		return heap.MapList(over(1), func(item value.Value) value.Value { return in.call(c.Arg(0), c.With(item)) })
+	case "filter":
+		kept := heap.ListOf()
+		for _, item := range heap.CopyList(over(1), true).Items {
+			if c.Arg(0) == value.None || truth(in.call(c.Arg(0), c.With(item))) != value.False {
+				kept.Items = append(kept.Items, item)
+			}
+		}
+		return kept
+	case "zip":
+		return lib.zip(lib.iterateArguments(c))
+	case "sum":
+		if start, ok := c.Arg(1).(*value.List); ok { // sum(lists, []) joins them
+			return lib.flatten(heap.Tuple(start, lib.flatten(over(0), c.At)), c.At)
+		}
+		return value.Unmodelled(c.Values()...)
+	case "functools.reduce":
+		return lib.reduce(c, over(1))
+	}
+	return nil
+}
+
+func (lib library) callItertools(name string, c *value.Call) value.Value {
+	heap := lib.heap
+	over := func() *value.List { return lib.in.iterate(c.Arg(0), c.ArgAt(0)) }
+	switch name {
+	case "itertools.chain":
+		return lib.flatten(heap.Positional(c), c.At)
+	case "itertools.chain.from_iterable":
+		return lib.flatten(over(), c.At)
+	case "itertools.cycle", "itertools.islice":
+		return heap.CopyList(over(), false)
+	case "itertools.product", "itertools.zip_longest":
+		return heap.ListOf(lib.anyRow(lib.iterateArguments(c)))
+	case "itertools.groupby":
+		return heap.ListOf(heap.Tuple(value.Unknown, heap.CopyList(lib.callSortKey(c, over()), false)))
+	}
+	return nil
+}
+
+func (lib library) countTo(length int) *value.List {
+	numbers := lib.heap.NewList(make([]value.Value, length), true)
 	for i := range length {
-		numbers.items[i] = integer(i)
+		numbers.Items[i] = value.Integer(i)
 	}
 	return numbers
 }
 
-func (in *interpreter) enumerate(items *list, c *call) *list {
-	if items.exact && len(items.items) <= maxListCopy && len(in.arguments(c)) == 1 && !items.doubted {
-		return in.zip([]*list{in.count(len(items.items)), items})
+func (lib library) enumerate(items *value.List, c *value.Call) *value.List {
+	if items.IsExact && len(items.Items) <= value.MaxListCopy && len(lib.heap.Arguments(c)) == 1 && !items.Doubted {
+		return lib.zip([]*value.List{lib.countTo(len(items.Items)), items})
 	}
-	return in.mapList(items, func(item value) value { return in.tuple(someNumber, item) })
+	return lib.heap.MapList(items, func(item value.Value) value.Value { return lib.heap.Tuple(value.SomeNumber, item) })
 }
 
-func (in *interpreter) iterateArguments(c *call) []*list {
-	sources := make([]*list, len(c.args))
-	for i, arg := range c.args {
-		sources[i] = in.iterate(arg.value, arg.at)
+func (lib library) iterateArguments(c *value.Call) []*value.List {
+	sources := make([]*value.List, len(c.Args))
+	for i, arg := range c.Args {
+		sources[i] = lib.in.iterate(arg.Value, arg.At)
 	}
 	return sources
 }
 
-func (in *interpreter) flatten(lists *list, at site) *list {
-	all := in.newList(nil, lists.exact)
-	for _, part := range in.copyOf(lists, true).items {
-		in.extend(all, in.iterate(part, at))
+func (lib library) flatten(lists *value.List, at value.Location) *value.List {
+	all := lib.heap.NewList(nil, lists.IsExact)
+	for _, part := range lib.heap.CopyList(lists, true).Items {
+		lib.heap.Extend(all, lib.in.iterate(part, at))
 	}
 	return all
 }
 
-func (in *interpreter) reduce(c *call, over *list) value {
-	result := c.argOr(2, nil)
-	for _, item := range in.copyOf(over, true).items {
+func (lib library) reduce(c *value.Call, over *value.List) value.Value {
+	result := c.ArgOr(2, nil)
+	for _, item := range lib.heap.CopyList(over, true).Items {
 		if result != nil {
-			item = in.call(c.arg(0), c.with(result, item))
+			item = lib.in.call(c.Arg(0), c.With(result, item))
 		}
-		if !over.exact {
-			item = in.join(result, item)
+		if !over.IsExact { // this round may not happen
+			item = lib.heap.Join(result, item)
 		}
 		result = item
 	}
-	return orUnknown(result)
+	return value.OrUnknown(result)
 }
 
-// callKey runs the key function of a sort on the items.
-func (in *interpreter) callKey(c *call, l *list) *list {
-	if key := in.held(c.keywords, "key"); key != nil {
-		in.call(key, c.with(in.joinAll(l.items)))
+// callSortKey runs the key function of a sort on the items, and returns them.
+func (lib library) callSortKey(c *value.Call, l *value.List) *value.List {
+	if key := lib.heap.Held(c.Keywords, "key"); key != nil {
+		lib.in.call(key, c.With(lib.heap.JoinAll(l.Items)))
 	}
 	return l
 }
 
-func (in *interpreter) zip(sources []*list) *list {
-	exact, length := len(sources) > 0, maxListCopy
+func (lib library) zip(sources []*value.List) *value.List {
+	isExact, length := len(sources) > 0, value.MaxListCopy
 	for _, source := range sources {
-		exact, length = exact && source.exact && len(source.items) <= maxListCopy, min(length, len(source.items))
+		isExact = isExact && source.IsExact && len(source.Items) <= value.MaxListCopy
+		length = min(length, len(source.Items))
 	}
-	if !exact {
-		return in.newList([]value{in.anyRow(sources)}, false)
+	if !isExact {
+		return lib.heap.ListOf(lib.anyRow(sources))
 	}
-	zipped := in.newList(nil, true)
+	zipped := lib.heap.Tuple()
 	for i := range length {
-		row := in.tuple()
+		row := lib.heap.Tuple()
 		for _, source := range sources {
-			row.items = append(row.items, source.items[i])
+			row.Items = append(row.Items, source.Items[i])
 		}
-		zipped.items = append(zipped.items, row)
+		zipped.Items = append(zipped.Items, row)
 	}
-	in.fuel -= length * len(sources)
+	lib.heap.Fuel.Burn(length * len(sources))
 	return zipped
 }
 
 // anyRow returns a tuple with any one item of each source.
-func (in *interpreter) anyRow(sources []*list) *list {
-	row := in.tuple()
+func (lib library) anyRow(sources []*value.List) *value.List {
+	row := lib.heap.Tuple()
 	for _, source := range sources {
-		row.items = append(row.items, in.joinAll(source.items))
+		row.Items = append(row.Items, lib.heap.JoinAll(source.Items))
 	}
 	return row
 }

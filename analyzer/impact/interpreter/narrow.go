@@ -3,27 +3,31 @@ package interpreter
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
-// narrowing is a variable whose type a condition has settled.
+// narrowing is a variable of which a condition has ruled out some alternatives.
 type narrowing struct {
-	cell         *cell
-	wide, narrow value
+	cell         *value.Cell
+	wide, narrow value.Value
 }
 
-// narrow applies what a condition says about variables.
-func (in *interpreter) narrow(test syntax.Expr, holds bool) []narrowing {
+// narrow applies what the answer to a condition says about variables.
+func (in *Interpreter) narrow(test syntax.Expr, holds bool) []narrowing {
 	switch test := test.(type) {
 	case *syntax.Name:
-		if c := in.scope.cellOf(test.ID); holds && c != nil && slices.ContainsFunc(alternatives(c.value), isEmptyDict) {
-			return in.replace(c, in.joinAll(slices.DeleteFunc(slices.Clone(alternatives(c.value)), isEmptyDict)))
+		// Under "if lock:", lock is not the {} that it may have been.
+		if c := in.scope.cellOf(test.ID); holds && c != nil && slices.ContainsFunc(value.Alternatives(c.Value), value.IsEmptyDict) {
+			return in.narrowCell(c, in.heap.JoinAll(slices.DeleteFunc(slices.Clone(value.Alternatives(c.Value)), value.IsEmptyDict)))
 		}
 	case *syntax.UnaryOp:
 		if test.Op == syntax.Not {
 			return in.narrow(test.Operand, !holds)
 		}
 	case *syntax.BoolOp:
+		// A true "and" and a false "or" give the answer of every operand.
 		var all []narrowing
 		if (test.Op == syntax.And) == holds {
 			for _, operand := range test.Values {
@@ -32,153 +36,134 @@ func (in *interpreter) narrow(test syntax.Expr, holds bool) []narrowing {
 		}
 		return all
 	case *syntax.Call:
-		if name, ok := test.Func.(*syntax.Name); ok && name.ID == "isinstance" && len(test.Args) == 2 {
-			return in.narrowTo(test.Args[0], in.hint(test.Args[1], in.scope), holds)
+		if syntax.IsName(test.Func, "isinstance") && len(test.Args) == 2 {
+			return in.narrowByClass(test.Args[0], in.annotations.read(test.Args[1], in.scope), holds)
 		}
 	}
 	return nil
 }
 
-func (in *interpreter) narrowTo(subject syntax.Expr, kind value, holds bool) []narrowing {
+func (in *Interpreter) narrowByClass(subject syntax.Expr, classes value.Value, holds bool) []narrowing {
 	name, ok := subject.(*syntax.Name)
 	if !ok {
 		return nil
 	}
 	c := in.scope.cellOf(name.ID)
-	if c == nil || c.value == nil {
+	if c == nil || c.Value == nil {
 		return nil
 	}
-	var kept value
-	for _, alternative := range alternatives(c.value) {
-		if alternative == unknown && holds {
-			kept = in.join(kept, in.instanceOf(kind))
-		} else if in.isInstance(alternative, kind) != boolean(!holds) {
-			kept = in.join(kept, alternative)
+	var kept value.Value
+	for _, alternative := range value.Alternatives(c.Value) {
+		if alternative == value.Unknown && holds {
+			kept = in.heap.Join(kept, in.annotations.instanceOf(classes))
+		} else if isInstance(alternative, classes) != value.Bool(!holds) {
+			kept = in.heap.Join(kept, alternative)
 		}
 	}
-	return in.replace(c, orUnknown(kept))
+	return in.narrowCell(c, value.OrUnknown(kept))
 }
 
-func (in *interpreter) replace(c *cell, narrow value) []narrowing {
-	result := narrowing{c, c.value, narrow}
-	in.set(c, narrow)
+func (in *Interpreter) narrowCell(c *value.Cell, narrow value.Value) []narrowing {
+	result := narrowing{c, c.Value, narrow}
+	in.heap.Set(c, narrow)
 	return []narrowing{result}
 }
 
-// isInstance answers yes, no or unknown.
-func (in *interpreter) isInstance(v, kind value) value {
-	if u, ok := v.(*union); ok {
-		return unanimous(u.members, func(member value) value { return in.isInstance(member, kind) })
+// isInstance answers isinstance(v, classes), for one class, a tuple of them or A | B.
+func isInstance(v, classes value.Value) value.Value {
+	if u, ok := v.(*value.Union); ok {
+		return value.Unanimous(u.Members, func(member value.Value) value.Value { return isInstance(member, classes) })
 	}
-	var kinds []value
-	switch kind := kind.(type) {
-	case *list:
-		kinds = kind.items
+	var each []value.Value
+	switch classes := classes.(type) {
+	case *value.List:
+		each = classes.Items
 	case *generic:
-		kinds = kind.arguments
+		each = classes.arguments
 	default:
-		return in.isInstanceOfClass(v, kind)
+		return isInstanceOfClass(v, classes)
 	}
-	answer := value(no)
-	for _, k := range kinds {
-		if one := in.isInstanceOfClass(v, k); one == yes || one == probe {
+	answer := value.Value(value.False)
+	for _, class := range each {
+		if one := isInstanceOfClass(v, class); one == value.True || one == value.ByRelease {
 			return one
-		} else if one != no {
-			answer = unknown
+		} else if one != value.False {
+			answer = value.Unknown
 		}
 	}
 	return answer
 }
 
-func (in *interpreter) isInstanceOfClass(v, kind value) value {
-	if in.probeShape(v) {
-		return probe
+func isInstanceOfClass(v, wanted value.Value) value.Value {
+	instance, isSDKs := v.(Instance)
+	if isSDKs && instance.TestShape() {
+		return value.ByRelease
 	}
-	builtin := builtinTypeOf(v)
-	switch kind := kind.(type) {
-	case external:
-		return isBuiltinInstance(v, kind)
+	switch wanted := wanted.(type) {
+	case value.External:
+		return isBuiltinInstance(v, wanted)
 	case *class:
 		if o := objectOf(v); o != nil && o.class != nil {
-			if slices.Contains(o.class.lineage, kind) {
-				return yes
-			} else if !o.loose {
-				return no
+			if slices.Contains(o.class.lineage, wanted) {
+				return value.True
+			} else if !o.isPartlyKnown {
+				return value.False
 			}
 		}
-	case *symbol:
+	case Symbol:
 		if o, ok := v.(*object); ok && o.class != nil && o.class.sdkBase != nil {
-			v = in.instanceOfSymbol(o.class.sdkBase)
+			instance, isSDKs = o.class.sdkBase.Instance(false).(Instance)
 		}
-		if t, ok := v.(*typed); ok && kind.old.Class != nil && in.classOf(in.Old, t.old) != nil {
-			return boolean(slices.Contains(in.Old.Lineage(in.classOf(in.Old, t.old)).Classes, kind.old.Class))
+		if isSDKs {
+			return instance.IsInstanceOf(wanted)
 		}
 	default:
-		return unknown
+		return value.Unknown
 	}
-	if _, isTyped := v.(*typed); isTyped || builtin != "" {
-		return no
+	if isSDKs || value.BuiltinType(v) != "" {
+		return value.False
 	}
-	return unknown
+	return value.Unknown
 }
 
 // isBuiltinInstance answers for the types that code tests as it walks plain data.
-func isBuiltinInstance(v value, kind external) value {
-	actual := builtinTypeOf(v)
-	l, isList := v.(*list)
-	if isList && l.builtin != "" {
-		actual = l.builtin
-	}
-	var members []external
-	switch name := kind.lastName(); name {
+func isBuiltinInstance(v value.Value, wanted value.External) value.Value {
+	var matching []string
+	switch name := bind.LastPart(string(wanted)); name {
 	case "dict", "Dict", "Mapping", "MutableMapping":
-		members = []external{"dict"}
+		matching = []string{"dict"}
 	case "list", "List":
-		members = []external{"list"}
+		matching = []string{"list"}
 	case "Sequence":
-		members = []external{"list", "tuple", "str"}
+		matching = []string{"list", "tuple", "str"}
 	case "str", "tuple", "set", "Output":
-		members = []external{external(name)}
+		matching = []string{name}
+	default:
+		return value.Unknown
 	}
-	if members == nil || actual == "" || isList && l.builtin == "" && members[0] != "dict" && members[0] != "str" {
-		return unknown
+	actual := value.BuiltinType(v)
+	// A list whose kind is not known may be a tuple or a set, but is no dict or string.
+	if l, isList := v.(*value.List); isList && matching[0] != "dict" && matching[0] != "str" {
+		actual = l.Builtin
 	}
-	return boolean(slices.Contains(members, actual))
+	if actual == "" {
+		return value.Unknown
+	}
+	return value.Bool(slices.Contains(matching, actual))
 }
 
-// typeOfValue returns type(v).
-func (in *interpreter) typeOfValue(v value) value {
-	if in.probeShape(v) {
-		return probe
-	}
+// typeOf returns type(v).
+func typeOf(v value.Value) value.Value {
 	switch v := v.(type) {
-	case *typed:
-		return in.classSymbol(v)
+	case Instance:
+		if v.TestShape() {
+			return value.ByRelease
+		}
+		return v.Class()
 	case *object:
 		if v.class != nil {
 			return v.class
 		}
 	}
-	return unknown
-}
-
-// builtinTypeOf names a value's type, where it is a built-in one. A list may be a tuple or a set.
-func builtinTypeOf(v value) external {
-	switch v.(type) {
-	case *dict:
-		return "dict"
-	case *list:
-		return "list"
-	case *text:
-		return "str"
-	case integer:
-		return "int"
-	}
-	switch v {
-	case yes, no:
-		return "bool"
-	case none:
-		return "NoneType"
-	}
-	return ""
+	return value.Unknown
 }

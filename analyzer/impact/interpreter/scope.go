@@ -3,6 +3,8 @@ package interpreter
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -15,168 +17,171 @@ const (
 	comprehensionScope
 )
 
-// scope is one of Python's namespaces.
+// scope is one of Python's namespaces, as it is at this point of the run.
 type scope struct {
-	table
+	value.Table
 	kind   scopeKind
 	parent *scope
 	module *module
 	// class is the class in whose body the scope lies, at any depth.
 	class *class
-	// outer holds the names declared global or nonlocal, with their scopes.
-	outer map[string]*scope
+	// homes holds the names declared global or nonlocal, with the scopes that they live in.
+	homes map[string]*scope
 	// hints holds the annotations of variables, which also speak for later assignments.
-	hints map[string]value
+	hints map[string]value.Value
 }
 
-func (in *interpreter) newScope(kind scopeKind, parent *scope) *scope {
-	return &scope{table: table{born: in.now()}, kind: kind, parent: parent, module: parent.module, class: parent.class}
+func (in *Interpreter) newScope(kind scopeKind, parent *scope) *scope {
+	return &scope{Table: value.Table{Created: in.heap.Now()}, kind: kind, parent: parent, module: parent.module, class: parent.class}
 }
 
 // holder returns the scope in which a name is bound, as seen from s, or nil.
 func (s *scope) holder(name string) *scope {
 	for current := s; current != nil; current = current.parent {
-		if declared := current.outer[name]; declared != nil {
-			return declared
+		if home := current.homes[name]; home != nil {
+			return home
 		}
 		// A class's names are hidden from its methods.
 		if current.kind == classScope && current != s && s.kind != comprehensionScope {
 			continue
 		}
-		if c := current.find(name); c != nil && c.value != nil {
+		if c := current.Find(name); c != nil && c.Value != nil {
 			return current
 		}
 	}
 	return nil
 }
 
-// declare makes names in s stand for those of another scope.
-func (s *scope) declare(names []string, home func(name string) *scope) {
-	if s.outer == nil {
-		s.outer = map[string]*scope{}
+// declare runs a global or nonlocal statement.
+func (s *scope) declare(statement syntax.Stmt) {
+	if s.homes == nil {
+		s.homes = map[string]*scope{}
 	}
+	names, home := bind.Declaration(statement)
 	for _, name := range names {
-		s.outer[name] = home(name)
+		if home == bind.Global {
+			s.homes[name] = s.module.scope
+		} else {
+			s.homes[name] = s.parent.holder(name)
+		}
 	}
 }
 
-func (s *scope) annotate(name string, hint value) {
+func (s *scope) annotate(name string, hint value.Value) {
 	if s.hints == nil {
-		s.hints = map[string]value{}
+		s.hints = map[string]value.Value{}
 	}
 	s.hints[name] = hint
 }
 
 // cellOf returns the cell that a name reads from, or nil.
-func (s *scope) cellOf(name string) *cell {
+func (s *scope) cellOf(name string) *value.Cell {
 	if holder := s.holder(name); holder != nil {
-		return holder.find(name)
+		return holder.Find(name)
 	}
 	return nil
 }
 
-func (in *interpreter) load(name *syntax.Name) value {
-	if c := in.scope.cellOf(name.ID); c != nil && c.value != nil {
-		return in.spelled(c.value, name.ID, in.at(name.Start))
+func (in *Interpreter) load(name *syntax.Name) value.Value {
+	at := in.locate(name.Span, value.NameSyntax)
+	if c := in.scope.cellOf(name.ID); c != nil && c.Value != nil {
+		return mention(c.Value, name.ID, at)
 	}
-	if starred := in.starred(in.scope.module, name.ID); starred != nil {
-		return in.mention(starred, in.at(name.Start))
+	if starred := in.scope.module.starred(name.ID); starred != nil {
+		return starred.Mention(at)
 	}
-	return external(name.ID)
+	return value.External(name.ID)
 }
 
-func (in *interpreter) bind(name string, v value) { in.bindIn(in.scope, name, v) }
-
-func (in *interpreter) bindIn(s *scope, name string, v value) {
-	if declared := s.outer[name]; declared != nil {
-		s = declared
+// mention lets the SDK judge a name that an import bound to one of its symbols.
+func mention(v value.Value, name string, at value.Location) value.Value {
+	if symbol, ok := v.(Symbol); ok && symbol.IsImportedAs(name) {
+		return symbol.Mention(at)
 	}
-	in.set(s.ensure(name, nil), v)
+	return v
+}
+
+func (in *Interpreter) bind(name string, v value.Value) { in.bindIn(in.scope, name, v) }
+
+func (in *Interpreter) bindIn(s *scope, name string, v value.Value) {
+	if home := s.homes[name]; home != nil {
+		s = home
+	}
+	in.heap.Set(s.Ensure(name, nil), v)
 }
 
 // assign stores a value in a target of any form.
-func (in *interpreter) assign(target syntax.Expr, v value) {
+func (in *Interpreter) assign(target syntax.Expr, v value.Value) {
 	switch target := target.(type) {
 	case *syntax.Name:
 		if hint := in.scope.hints[target.ID]; hint != nil {
-			v = in.hinted(v, hint)
+			v = in.annotations.refineByHint(v, hint)
 		}
 		in.bind(target.ID, v)
 	case *syntax.Attribute:
-		in.setAttribute(in.eval(target.Value), target.Attr, v, in.at(target.AttrPos))
+		in.setAttribute(in.eval(target.Value), target.Attr, v, in.attributeAt(target))
 	case *syntax.Subscript:
-		in.setItem(in.eval(target.Value), in.eval(target.Index), v, in.at(target.Index.Pos()))
+		container, key := in.eval(target.Value), in.eval(target.Index)
+		in.heap.Mutate(container, func(container value.Value) { in.heap.SetItem(container, key, v, in.keyAt(target.Index)) })
 	case *syntax.Tuple:
-		in.unpack(target.Elts, v, in.at(target.Start))
+		in.unpack(target.Elts, v, in.at(target))
 	case *syntax.List:
-		in.unpack(target.Elts, v, in.at(target.Start))
+		in.unpack(target.Elts, v, in.at(target))
 	}
 }
 
-func (in *interpreter) unpack(targets []syntax.Expr, v value, at site) {
-	parts := make([]value, len(targets))
+// unpack does "first, *rest, last = v".
+func (in *Interpreter) unpack(targets []syntax.Expr, v value.Value, at value.Location) {
+	parts := make([]value.Value, len(targets))
 	star := slices.IndexFunc(targets, func(target syntax.Expr) bool {
-		_, starred := target.(*syntax.Starred)
-		return starred
+		_, isStarred := target.(*syntax.Starred)
+		return isStarred
 	})
-	for _, alternative := range alternatives(v) {
-		if alternative == none {
+	for _, alternative := range value.Alternatives(v) {
+		if alternative == value.None {
 			continue
 		}
 		source := in.iterate(alternative, at)
-		spare := len(source.items) - len(targets)
-		exact := source.exact && (spare == 0 || star >= 0 && spare >= -1)
+		spare := len(source.Items) - len(targets)
+		fits := spare == 0 || (star >= 0 && spare >= -1)
+		isExact := source.IsExact && fits
 		for i := range targets {
-			var part value
+			var part value.Value
 			switch {
-			case i == star && exact:
-				part = in.newList(slices.Clone(source.items[i:i+spare+1]), true)
+			case i == star && isExact:
+				part = in.heap.NewList(slices.Clone(source.Items[i:i+spare+1]), true)
 			case i == star:
-				part = in.newList(slices.Clone(source.items), false)
-			case !exact:
-				part = in.pick(source.items)
+				part = in.heap.NewList(slices.Clone(source.Items), false)
+			case !isExact:
+				part = in.heap.Pick(source.Items)
 			case star >= 0 && i > star:
-				part = source.items[i+spare]
+				part = source.Items[i+spare]
 			default:
-				part = source.items[i]
+				part = source.Items[i]
 			}
-			parts[i] = in.join(parts[i], part)
+			parts[i] = in.heap.Join(parts[i], part)
 		}
 	}
 	for i, target := range targets {
 		if i == star {
 			target = target.(*syntax.Starred).Value
 		}
-		in.assign(target, orUnknown(parts[i]))
+		in.assign(target, value.OrUnknown(parts[i]))
 	}
 }
 
-func (in *interpreter) delete(target syntax.Expr) {
-	switch target := target.(type) {
-	case *syntax.Name:
-		in.bind(target.ID, unknown)
-	case *syntax.Subscript:
-		key := in.eval(target.Index)
-		in.mutate(in.eval(target.Value), func(container value) { in.removeItem(container, key) })
-	case *syntax.Attribute:
-		if o, ok := in.eval(target.Value).(*object); ok {
-			in.removeItem(o.attributes, &text{value: target.Attr})
+func (in *Interpreter) delete(statement *syntax.Delete) {
+	for store := range bind.Stores(statement) {
+		switch target := store.Target.(type) {
+		case *syntax.Name:
+			in.bind(target.ID, value.Unknown)
+		case *syntax.Subscript:
+			key := in.eval(target.Index)
+			in.heap.Mutate(in.eval(target.Value), func(container value.Value) { in.heap.RemoveItem(container, key) })
+		case *syntax.Attribute:
+			if o, ok := in.eval(target.Value).(*object); ok {
+				in.heap.RemoveKey(o.attributes, &value.Text{Value: target.Attr})
+			}
 		}
-	case *syntax.Tuple:
-		for _, element := range target.Elts {
-			in.delete(element)
-		}
-	}
-}
-
-// mutate changes a value. Each alternative of a union may be the one changed.
-func (in *interpreter) mutate(target value, change func(value)) {
-	u, ok := target.(*union)
-	if !ok {
-		change(target)
-		return
-	}
-	for _, member := range u.members {
-		in.maybe(func() { change(member) })
 	}
 }

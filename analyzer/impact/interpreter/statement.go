@@ -1,8 +1,11 @@
 package interpreter
 
-import "github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+import (
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+)
 
-func (in *interpreter) block(body []syntax.Stmt) exit {
+func (in *Interpreter) block(body []syntax.Stmt) exit {
 	in.nesting++
 	end := fallsThrough
 	for i := 0; i < len(body) && end == fallsThrough; i++ {
@@ -12,23 +15,23 @@ func (in *interpreter) block(body []syntax.Stmt) exit {
 	return end
 }
 
-func (in *interpreter) execute(statement syntax.Stmt) exit {
-	in.fuel--
+func (in *Interpreter) execute(statement syntax.Stmt) exit {
+	in.heap.Fuel.Burn(1)
 	switch s := statement.(type) {
 	case *syntax.If:
 		return in.choose(s.Test, func() exit { return in.block(s.Body) }, func() exit { return in.block(s.Else) })
 	case *syntax.For:
-		over := in.iterate(in.eval(s.Iter), in.at(s.Iter.Pos()))
+		over := in.iterate(in.eval(s.Iter), in.at(s.Iter))
 		if in.loop(s, s.Target, over, func() exit { return in.block(s.Body) }) == returns {
 			return returns
 		}
-		in.maybe(func() { in.block(s.Else) })
+		in.heap.Maybe(func() { in.block(s.Else) })
 	case *syntax.While:
-		in.loop(s, nil, in.newList(nil, false), func() exit {
+		in.loop(s, nil, in.heap.ListOf(), func() exit {
 			in.eval(s.Test)
 			return in.block(s.Body)
 		})
-		in.maybe(func() { in.block(s.Else) })
+		in.heap.Maybe(func() { in.block(s.Else) })
 	case *syntax.Try:
 		return in.try(s)
 	case *syntax.With:
@@ -36,14 +39,14 @@ func (in *interpreter) execute(statement syntax.Stmt) exit {
 	case *syntax.Match:
 		return in.match(s)
 	case *syntax.Return:
-		result := in.evalOr(s.Value, none)
-		if in.doubted {
-			result = in.hedged(result)
+		result := in.evalOr(s.Value, value.None)
+		if in.heap.Doubted {
+			result = in.heap.MarkByRelease(result)
 		}
-		in.frame.result = in.join(in.frame.result, result)
+		in.frame.result = in.heap.Join(in.frame.result, result)
 		return returns
 	case *syntax.Raise:
-		in.evalOr(s.Exc, none)
+		in.evalOr(s.Exc, value.None)
 		return raises
 	case *syntax.Break:
 		in.frame.loop.mayBreak = true
@@ -57,7 +60,7 @@ func (in *interpreter) execute(statement syntax.Stmt) exit {
 }
 
 // executeSimple runs a statement that always falls through.
-func (in *interpreter) executeSimple(statement syntax.Stmt) {
+func (in *Interpreter) executeSimple(statement syntax.Stmt) {
 	switch s := statement.(type) {
 	case *syntax.ExprStmt:
 		if _, isDocstring := s.Value.(*syntax.Str); !isDocstring {
@@ -73,63 +76,70 @@ func (in *interpreter) executeSimple(statement syntax.Stmt) {
 	case *syntax.AugAssign:
 		in.augmentedAssign(s)
 	case *syntax.TypeAlias:
-		in.bind(s.Name.ID, in.judgeHint(s.Value, false))
+		in.bind(s.Name.ID, in.annotations.judge(s.Value, false))
 	case *syntax.FunctionDef:
 		in.defineFunction(s)
 	case *syntax.ClassDef:
 		in.defineClass(s)
 	case *syntax.Import:
-		in.importModules(s)
+		in.importer.runImport(s)
 	case *syntax.ImportFrom:
-		in.importFrom(s)
+		in.importer.runImportFrom(s)
 	case *syntax.Delete:
-		for _, target := range s.Targets {
-			in.delete(target)
-		}
+		in.delete(s)
 	case *syntax.Assert:
 		in.eval(s.Test)
 		in.narrow(s.Test, true)
-	case *syntax.Global:
-		in.scope.declare(s.Names, func(string) *scope { return in.scope.module.scope })
-	case *syntax.Nonlocal:
-		in.scope.declare(s.Names, in.scope.parent.holder)
+	case *syntax.Global, *syntax.Nonlocal:
+		in.scope.declare(s)
 	}
 }
 
-func (in *interpreter) annotatedAssign(s *syntax.AnnAssign) {
-	hint := in.judgeHint(s.Annotation, in.scope.kind != functionScope)
+// evalAssigned evaluates the right side of an assignment. A string that gets a
+// name of its own, as in SIZE = "size", has no location: it is blamed where that
+// name is used as a key, since it may serve for other things too.
+func (in *Interpreter) evalAssigned(e syntax.Expr) value.Value {
+	if literal, ok := e.(*syntax.Str); ok {
+		return &value.Text{Value: literal.Value()}
+	}
+	return in.eval(e)
+}
+
+func (in *Interpreter) annotatedAssign(s *syntax.AnnAssign) {
+	// Python does not evaluate the annotations of a function's variables.
+	hint := in.annotations.judge(s.Annotation, in.scope.kind != functionScope)
 	switch target := s.Target.(type) {
 	case *syntax.Name:
 		if in.scope.kind == classScope {
 			in.declareField(s, target, hint)
-			hint = unknown // read when an instance needs it
+			hint = value.Unknown // it is read when an instance needs it
 		} else {
 			in.scope.annotate(target.ID, hint)
 		}
 	case *syntax.Attribute:
-		if owner, ok := target.Value.(*syntax.Name); ok && owner.ID == "self" && in.scope.class != nil {
+		if syntax.IsName(target.Value, "self") && in.scope.class != nil {
 			in.scope.class.annotations[target.Attr] = field{annotation: s.Annotation, scope: in.scope}
 		}
 	}
 	if s.Value != nil {
-		in.assign(s.Target, in.hinted(in.evalAssigned(s.Value), hint))
+		in.assign(s.Target, in.annotations.refineByHint(in.evalAssigned(s.Value), hint))
 	}
 }
 
-func (in *interpreter) augmentedAssign(s *syntax.AugAssign) {
+func (in *Interpreter) augmentedAssign(s *syntax.AugAssign) {
 	current, operand := in.eval(s.Target), in.eval(s.Value)
-	inPlace := false
-	in.mutate(current, func(target value) {
+	isInPlace := false
+	in.heap.Mutate(current, func(target value.Value) {
 		switch target := target.(type) {
-		case *list:
-			in.extend(target, in.iterate(operand, in.at(s.Value.Pos())))
-			inPlace = true
-		case *dict:
-			in.update(target, operand)
-			inPlace = true
+		case *value.List:
+			in.heap.Extend(target, in.iterate(operand, in.at(s.Value)))
+			isInPlace = true
+		case *value.Dict:
+			in.heap.Update(target, operand)
+			isInPlace = true
 		}
 	})
-	if !inPlace {
-		in.assign(s.Target, in.binary(current, s.Op, operand, in.at(s.Value.Pos())))
+	if !isInPlace {
+		in.assign(s.Target, in.binary(current, s.Op, operand, in.at(s.Value)))
 	}
 }

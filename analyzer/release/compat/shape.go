@@ -71,29 +71,3 @@ func TakesScalar(t *sdk.Type, kinds ...sdk.TypeKind) bool {
 		return member.Kind == sdk.Any || member.Kind == sdk.Named || slices.Contains(kinds, member.Kind)
 	})
 }
-
-// Flip says whether a type became a list, or ceased to be one.
-type Flip uint8
-
-// The flips.
-const (
-	NoFlip Flip = iota
-	NowList
-	NowSingle
-)
-
-// ListFlip compares two types, either of which may be nil. sameItem says that
-// the one value is of the kind of the list's items, as in str and list[str], so
-// that adding or dropping the brackets is all that a program has to do.
-func ListFlip(oldType, newType *sdk.Type) (flip Flip, sameItem bool) {
-	switch {
-	case oldType == nil || newType == nil || oldType.Kind == sdk.Any || newType.Kind == sdk.Any:
-		return NoFlip, false
-	case newType.Kind == sdk.List && oldType.Kind != sdk.List:
-		return NowList, newType.Elem.Kind == oldType.Kind
-	case oldType.Kind == sdk.List && newType.Kind != sdk.List:
-		return NowSingle, oldType.Elem.Kind == newType.Kind
-	default:
-		return NoFlip, false
-	}
-}

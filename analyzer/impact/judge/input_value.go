@@ -1,0 +1,376 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/blame"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// maxInputDepth bounds how deep an input is followed. Only a recursive type goes so far.
+const maxInputDepth = 64
+
+// input is a value on its way into one field of a recipient. Its methods take
+// the types that the value, or the part of it at hand, has to fit. The old one is
+// nil where the old release has no such field.
+type input struct {
+	to    *recipient
+	field string
+	// at is the keyword or the key.
+	at value.Location
+	// retyped is the finding about the field's type, if that changed.
+	retyped *blame.Cause
+	doubted bool
+}
+
+func (given input) what() string { return given.to.sketch(given.field) }
+
+// judgeField judges a value given for a field that the new release has. The old field may be nil.
+func (to *recipient) judgeField(oldField, newField *sdk.Field, v value.Value, at value.Location, doubted bool) {
+	if v == value.None {
+		return
+	}
+	given := input{to: to, field: cmp.Or(oldField, newField).Name, at: at, doubted: doubted}
+	oldType, newType := typeOfField(oldField), newField.Type
+	if newField.Deprecation != "" {
+		to.j.record(to.cause(given.field, report.NowDeprecated), at, given.what(), isDeprecated)
+	}
+	// Most inputs are a scalar for a scalar, and leave nothing to judge.
+	staysScalar := newType.Kind < sdk.List && (oldType == nil || oldType.Kind == newType.Kind)
+	if kind := value.BuiltinType(v); staysScalar && kind != "list" && kind != "dict" {
+		return
+	}
+	if oldType != nil && !staysScalar {
+		if cause := cmp.Or(to.cause(given.field, report.Retyped), to.retyped); cause != nil && !compat.ReadAlike(oldType, newType) {
+			// The test of the types guards against a finding on a class that two paths share, of which only the other changed.
+			given.retyped = cause
+		}
+	}
+	given.judgeValue(v, oldType, newType)
+}
+
+func (given input) judgeValue(v value.Value, oldType, newType *sdk.Type) {
+	j := given.to.j
+	j.heap.Fuel.Burn(1)
+	switch v := v.(type) {
+	case *value.Output:
+		given.judgeValue(v.Inner, oldType, newType)
+		return
+	case *value.Union:
+		given.doubted = given.doubted || value.DependsOnRelease(v)
+		for _, member := range v.Members {
+			given.judgeValue(member, oldType, newType)
+		}
+		return
+	case *value.List, *value.Dict:
+		j.heap.Fuel.Burn(4)
+		if !j.isDue(passage{v, oldType, newType}) {
+			return
+		}
+	}
+	if v == value.None || v == value.Blameless || v == value.ByRelease {
+		return
+	}
+
+	oldShape, newShape := j.shapesOf(v)
+	oldFits, newFits := j.old.fitting(oldType, oldShape), j.new.fitting(newType, newShape)
+	t, isInstance := v.(instance)
+	if isInstance && t.old == nil {
+		oldShape, oldFits = newShape, nil
+	}
+	if isInstance && newShape != compat.AnyShape && len(newFits) > 0 && given.retyped != nil {
+		t.settle() // an output that changed along with the input that it feeds
+	}
+	switch {
+	case oldShape == compat.AnyShape || newShape == compat.AnyShape:
+		given.judgeUnseen(v, oldType, newType)
+	case len(newFits) == 0:
+		given.judgeMisfit(v, oldType, newType, len(oldFits) > 0)
+	case len(oldFits) == 0:
+		// The shape has been mended for the new release; what it holds may not have been.
+		if meant := j.new.meantBy(v, newFits); meant != nil {
+			given.judgeContents(v, reshaped(oldType, meant), meant)
+		}
+	case oldShape == compat.ScalarShape:
+		if given.retyped != nil && takesScalar(oldType, v) && !takesScalar(newType, v) {
+			j.record(given.retyped, given.at, given.what(), possibly("now takes "+newType.String()))
+		}
+	case len(oldFits) == 1 && len(newFits) == 1:
+		given.judgeContents(v, oldFits[0], newFits[0])
+	default:
+		meant := j.old.meantBy(v, oldFits)
+		if i := slices.IndexFunc(newFits, func(t *sdk.Type) bool { return meant != nil && compat.ReadAlike(t, meant) }); i >= 0 {
+			given.judgeContents(v, meant, newFits[i])
+		} else {
+			given.receiveUntyped(v)
+		}
+	}
+}
+
+// meantBy returns the only candidate, or the only class of several that has all of a dict's keys, or nil.
+func (r *release) meantBy(v value.Value, candidates []*sdk.Type) *sdk.Type {
+	if len(candidates) == 1 {
+		return candidates[0]
+	}
+	d, isDict := v.(*value.Dict)
+	if !isDict {
+		return nil
+	}
+	var meant *sdk.Type
+	for _, candidate := range candidates {
+		class := r.ClassOf(candidate)
+		if class == nil || class.Init == nil {
+			return nil // it takes any keys
+		}
+		if !hasAllKeys(class, d) {
+			continue
+		}
+		if meant != nil {
+			return nil
+		}
+		meant = candidate
+	}
+	return meant
+}
+
+func hasAllKeys(class *sdk.Class, d *value.Dict) bool {
+	return !slices.ContainsFunc(d.Slots, func(s value.Slot) bool { return class.Init.Params.Keyed(s.Name) == nil })
+}
+
+// reshaped turns a list into its element, or the reverse, to match another type.
+func reshaped(t, like *sdk.Type) *sdk.Type {
+	switch {
+	case t == nil || (t.Kind == sdk.List) == (like.Kind == sdk.List):
+		return t
+	case t.Kind == sdk.List:
+		return t.Elem
+	}
+	return &sdk.Type{Kind: sdk.List, Elem: t}
+}
+
+// judgeMisfit judges a value whose shape the new type does not take.
+func (given input) judgeMisfit(v value.Value, oldType, newType *sdk.Type, fitsOld bool) {
+	j := given.to.j
+	given.receiveUntyped(v)
+	_, shape := j.shapesOf(v)
+	result := silently("is sent as it is, where " + newType.String() + " is expected")
+	if shape == compat.ListShape && given.to.sending == byType {
+		result = failsToSerialize
+	}
+	result = result.doubtedIf(given.doubted)
+	why := rejection{given.to.symbol(given.field), report.WrongShape, verdictOfOld(oldType != nil, fitsOld)}
+
+	t, isInstance := v.(instance)
+	if isInstance && t.old == nil {
+		why.old = oldRejectsOtherwise
+	}
+	switch {
+	case fitsOld && isInstance && given.retyped == nil && t.retyped != nil:
+		t.misuse(given.at, " as "+given.field, result) // it is the output that changed
+	case fitsOld && given.retyped != nil:
+		j.reject(why, given.retyped, given.at, given.what(), result)
+	case given.to.isExact && given.to.sending != asJSON && j.isCertainMisfit(v, newType):
+		j.reject(why, nil, given.at, given.what(), result)
+	}
+}
+
+// judgeUnseen notes what may be wrong with a value of which nothing is known.
+func (given input) judgeUnseen(v value.Value, oldType, newType *sdk.Type) {
+	j := given.to.j
+	if t, ok := v.(instance); oldType == nil || (ok && t.new == nil) { // such an instance was reported where it was read
+		return
+	}
+	j.unseen.add(oldType, newType)
+	if given.retyped != nil {
+		j.recordUnseen(given.retyped, given.at, given.what(), "now takes "+newType.String())
+		return
+	}
+	for oldType.Kind == sdk.List && newType.Kind == sdk.List {
+		oldType, newType = oldType.Elem, newType.Elem
+	}
+	oldClass, newInit := j.old.ClassOf(oldType), j.new.constructor(j.new.ClassOf(newType))
+	if !isKind(oldClass, sdk.InputType) || newInit == nil {
+		return
+	}
+	for _, cause := range j.causes.Of(oldClass.Ref) {
+		if cause.Access == report.Passed && cause.Kind == report.Gone && newInit.Params.Named(cause.Member) == nil {
+			j.recordUnseen(cause, given.at, given.what(), "breaks if the unseen value has "+cause.Member)
+		}
+	}
+}
+
+// judgeContents judges what a list, a dict or an Args object holds.
+func (given input) judgeContents(v value.Value, oldType, newType *sdk.Type) {
+	j := given.to.j
+	if newType.Kind == sdk.Any {
+		given.receiveUntyped(v)
+		return
+	}
+	// oldElem is what the old release took for each item. Any took anything.
+	oldElem := oldType
+	if oldType != nil && oldType.Kind != sdk.Any {
+		oldElem = oldType.Elem
+	}
+	switch v := v.(type) {
+	case *value.List:
+		if newType.Kind == sdk.List {
+			given.doubted = given.doubted || v.Doubted
+			for _, item := range v.Items {
+				given.judgeValue(item, oldElem, newType.Elem)
+			}
+		}
+	case *value.Dict:
+		if newType.Kind == sdk.Map {
+			given.receiveKeys(v)
+			for _, item := range j.heap.Values(v) {
+				given.judgeValue(item, oldElem, newType.Elem)
+			}
+			return
+		}
+		start := j.Mark()
+		given.judgeDict(v, oldType, newType)
+		if given.to.heldBy != nil {
+			j.holdSince(start, given.to.heldBy)
+		}
+	case instance:
+		given.judgeArgsObject(v, oldType, newType)
+	}
+}
+
+// receiveUntyped notes that the call receives the keys of a value which no type describes, such as a policy.
+func (given input) receiveUntyped(v value.Value) {
+	j := given.to.j
+	var parts []value.Value
+	switch v := v.(type) {
+	case *value.Dict:
+		given.receiveKeys(v)
+		parts = j.heap.Values(v)
+	case *value.List:
+		parts = v.Items
+	}
+	if given.to.depth >= maxInputDepth || j.heap.Fuel.IsEmpty() {
+		return
+	}
+	inner := *given.to
+	inner.depth++
+	given.to = &inner
+	for _, part := range parts {
+		for _, alternative := range value.Alternatives(part) {
+			j.heap.Fuel.Burn(1)
+			if kind := value.BuiltinType(alternative); (kind == "dict" || kind == "list") && j.isDue(passage{container: alternative}) {
+				given.receiveUntyped(alternative)
+			}
+		}
+	}
+}
+
+func (given input) receiveKeys(d *value.Dict) {
+	calls := &given.to.j.calls
+	calls.receive(d.At)
+	for _, s := range d.Slots {
+		for _, e := range s.Entries() {
+			calls.receive(e.At)
+		}
+	}
+}
+
+// judgeArgsObject judges what could not be judged where an Args object was
+// made: that the field now wants another class, and how its contents have changed since.
+func (given input) judgeArgsObject(t instance, oldType, newType *sdk.Type) {
+	j := given.to.j
+	class := j.new.ClassOf(t.new)
+	switch {
+	case t.keywords == nil || class == nil:
+	case class != j.new.ClassOf(newType):
+		// Pulumi sends the fields of an Args object whatever its class, so it is as good as a dict.
+		outer := *given.to
+		outer.sending, outer.form = byType, keywords
+		given.to = &outer
+		given.judgeValue(t.keywords, oldType, newType)
+	case given.to.heldBy == nil:
+		given.judgeSentArgs(t)
+	}
+}
+
+// judgeSentArgs judges what an Args object holds by now, in place of what its
+// dicts held when it was made.
+func (given input) judgeSentArgs(t instance) {
+	j := given.to.j
+	to := j.recipientOfClass(j.old.ClassOf(t.old), j.new.ClassOf(t.new))
+	if to == nil || j.heap.Fuel.IsEmpty() || given.to.depth >= maxInputDepth || !j.isDue(passage{t.keywords, t.old, t.new}) {
+		return
+	}
+	to.areNamesJudged, to.depth = true, given.to.depth+1
+	start := j.Mark()
+	to.judgeKeys(t.keywords)
+	given.passDoubtOn(start)
+	if !j.heap.Fuel.IsEmpty() && !j.in.IsReread { // or not all of it was judged anew
+		j.markSent(t.keywords)
+	}
+}
+
+// judgeDict judges a dict that stands for an Args class.
+func (given input) judgeDict(d *value.Dict, oldType, newType *sdk.Type) {
+	j := given.to.j
+	oldClass, newClass := j.old.ClassOf(oldType), j.new.ClassOf(newType)
+	to := j.recipientOfClass(oldClass, newClass)
+	class := cmp.Or(oldClass, newClass)
+	switch {
+	case oldType != nil && oldType.Kind == sdk.Map && newType.Kind == sdk.Named:
+		given.judgeFormerMap(d, newType)
+		return
+	case to == nil || class.Kind == sdk.Plain || class.Kind == sdk.Resource:
+		given.receiveUntyped(d)
+		return
+	case given.to.depth >= maxInputDepth:
+		j.unseen.drop(d, oldType, newType)
+		return
+	}
+	to.form, to.sending, to.retyped, to.depth = dictKeys, given.to.sending, given.retyped, given.to.depth+1
+	to.heldBy, to.isExact = given.to.heldBy, to.isExact && newClass.Kind == sdk.InputType
+
+	start := j.Mark()
+	j.calls.receive(d.At)
+	to.judgeKeys(d)
+	to.judgeOmissions(d, cmp.Or(d.At, given.at), func(field *sdk.Field) value.Value {
+		if field.Wire == "" {
+			return value.False
+		}
+		return d.Has(field.Wire)
+	})
+	given.passDoubtOn(start)
+}
+
+// judgeFormerMap judges a dict for a field that took any keys, and now takes those of a class.
+func (given input) judgeFormerMap(d *value.Dict, newType *sdk.Type) {
+	j := given.to.j
+	given.receiveUntyped(d)
+	start := j.Mark()
+	if class := j.new.ClassOf(newType); class != nil && class.Init != nil && !class.Init.MoreKeywords {
+		for _, s := range d.Slots {
+			if class.Init.Params.Keyed(s.Name) != nil {
+				continue
+			}
+			why := rejection{j.new.spell(within(class.Ref, s.Name)), report.NoSuchInput, oldAccepts}
+			for _, e := range s.Entries() {
+				doubted := given.doubted || j.heap.IsDoubtedHere(e) || e.Value == value.None
+				j.reject(why, given.retyped, e.At, `{"`+s.Name+`": …}`, silently("is sent, and is no field of "+newType.String()).doubtedIf(doubted))
+			}
+		}
+	}
+	if j.Mark() == start {
+		j.record(given.retyped, given.at, given.what(), possibly("now takes "+newType.String()))
+	}
+}
+
+// passDoubtOn doubts the uses since a mark, if the input that holds them is doubted.
+func (given input) passDoubtOn(mark int) {
+	if given.doubted {
+		given.to.j.DoubtSince(mark, interpreter.AllUses)
+	}
+}

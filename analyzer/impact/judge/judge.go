@@ -1,0 +1,128 @@
+package judge
+
+import (
+	"context"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/blame"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// Releases are the two sides of an upgrade, and the findings between them. Old
+// may be New, to learn what one release rejects.
+type Releases struct {
+	Old, New *sdk.API
+	Causes   *blame.Index
+}
+
+// Result is what a run found.
+type Result struct {
+	Uses         []Use
+	Declarations []Declaration
+	// Overran says of some files why they could not be followed in full.
+	Overran map[*program.File]string
+	// Notices says of some files that a limit dropped a value which a finding may concern.
+	Notices map[*program.File]string
+}
+
+// Use is a range of the program that a finding touches, or that the new release
+// rejects. It has a Cause, a Rejection, or both.
+type Use struct {
+	Cause     *blame.Cause
+	Rejection *Rejection
+
+	File   *program.File
+	Span   syntax.Span
+	Syntax report.Syntax
+	// Calls are all the calls into the SDK that receive what is written here.
+	Calls []Call
+
+	Effect        report.Effect
+	What, Outcome string
+	// Shifted marks a positional argument that binds to another parameter, and still runs.
+	Shifted bool
+}
+
+// Rejection is why the new release does not accept a use.
+type Rejection struct {
+	// Symbol is spelled as in a finding, such as "s3.Bucket.acll".
+	Symbol string
+	Reason report.Rejection
+	// ByOldToo says that the old release rejects it for the same reason.
+	ByOldToo bool
+}
+
+// Call is a call that a use reaches. One span can be listed twice, as
+// cls(size=1) is when cls may be either of two classes.
+type Call struct {
+	File *program.File
+	Span syntax.Span
+	// Callee is spelled as in a finding, such as "s3.Bucket".
+	Callee string
+	// Affected says that the use's cause or rejection concerns this call.
+	Affected bool
+}
+
+// Declaration is a call by which the program uses one of the provider's resources or functions.
+type Declaration struct {
+	File *program.File
+	Span syntax.Span
+	Kind DeclarationKind
+	// Symbol is spelled as a finding's Group, such as "s3.Bucket" or "s3.get_bucket".
+	Symbol string
+	// Token is the provider's name for it, such as "aws:s3/bucket:Bucket".
+	Token string
+}
+
+// DeclarationKind says what a declaration does.
+type DeclarationKind uint8
+
+// The kinds of declaration.
+const (
+	// Resource is a call of a resource's constructor.
+	Resource DeclarationKind = iota + 1
+	// ExistingResource is a call of a resource's get.
+	ExistingResource
+	// Function is a call of a function that asks the provider.
+	Function
+)
+
+// Run follows some files and all that they import, and judges their uses of one SDK.
+func Run(ctx context.Context, graph *program.Graph, files []*program.File, releases Releases) (Result, error) {
+	j := &judge{
+		old: newRelease(releases.Old), new: newRelease(releases.New), causes: releases.Causes,
+		symbols: map[memberOf]*symbol{},
+	}
+	in := interpreter.New(graph, j)
+	j.heap = in.Heap()
+	j.log = newLog(in)
+	j.unseen = unseenInputs{in: in, types: map[typePair]bool{}, recipients: map[sdk.Ref]bool{}}
+	j.passages = passages{fuel: &j.heap.Fuel, lastJudged: map[passage]value.Time{}}
+
+	followed, err := in.Run(ctx, files)
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{
+		Uses: j.log.settle(followed.OwnAttributes), Declarations: j.log.calls.declarations(),
+		Overran: followed.Overran, Notices: j.notices(followed.Dropped),
+	}, nil
+}
+
+// judge is one run's [interpreter.SDK].
+type judge struct {
+	old, new *release
+	causes   *blame.Index
+	heap     *value.Heap
+	*log
+
+	symbols  map[memberOf]*symbol
+	passages passages
+	unseen   unseenInputs
+}
+
+func (j *judge) Owns(top string) bool { return j.old.Owns(top) || j.new.Owns(top) }
