@@ -44,6 +44,9 @@ type Proposal struct {
 type Result struct {
 	Report   report.Report
 	Settings settings.Settings
+
+	// searches are the upgrades that FindUnaffected can look below.
+	searches []earlierSearch
 }
 
 // MayMatter reports whether Check needs to read the trees at all.
@@ -124,7 +127,8 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 		d.leaveOutIgnored(chosen)
 		d.addProblems(mistakes...)
 	}
-	return Result{Report: finish(report.Report{Problems: found.Problems, Notices: notices, NotExamined: found.NotExamined}, drafts), Settings: chosen}, nil
+	finished := finish(report.Report{Problems: found.Problems, Notices: notices, NotExamined: found.NotExamined}, drafts)
+	return Result{Report: finished, Settings: chosen, searches: earlierSearches(drafts)}, nil
 }
 
 // findMoves compares the two trees' dependency files, but for those that the

@@ -53,6 +53,10 @@ func (d *draft) addPreferredFile(pair upgrade.FilePair, compared release.Result)
 		// No index has said which version a folder holds.
 		d.takeVersions(compared)
 	}
+	// Nobody asked by name to hear of these, so they are as quiet as the core if they are no provider.
+	if d.move.ByLockOnly || pair.New.IsFolder() {
+		d.Library = d.Library || compared.IsLibrary
+	}
 	d.addComparison(compared)
 	d.oldSource, d.newSource = pair.Old.Source, pair.New.Source
 	d.NewFile = &pair.New.Artifact

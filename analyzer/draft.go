@@ -25,6 +25,8 @@ type draft struct {
 	ignores func(path string) bool
 	// installs are the repository's folders that its environments install as packages.
 	installs []string
+	// move is zero for releases that the user named.
+	move manifest.Move
 }
 
 func newDraft(move upgrade.Move, chosen settings.Settings) *draft {
@@ -32,7 +34,7 @@ func newDraft(move upgrade.Move, chosen settings.Settings) *draft {
 		Upgrade: report.Upgrade{
 			Package: move.Package, DeclaredIn: move.DeclaredIn, Via: move.Via, Library: manifest.IsLibrary(move.Package),
 		},
-		governs: move.Governs, ignores: chosen.IgnoresPath, installs: move.Installs(),
+		governs: move.Governs, ignores: chosen.IgnoresPath, installs: move.Installs(), move: move.Move,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
@@ -22,21 +23,33 @@ func (r *Resolver) Resolve(ctx context.Context, move manifest.Move) *Resolved {
 	return (&resolution{resolver: r, move: move}).run(ctx)
 }
 
+// Latest stands for the newest final release that is not yanked.
+const Latest = "latest"
+
 // ResolveVersions downloads two versions of a package from its default index,
-// even if they are the same version. It fails if either is no version.
+// even if they are the same version. newVersion may be Latest. It fails if either
+// is no version.
 func (r *Resolver) ResolveVersions(ctx context.Context, name, oldVersion, newVersion string) (*Resolved, error) {
-	for _, version := range []string{oldVersion, newVersion} {
+	fromIndex := manifest.Source{Kind: manifest.FromIndex}
+	newRequirement := &manifest.Requirement{Version: newVersion, Source: fromIndex}
+	versions := []string{oldVersion, newVersion}
+	if strings.EqualFold(newVersion, Latest) {
+		// With no version it is a range that allows all, and so resolves to the newest.
+		newRequirement.Version, versions = "", versions[:1]
+	}
+	for _, version := range versions {
 		if _, err := specifier.Version(version); err != nil {
 			return nil, fmt.Errorf("%q is not a version, such as 5.4.0", version)
 		}
 	}
-	fromIndex := manifest.Source{Kind: manifest.FromIndex}
 	move := manifest.Move{
 		Package: manifest.Normalize(name),
 		Old:     &manifest.Requirement{Version: oldVersion, Source: fromIndex},
-		New:     &manifest.Requirement{Version: newVersion, Source: fromIndex},
+		New:     newRequirement,
 	}
-	return (&resolution{resolver: r, move: move, comparesSameVersion: true}).run(ctx), nil
+	resolved := (&resolution{resolver: r, move: move, comparesSameVersion: true}).run(ctx)
+	resolved.Inferred = false // the user named both
+	return resolved, nil
 }
 
 // resolution is the work on one move. It fills in its Resolved step by step.

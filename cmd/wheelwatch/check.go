@@ -4,10 +4,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
+
+const adviceTimeout = 5 * time.Second
 
 type checkCommand struct {
 	Base string `required:"" placeholder:"REF" help:"The branch that this work would merge into."`
@@ -36,14 +40,20 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := checker.Check(ctx, analyzer.Proposal{
-		Base: checkout.Base, Head: checkout.Work, Policy: checkout.Tip, Changed: checkout.Changed,
-	})
+	proposal := analyzer.Proposal{Base: checkout.Base, Head: checkout.Work, Policy: checkout.Tip, Changed: checkout.Changed}
+	result, err := checker.Check(ctx, proposal)
 	if err != nil {
 		return err
 	}
+	if c.Format == formatMarkdown {
+		// The comment is written once, so it waits for this advice only briefly.
+		briefly, cancel := context.WithTimeout(ctx, adviceTimeout)
+		defer cancel()
+		checker.FindUnaffected(briefly, proposal, &result)
+	}
 	return c.write(output{
-		report: &result.Report, codeDir: fromHere(checkout.Root), failing: result.Settings.FailOn(), open: reopener(ctx, checker),
+		report: &result.Report, codeDir: fromHere(checkout.Root), failing: result.Settings.FailOn(),
+		open: func(upgrade *report.Upgrade) (releases, error) { return checker.OpenReleases(ctx, proposal, upgrade) },
 	})
 }
 

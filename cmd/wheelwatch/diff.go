@@ -13,7 +13,7 @@ import (
 )
 
 type diffCommand struct {
-	Releases []string `arg:"" name:"release" help:"PACKAGE OLD NEW for two versions from the index, or OLD_FILE NEW_FILE for two wheels, sdists or folders of source."`
+	Releases []string `arg:"" name:"release" help:"PACKAGE OLD NEW for two versions from the index, where NEW may be \"latest\", or OLD_FILE NEW_FILE for two wheels, sdists or folders of source."`
 	Code     string   `placeholder:"DIR" help:"Also find the lines of this folder that the upgrade breaks."`
 	outputFlags
 	analyzerFlags
@@ -24,7 +24,7 @@ func (*diffCommand) Help() string {
 	return `Examples:
 
   wheelwatch diff pulumi-linode 5.3.0 5.4.0
-  wheelwatch diff pulumi-aws 6.83.0 7.0.0 --code infra
+  wheelwatch diff pulumi-aws 6.83.0 latest --code infra
   wheelwatch diff old/sdks/acme sdks/acme
   wheelwatch diff old.whl new.whl --format html > diff.html`
 }
@@ -53,7 +53,9 @@ func (c *diffCommand) Run(ctx context.Context) error {
 		out.open = func(*report.Upgrade) (releases, error) { return release.OpenPair(ctx, oldSource, newSource) }
 		result, err = checker.DiffFiles(ctx, oldSource, newSource, code)
 	case 3:
-		out.open = reopener(ctx, checker)
+		out.open = func(upgrade *report.Upgrade) (releases, error) {
+			return checker.OpenReleases(ctx, analyzer.Proposal{}, upgrade)
+		}
 		result, err = checker.DiffVersions(ctx, given[0], given[1], given[2], code)
 	default:
 		err = errDiffUsage
@@ -75,10 +77,4 @@ func findBoth(ctx context.Context, oldPath, newPath string) (oldSource, newSourc
 		err = fmt.Errorf("%w; %w", err, errDiffUsage)
 	}
 	return oldSource, newSource, err
-}
-
-func reopener(ctx context.Context, checker *analyzer.Analyzer) func(*report.Upgrade) (releases, error) {
-	return func(upgrade *report.Upgrade) (releases, error) {
-		return checker.Reopen(ctx, upgrade.Package, upgrade.OldFile, upgrade.NewFile)
-	}
 }

@@ -30,8 +30,9 @@ const (
 
 // outputFlags say how a report is written, and what it means for the exit status.
 type outputFlags struct {
-	Format format   `default:"text" enum:"text, markdown, json, html, patch" help:"One of ${enum}."`
-	FailOn []string `placeholder:"VERDICT" help:"Verdicts that give exit status 1, or \"none\" (default: ${failing})."`
+	Format  format   `default:"text" enum:"text, markdown, json, html, patch" help:"One of ${enum}."`
+	FailOn  []string `placeholder:"VERDICT" help:"Verdicts that give exit status 1, or \"none\" (default: ${failing})."`
+	Verbose bool     `short:"v" help:"Give the long form, with every finding and the files changed."`
 }
 
 func outputDefaults() kong.Vars {
@@ -88,7 +89,7 @@ type releases interface {
 // write prints the report, and returns errFailingVerdict if it fails.
 func (f outputFlags) write(out output) error {
 	stdout := bufio.NewWriterSize(os.Stdout, 64<<10)
-	if err := errors.Join(out.render(stdout, f.Format), stdout.Flush()); err != nil {
+	if err := errors.Join(out.render(stdout, f), stdout.Flush()); err != nil {
 		return err
 	}
 	failing, err := f.failing(out.failing)
@@ -98,19 +99,25 @@ func (f outputFlags) write(out output) error {
 	return err
 }
 
-func (o output) render(w io.Writer, format format) error {
-	switch format {
+func (o output) render(w io.Writer, flags outputFlags) error {
+	switch flags.Format {
 	case formatJSON:
 		return writeJSON(w, o.report)
 	case formatMarkdown:
-		_, err := io.WriteString(w, templates.Markdown(o.report))
+		markdown := templates.Markdown
+		if flags.Verbose {
+			markdown = templates.LongMarkdown
+		}
+		_, err := io.WriteString(w, markdown(o.report))
 		return err
 	case formatHTML:
 		return page.WriteReport(w, o.report, func(upgrade *report.Upgrade) (page.Releases, error) { return o.open(upgrade) })
 	case formatPatch:
 		return o.writePatches(w)
 	default:
-		return templates.Text(w, o.report, terminal(o.codeDir))
+		screen := terminal(o.codeDir)
+		screen.Verbose = flags.Verbose
+		return templates.Text(w, o.report, screen)
 	}
 }
 

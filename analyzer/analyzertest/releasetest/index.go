@@ -36,6 +36,8 @@ type Listed struct {
 	Yanked     bool
 	Uploaded   time.Time
 	Provenance bool
+	// RequiresPython is a range, such as ">=3.9".
+	RequiresPython string
 }
 
 // NewIndex starts an index that serves the wheels and sdists at paths.
@@ -120,12 +122,13 @@ type projectPage struct {
 }
 
 type fileEntry struct {
-	Filename   string            `json:"filename"`
-	URL        string            `json:"url"`
-	Hashes     map[string]string `json:"hashes"`
-	Yanked     bool              `json:"yanked"`
-	Uploaded   time.Time         `json:"upload-time,omitzero"`
-	Provenance string            `json:"provenance,omitempty"`
+	Filename       string            `json:"filename"`
+	URL            string            `json:"url"`
+	Hashes         map[string]string `json:"hashes"`
+	Yanked         bool              `json:"yanked"`
+	Uploaded       time.Time         `json:"upload-time,omitzero"`
+	Provenance     string            `json:"provenance,omitempty"`
+	RequiresPython string            `json:"requires-python,omitempty"`
 }
 
 func (x *Index) serveProject(w http.ResponseWriter, r *http.Request) {
@@ -148,7 +151,7 @@ func (x *Index) serveProject(w http.ResponseWriter, r *http.Request) {
 		filename := filepath.Base(file.Path)
 		entry := fileEntry{
 			Filename: filename, URL: "../../files/" + filename, Hashes: map[string]string{"sha256": file.SHA256},
-			Yanked: file.Yanked, Uploaded: file.Uploaded,
+			Yanked: file.Yanked, Uploaded: file.Uploaded, RequiresPython: file.RequiresPython,
 		}
 		if file.Provenance {
 			entry.Provenance = "https://index.example/provenance/" + filename
