@@ -92,6 +92,11 @@ func withHits(name string) report.Upgrade {
 	return u
 }
 
+func onceDeprecated(f report.Finding) report.Finding {
+	f.Action, f.Change.Deprecation = "Remove `keys=`", "This is now ignored."
+	return f
+}
+
 // doubt is a warning on a resource that the program declares.
 func doubt(resource string, kind report.ChangeKind, message string, uses ...report.Use) report.Finding {
 	return report.Finding{
@@ -167,7 +172,7 @@ func samples() map[string]*report.Report {
 		"clean-beside-a-problem": {Problems: unreadable, Upgrades: []report.Upgrade{clean(name)}},
 		"notice":                 {Notices: []report.Problem{{Path: ".github/wheelwatch.yml", Line: 2, Message: "unknown key ignor"}}},
 		"causes": concluded(with(clean(name,
-			removed("User", "keys", hit("infra/keys.py", 3), hit("infra/keys.py", 3)),
+			onceDeprecated(removed("User", "keys", hit("infra/keys.py", 3), hit("infra/keys.py", 3))),
 			removed("User", "grants", lines("src/infra/users/__main__.py", 53)...)),
 			func(u *report.Upgrade) { u.NewestUnaffected = "5.3.2" })),
 		"preview": concluded(clean(name,

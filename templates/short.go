@@ -73,16 +73,15 @@ func causeHeading(index int, cause review.Entry) prose.Text {
 	if cause.Action != nil {
 		number = prose.Say("{} {}.", number, cause.Action)
 	}
-	return prose.Say("**{}** {}", number, prose.Sentence(prose.Join("; ", cause.What, cause.Aside)))
+	return prose.Say("**{}** {}", number, prose.Sentences(cause.What, cause.Aside))
 }
 
 // entryText puts the action last: where a line may well be fine, the facts come first.
 func entryText(entry review.Entry) prose.Text {
-	text := prose.Join("; ", entry.What, entry.Aside)
-	if entry.Action != nil {
-		return prose.Join(" ", prose.Sentence(text), prose.Sentence(entry.Action))
+	if entry.Action == nil {
+		return entry.What
 	}
-	return text
+	return prose.Sentences(entry.What, entry.Aside, entry.Action)
 }
 
 // outcomes has a sentence for each way in which an entry's lines fare, as in

@@ -45,7 +45,7 @@ func everywhere(s string, several bool) *report.Report {
 	for _, level := range []report.Level{report.Critical, report.Breaking, report.Breaking, report.Warning, report.Note} {
 		u.Findings = append(u.Findings, report.Finding{Rule: "sample", Level: level, Symbol: s, Message: s, Fix: s, Action: s, Group: s})
 	}
-	u.Findings[4].Uses = uses
+	u.Findings[4].Uses, u.Findings[4].Change = uses, &report.Change{Kind: report.Gone, Deprecation: s}
 	r := &report.Report{Upgrades: []report.Upgrade{u}, Notices: []report.Problem{{Message: s}, {Path: s, Line: 1, Message: s}}}
 	r.NotExamined = []report.OtherProvider{{Package: s, Old: s, New: s, Path: s}}
 	if several {

@@ -106,14 +106,20 @@ func Join(separator string, parts ...Text) Text {
 	return joined
 }
 
-// Sentence ends text with a full stop, unless it ends with a quotation that has one.
-func Sentence(text Text) Text {
-	if len(text) > 0 {
-		if last := text[len(text)-1]; last.kind == quoted && strings.HasSuffix(last.text, ".") {
-			return text
+// Sentences gives each part that is not empty a full stop, unless it ends with
+// a quotation that has one.
+func Sentences(parts ...Text) Text {
+	var all Text
+	for _, part := range parts {
+		if len(part) == 0 {
+			continue
 		}
+		if last := part[len(part)-1]; last.kind != quoted || !strings.HasSuffix(last.text, ".") {
+			part = Say("{}.", part)
+		}
+		all = Join(" ", all, part)
 	}
-	return Say("{}.", text)
+	return all
 }
 
 // List joins the parts that are not empty, as in "a, b and c".

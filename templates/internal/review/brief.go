@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
 )
 
@@ -31,7 +32,7 @@ type Brief struct {
 type Entry struct {
 	// Action says what to do, with no full stop. Only What is always set.
 	Action, What prose.Text
-	// Aside adds what the release itself says.
+	// Aside is a sentence that adds what the release itself says.
 	Aside    prose.Text
 	Rule     report.RuleID
 	Outcomes []Outcome
@@ -153,9 +154,8 @@ func (f found) entry(topic Topic) Entry {
 func causes(r *report.Report) []Entry {
 	var entries []Entry
 	for _, f := range findingsWith(r, Hits) {
-		entry := f.entry(Hits)
+		entry := f.advised(Hits, adviceByRule()[f.Rule])
 		entry.What = prose.Join(": ", ownerOf(r, f.upgrade), entry.What)
-		entry.Action, entry.Aside = prose.Quote(cmp.Or(f.Action, adviceByRule()[f.Rule])), prose.Quote(asideOf(f.Finding))
 		entries = append(entries, entry)
 	}
 	size := func(entry Entry) (uses int) {
@@ -168,12 +168,15 @@ func causes(r *report.Report) []Entry {
 	return entries
 }
 
-// asideOf is a finding's Fix, unless its Action has said all that is in it.
-func asideOf(f *report.Finding) string {
-	if f.Action == "" || (f.Change != nil && f.Change.Deprecation != "") {
-		return f.Fix
+// advised is entry with what to do. Without an action of its own, a finding
+// gives its fix, and the fallback serves as its action.
+func (f found) advised(topic Topic, fallback string) Entry {
+	entry := f.entry(topic)
+	entry.Action, entry.Aside = prose.Quote(cmp.Or(f.Action, fallback)), prose.Quote(rules.Notice(f.Change))
+	if f.Action == "" {
+		entry.What, entry.Aside = prose.Join("; ", entry.What, prose.Quote(f.Fix)), nil
 	}
-	return ""
+	return entry
 }
 
 // everyUsersWarnings lists the findings such as a yank, apart from the critical ones.

@@ -111,7 +111,7 @@ func Hit(u *report.Upgrade, f *report.Finding, use report.Use) Item {
 func useItem(u *report.Upgrade, f *report.Finding, use report.Use, owner prose.Text, advice string) Item {
 	item := findingItem(u, f, owner, useSentence(f, use), advice)
 	if f.Action != "" {
-		item.Fix, item.GeneralFix = prose.Join("; ", prose.Quote(f.Action), prose.Quote(asideOf(f))), false
+		item.Fix, item.GeneralFix = prose.Join(". ", prose.Quote(f.Action), prose.Quote(rules.Notice(f.Change))), false
 	}
 	item.Place = Place{use.Path, use.Line, use.Column}
 	item.Effect = prose.Quote(outcomeOf(use))

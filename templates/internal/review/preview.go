@@ -22,9 +22,7 @@ func toPreview(r *report.Report) []Group {
 	// A resource takes the place of its gravest finding.
 	groups := grouping{report: r}
 	for _, f := range doubts {
-		entry := f.entry(Possible)
-		entry.Action, entry.Aside = prose.Quote(f.Action), prose.Quote(asideOf(f.Finding))
-		groups.add(f.upgrade, cmp.Or(f.Group, f.Symbol), entry)
+		groups.add(f.upgrade, cmp.Or(f.Group, f.Symbol), f.advised(Possible, ""))
 	}
 	return groups.all
 }
