@@ -94,8 +94,8 @@ func TestALimitHidesNothingInSilence(t *testing.T) {
 		"deep data": "def copy(x):\n  if isinstance(x, list): return [copy(v) for v in x]\n" +
 			"  if isinstance(x, dict): return {k: copy(v) for k, v in x.items()}\n  return x\n" +
 			"near = [{'children': [{'children': [{'target': {'use_tls': 1}}]}]}]  # silent\n" +
-			"far = [{'target': {'use_tls': 1}}]\n" + numbered(12, "far = [{'children': far}]\n") +
-			"demo.Queue('a', rules=copy(near + far))  # possible\n",
+			"far = [{'target': {'use_tls': 1}}]\n" + numbered(12, "far = [{'children': far}]; ") + "pass  # possible\n" +
+			"demo.Queue('a', rules=copy(near + far))\n",
 		"no fuel for a call": burnFuel + "def read(x):\n  burn(" + numbers + ")\n  x.legacy\n" +
 			"for x in (demo.Topic('a'), demo.Topic('b')):\n  read(x)\n" + numbered(30, "read(#)\n") + "read(demo.Queue('a'))\n",
 		"deep annotation": "def f(x: " + strings.Repeat("list[", 8) + "demo.Queue" + strings.Repeat("]", 8) + "):\n" +
