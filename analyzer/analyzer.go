@@ -36,6 +36,8 @@ type Options struct {
 	// IndexURL is the main index. Empty means the public one.
 	IndexURL       string
 	PrivateIndexes []index.Private
+	// UserSettings are those of pip and uv. Only the command line has any.
+	UserSettings index.UserSettings
 	// DataDir holds the cache of downloads and comparisons.
 	DataDir   string
 	CacheSize int64
@@ -55,7 +57,7 @@ type Analyzer struct {
 
 // New returns an Analyzer. It touches neither the disk nor the network.
 func New(options Options) (*Analyzer, error) {
-	configured, err := index.NewSet(options.IndexURL, options.PrivateIndexes)
+	configured, err := index.NewSet(options.IndexURL, options.PrivateIndexes, options.UserSettings)
 	if err != nil {
 		return nil, err
 	}

@@ -243,7 +243,7 @@ func TestOutcomes(t *testing.T) {
 		"archived": {func(w *world) (tree.Map, tree.Map) {
 			w.index.SetStatus("pulumi-demo", "archived")
 			return to("pulumi-demo==1.0.1")(w)
-		}, "no-problems-found upgraded"},
+		}, "no-problems-found upgraded project-retired"},
 		"corrupt": {func(w *world) (tree.Map, tree.Map) {
 			w.publish(func(dir string) (string, error) {
 				path := filepath.Join(dir, "pulumi_demo-1.2-py3-none-any.whl")

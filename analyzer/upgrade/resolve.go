@@ -118,6 +118,7 @@ func (r *resolution) resolveOnIndex(ctx context.Context) error {
 		r.Facts.Listing.Quarantined = true
 		return errors.New("the index offers no files of a quarantined project")
 	}
+	r.Facts.Listing.Status, r.Facts.Listing.StatusReason = newProject.Retired, newProject.RetiredReason
 	var oldProject *index.Project
 	var oldErr error
 	if r.move.Old != nil {

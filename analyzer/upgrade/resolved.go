@@ -3,6 +3,7 @@ package upgrade
 import (
 	"errors"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
@@ -57,7 +58,7 @@ func (r *Resolved) Close() {
 func (r *Resolved) addProblem(cause error) {
 	r.Problems = append(r.Problems, report.Problem{
 		Message:   cause.Error(),
-		Transient: errors.Is(cause, index.ErrUnavailable) || errors.As(cause, new(notListedYet)),
+		Transient: errors.Is(cause, index.ErrUnavailable) || errors.Is(cause, cache.ErrUnwritable) || errors.As(cause, new(notListedYet)),
 	})
 }
 

@@ -30,49 +30,58 @@ func (r *Resolver) list(ctx context.Context, name string, source manifest.Source
 	if source.Kind != manifest.FromIndex {
 		return nil, fmt.Errorf("it comes from %s, not from an index", r.describe(name, source))
 	}
-	if source.Index == "" {
-		// The repository leaves the choice to the installer's own settings.
-		first, extra := r.Configured.UsersIndexes()
-		source.FirstIndexes, source.ExtraIndexes = slices.Concat(source.FirstIndexes, first), slices.Concat(source.ExtraIndexes, extra)
-	}
 	// uv stops at the first index that has the name. If one cannot be asked, the
 	// package of that name on a later one may be somebody else's.
 	for _, named := range source.FirstIndexes {
 		first, err := r.Configured.Select(name, named, r.Repository)
 		if err != nil {
-			return nil, fmt.Errorf("the installer asks the indexes in order, and so it may be that %w", err)
+			return nil, fmt.Errorf("the installer asks its indexes in order, and so it may be that %w", err)
 		}
 		if project, err := r.page(ctx, first, name); !errors.Is(err, index.ErrNotFound) {
 			return project, err
 		}
 	}
-	return r.pool(ctx, name, source)
-}
-
-// pool joins the files of a source's configured indexes, as pip gives none of them priority.
-func (r *Resolver) pool(ctx context.Context, name string, source manifest.Source) (*index.Project, error) {
 	primary, err := r.Configured.Select(name, source.Index, r.Repository)
 	if err != nil {
 		return nil, err
 	}
-	pooled, primaryErr := r.page(ctx, primary, name)
-	if primaryErr != nil && !errors.Is(primaryErr, index.ErrNotFound) {
-		return nil, primaryErr
+	users := r.Configured.UsersIndexes(source.Index)
+	for _, first := range users.First {
+		if project, err := r.page(ctx, first, name); !errors.Is(err, index.ErrNotFound) {
+			return project, err
+		}
 	}
+
+	pooled := append([]*index.Index{primary}, users.Extra...)
 	for _, named := range source.ExtraIndexes {
 		// An extra index that is not configured is never contacted. Adding one is a finding.
-		extra, err := r.Configured.Select(name, named, r.Repository)
-		if err != nil || extra == primary {
-			continue
+		if extra, err := r.Configured.Select(name, named, r.Repository); err == nil && !slices.Contains(pooled, extra) {
+			pooled = append(pooled, extra)
 		}
-		if more, err := r.page(ctx, extra, name); err == nil {
-			pooled = index.Pool(pooled, more)
-		} else if !errors.Is(err, index.ErrNotFound) {
+	}
+	project, err := r.pool(ctx, name, pooled)
+	if errors.Is(err, index.ErrNotFound) && users.Last != nil {
+		return r.page(ctx, users.Last, name)
+	}
+	return project, err
+}
+
+// pool joins what several indexes list, as pip gives none of them priority.
+func (r *Resolver) pool(ctx context.Context, name string, indexes []*index.Index) (*index.Project, error) {
+	var pooled *index.Project
+	var notFound error
+	for _, x := range indexes {
+		switch project, err := r.page(ctx, x, name); {
+		case err == nil:
+			pooled = index.Pool(pooled, project)
+		case errors.Is(err, index.ErrNotFound):
+			notFound = err
+		default:
 			return nil, err
 		}
 	}
 	if pooled == nil {
-		return nil, primaryErr
+		return nil, notFound
 	}
 	return pooled, nil
 }

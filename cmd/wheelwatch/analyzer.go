@@ -2,9 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"log/slog"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -38,17 +43,43 @@ func analyzerDefaults() kong.Vars {
 	}
 }
 
-// newAnalyzer takes nil for no progress.
+// newAnalyzer returns the analyzer of a command that a person runs. Their own pip
+// and uv settings apply. Progress may be nil.
 func (f analyzerFlags) newAnalyzer(progress index.Progress) (*analyzer.Analyzer, error) {
+	return f.analyzerWith(index.ReadUserSettings(os.Getenv, "/etc"), progress)
+}
+
+// newServerAnalyzer returns one that knows only the indexes which the flags name,
+// since those of the server's account would be open to every repository.
+func (f analyzerFlags) newServerAnalyzer() (*analyzer.Analyzer, error) {
+	return f.analyzerWith(index.UserSettings{}, nil)
+}
+
+func (f analyzerFlags) analyzerWith(user index.UserSettings, progress index.Progress) (*analyzer.Analyzer, error) {
 	options := analyzer.Options{
-		IndexURL: f.IndexURL, DataDir: f.DataDir, Progress: progress,
+		IndexURL: f.IndexURL, UserSettings: user, DataDir: f.DataDir, Progress: progress,
 		CacheSize: int64(f.CacheMB) * mebibyte, MemoryBudget: int64(f.MemoryMB) * mebibyte,
 	}
 	if f.PrivateIndexes != "" {
 		var err error
-		if options.PrivateIndexes, err = index.ReadPrivate(f.PrivateIndexes); err != nil {
+		if options.PrivateIndexes, err = index.ReadPrivate(f.PrivateIndexes, runPasswordCommand); err != nil {
 			return nil, err
 		}
 	}
 	return analyzer.New(options)
+}
+
+// runPasswordCommand runs the operator's password_command. Why it failed goes to
+// the log alone, as the error may reach a comment.
+func runPasswordCommand(ctx context.Context, command []string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	process := exec.CommandContext(ctx, command[0], command[1:]...)
+	process.Stderr, process.WaitDelay = os.Stderr, time.Second
+	password, err := process.Output()
+	if err != nil {
+		slog.Error("password_command failed", "program", command[0], "error", err)
+		return "", errors.New("password_command failed; wheelwatch's log says why")
+	}
+	return string(password), nil
 }

@@ -101,7 +101,7 @@ func (c *serveCommand) config() (bot.Config, error) {
 			return bot.Config{}, fmt.Errorf("--private-key-file: %w", err)
 		}
 	}
-	config.Analyzer, err = c.newAnalyzer(nil)
+	config.Analyzer, err = c.newServerAnalyzer()
 	return config, err
 }
 

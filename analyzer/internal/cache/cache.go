@@ -3,8 +3,6 @@
 package cache
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -67,43 +65,6 @@ func (c *Cache) Pin(key, name string) Entry {
 	})}
 }
 
-// Draft is a file being written, which no reader sees until it is committed.
-type Draft struct {
-	*os.File
-	cache *Cache
-}
-
-// Draft starts a file. The caller must Discard it, even after Commit.
-func (c *Cache) Draft() (*Draft, error) {
-	// Releases from private indexes are kept here, so only the owner may look.
-	if err := os.MkdirAll(c.dir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the cache: %w", err)
-	}
-	file, err := os.CreateTemp(c.dir, draftPrefix)
-	if err != nil {
-		return nil, fmt.Errorf("write to the cache: %w", err)
-	}
-	return &Draft{File: file, cache: c}, nil
-}
-
-// Commit makes the draft the content of a pinned entry, and evicts what no longer fits.
-func (d *Draft) Commit(entry Entry) error {
-	if err := errors.Join(d.Close(), os.MkdirAll(filepath.Dir(entry.Path), 0o700)); err != nil {
-		return fmt.Errorf("write to the cache: %w", err)
-	}
-	if err := os.Rename(d.Name(), entry.Path); err != nil {
-		return fmt.Errorf("write to the cache: %w", err)
-	}
-	d.cache.trim()
-	return nil
-}
-
-// Discard removes a draft that was not committed.
-func (d *Draft) Discard() {
-	_ = d.Close()
-	_ = os.Remove(d.Name())
-}
-
 // stored is a file in the folder of a key.
 type stored struct {
 	key  string
@@ -135,14 +96,14 @@ func contents(folder string) (infos []fs.FileInfo) {
 	return infos
 }
 
-func (c *Cache) trim() {
+func (c *Cache) trimTo(limit int64) {
 	files, total := c.survey()
 	slices.SortFunc(files, func(a, b stored) int { return a.info.ModTime().Compare(b.info.ModTime()) })
 
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, file := range files {
-		if total > c.limit && c.pins[file.key] == 0 && os.RemoveAll(filepath.Join(c.dir, entryPrefix+file.key)) == nil {
+		if total > limit && c.pins[file.key] == 0 && os.RemoveAll(filepath.Join(c.dir, entryPrefix+file.key)) == nil {
 			total -= file.info.Size()
 		}
 	}

@@ -25,7 +25,7 @@ func TestLeastRecentlyUsedGoesFirstUnlessPinned(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer draft.Discard()
-		_, err = draft.WriteString("ten bytes.")
+		_, err = draft.Write([]byte("ten bytes."))
 		if err := errors.Join(err, draft.Commit(entry), os.Chtimes(entry.Path, time.Time{}, time.Now().Add(-age))); err != nil {
 			t.Fatal(err)
 		}

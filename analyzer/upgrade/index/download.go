@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"crypto"
 	_ "crypto/md5"  // older indexes list nothing stronger
@@ -8,6 +9,7 @@ import (
 	_ "crypto/sha256"
 	_ "crypto/sha512"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -15,6 +17,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
 )
@@ -68,80 +71,143 @@ func (d *Downloader) Fetch(ctx context.Context, file File) (Download, error) {
 		return Download{}, err
 	}
 	defer done()
-	if download, ok := d.Cached(file.Filename, file.SHA256()); ok {
-		return download, nil
-	}
-	download, err := d.download(ctx, file)
+	download, err := d.fetch(ctx, file)
 	if err != nil {
 		return Download{}, fmt.Errorf("download %s: %w", file.Filename, err)
 	}
 	return download, nil
 }
 
-func (d *Downloader) download(ctx context.Context, file File) (Download, error) {
+func (d *Downloader) fetch(ctx context.Context, file File) (Download, error) {
+	var earlier receipt
+	if file.SHA256() == "" {
+		earlier = d.readReceipt(file)
+	}
+	cached, isCached := d.Cached(file.Filename, cmp.Or(file.SHA256(), earlier.SHA256))
+	if isCached && earlier.vouchesFor(file) {
+		return cached, nil
+	}
+	if !isCached {
+		earlier = receipt{}
+	}
+	download, err := d.download(ctx, file, earlier)
+	if isCached && errors.Is(err, errNotModified) {
+		return cached, nil
+	}
+	cached.Release()
+	return download, err
+}
+
+// download fetches a file into the cache, unless it is the same as at an earlier time.
+func (d *Downloader) download(ctx context.Context, file File, earlier receipt) (Download, error) {
 	draft, err := d.Cache.Draft()
 	if err != nil {
 		return Download{}, err
 	}
 	defer draft.Discard()
-	// Without this, a server that labels .tar.gz as gzip-encoded has it inflated on the way.
-	header := http.Header{"Accept-Encoding": {"identity"}}
-	err = file.index.get(ctx, file.address, header, func(reply *http.Response) error {
-		return d.save(draft, file.Filename, reply)
-	})
+
+	header := http.Header{}
+	earlier.askIfChanged(header)
+	got, err := d.transfer(ctx, file, draft, header)
 	if err != nil {
 		return Download{}, err
 	}
+	// A wrong hash is a grave charge against a release, and more often a fault on
+	// the way. So it takes the same whole file twice, once past every cache.
+	if got.mismatch || got.damage != nil {
+		first := got
+		if got, err = d.transfer(ctx, file, draft, http.Header{"Cache-Control": {"no-cache"}}); err != nil {
+			return Download{}, err
+		}
+		if got.mismatch && got.damage == nil && got.SHA256 != first.SHA256 {
+			got.damage = errUnsteady
+		}
+	}
+	if got.damage != nil {
+		return Download{}, fmt.Errorf("%w: %w", ErrUnavailable, got.damage)
+	}
 
-	var download Download
-	if download.SHA256, err = Digest(draft.Name(), "sha256"); err != nil {
-		return Download{}, err
-	}
-	if download.Mismatch, err = contradicts(draft.Name(), download.SHA256, file); err != nil {
-		return Download{}, err
-	}
-	download.Entry = d.Cache.Pin(download.SHA256, file.Filename)
+	download := Download{Entry: d.Cache.Pin(got.SHA256, file.Filename), SHA256: got.SHA256, Mismatch: got.mismatch}
 	if err := draft.Commit(download.Entry); err != nil {
 		download.Release()
 		return Download{}, err
 	}
+	if file.SHA256() == "" && !got.mismatch {
+		d.writeReceipt(file, got.receipt)
+	}
 	return download, nil
 }
 
-func (d *Downloader) save(draft *cache.Draft, filename string, reply *http.Response) error {
+// transferred describes what one transfer left in a draft.
+type transferred struct {
+	receipt
+	// mismatch says that it lacks a hash that the index lists.
+	mismatch bool
+	// damage is nil for a file that has the listed hash, whatever it holds.
+	damage error
+}
+
+func (d *Downloader) transfer(ctx context.Context, file File, draft *cache.Draft, header http.Header) (transferred, error) {
+	// Without this, a server that labels .tar.gz as gzip-encoded has it inflated on the way.
+	header.Set("Accept-Encoding", "identity")
+	var got transferred
+	err := file.index.get(ctx, file.address, header, func(reply *http.Response) (err error) {
+		got.receipt = receipt{ETag: reply.Header.Get("ETag"), LastModified: reply.Header.Get("Last-Modified"), Time: time.Now()}
+		got.SHA256, err = d.save(draft, file.Filename, reply)
+		if errors.Is(err, cache.ErrUnwritable) {
+			return permanent{err} // the index is not at fault
+		}
+		return err
+	})
+	if err != nil {
+		return transferred{}, err
+	}
+	got.mismatch = contradicts(draft, got.SHA256, file)
+	if got.mismatch || !file.hasCheckableHash() {
+		got.damage = findDamage(draft.Content())
+	}
+	return got, nil
+}
+
+// save writes a reply to a draft, and returns its SHA-256.
+func (d *Downloader) save(draft *cache.Draft, filename string, reply *http.Response) (string, error) {
 	tooLarge := permanent{fmt.Errorf("it is larger than %d MiB", MaxDownloadSize>>20)}
 	if reply.ContentLength > MaxDownloadSize {
-		return tooLarge
+		return "", tooLarge
 	}
-	if err := draft.Truncate(0); err != nil {
-		return permanent{err}
+	if err := draft.Reset(); err != nil {
+		return "", err
 	}
-	var destination io.Writer = io.NewOffsetWriter(draft, 0)
+	var destination io.Writer = draft
 	if d.Progress != nil {
 		progress := d.Progress(filename, reply.ContentLength)
 		defer progress.Close()
 		destination = io.MultiWriter(destination, progress)
 	}
-	size, err := io.Copy(destination, io.LimitReader(reply.Body, MaxDownloadSize+1))
-	if size > MaxDownloadSize {
-		return tooLarge
+	digest, err := digestOf(io.TeeReader(io.LimitReader(reply.Body, MaxDownloadSize+1), destination), "sha256")
+	if draft.Content().Size() > MaxDownloadSize {
+		return "", tooLarge
 	}
-	return err
+	return digest, err
 }
 
 // contradicts checks the listed SHA-256 or, with none, whatever else is listed.
-func contradicts(path, sha256 string, file File) (bool, error) {
+func contradicts(draft *cache.Draft, sha256 string, file File) bool {
 	if file.SHA256() != "" {
-		return file.SHA256() != sha256, nil
+		return file.SHA256() != sha256
 	}
-	for _, algorithm := range slices.Sorted(maps.Keys(file.Hashes)) {
+	for algorithm, listed := range file.Hashes {
 		if CanDigest(algorithm) {
-			if digest, err := Digest(path, algorithm); err != nil || digest != file.Hashes[algorithm] {
-				return true, err
+			if digest, _ := digestOf(draft.Content(), algorithm); digest != listed {
+				return true
 			}
 		}
 	}
-	return false, nil
+	return false
+}
+
+func (f File) hasCheckableHash() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(f.Hashes)), CanDigest)
 }
 
 // CanDigest reports whether Digest knows an algorithm.

@@ -27,16 +27,23 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrUnavailable marks a failure that may pass: the index is down or overloaded.
 	ErrUnavailable = errors.New("the index is unavailable")
+
+	errNotModified     = errors.New("the index answered 304 Not Modified")
+	errNotFoundOnDevpi = fmt.Errorf("%w", ErrNotFound)
 )
 
 // permanent marks a fault in a reply that asking again would not mend.
 type permanent struct{ error }
 
-func newClient(origin *url.URL, credentials *url.Userinfo) *retryablehttp.Client {
+func (p permanent) Unwrap() error { return p.error }
+
+func isFromDevpi(reply *http.Response) bool { return reply.Header.Get("X-Devpi-Server-Version") != "" }
+
+func newClient(origin *url.URL, login *login) *retryablehttp.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout = silenceTimeout
 	return &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: originAuth{stallTimeout{transport, silenceTimeout}, origin, credentials}, Timeout: requestTimeout},
+		HTTPClient:   &http.Client{Transport: originAuth{stallTimeout{transport, silenceTimeout}, origin, login}, Timeout: requestTimeout},
 		RetryMax:     retries,
 		RetryWaitMin: 200 * time.Millisecond,
 		RetryWaitMax: longestBackoff,
@@ -54,24 +61,6 @@ func newClient(origin *url.URL, credentials *url.Userinfo) *retryablehttp.Client
 	}
 }
 
-// originAuth adds credentials to requests for one origin. Doing so for each
-// hop keeps them from following a redirect, even to a subdomain or another
-// port, where net/http would let them through.
-type originAuth struct {
-	next        http.RoundTripper
-	origin      *url.URL
-	credentials *url.Userinfo
-}
-
-func (a originAuth) RoundTrip(request *http.Request) (*http.Response, error) {
-	if a.credentials != nil && request.URL.Scheme == a.origin.Scheme && canonicalHost(request.URL) == a.origin.Host {
-		request = request.Clone(request.Context())
-		password, _ := a.credentials.Password()
-		request.SetBasicAuth(a.credentials.Username(), password)
-	}
-	return a.next.RoundTrip(request)
-}
-
 // get fetches an address and hands a successful reply to read. A reply that
 // breaks off is fetched again, so read may run more than once.
 func (x *Index) get(ctx context.Context, address string, header http.Header, read func(*http.Response) error) error {
@@ -83,7 +72,7 @@ func (x *Index) get(ctx context.Context, address string, header http.Header, rea
 	request.Header = header
 	request.Header.Set("User-Agent", "wheelwatch")
 	request.SetResponseHandler(func(reply *http.Response) error {
-		if !hasContent(reply.StatusCode) {
+		if !hasContent(reply) {
 			return nil
 		}
 		return read(reply)
@@ -95,29 +84,36 @@ func (x *Index) get(ctx context.Context, address string, header http.Header, rea
 	if err != nil {
 		return describeFailure(err)
 	}
-	return describeStatus(reply.StatusCode)
+	return describeStatus(reply)
 }
 
-func hasContent(status int) bool {
-	return status == http.StatusOK || status == http.StatusPartialContent
+// hasContent takes part of a file only if that is what was asked for.
+func hasContent(reply *http.Response) bool {
+	isRange := reply.StatusCode == http.StatusPartialContent && reply.Request.Header.Get("Range") != ""
+	return reply.StatusCode == http.StatusOK || isRange
 }
 
 func describeFailure(err error) error {
-	if errors.As(err, new(permanent)) {
-		return err
+	// The address is left out: its path, or its query after a redirect, may hold a token.
+	if cause, ok := errors.AsType[permanent](err); ok {
+		return cause
 	}
-	// The address is left out: after a redirect it may hold a signed token.
 	if withAddress, ok := errors.AsType[*url.Error](err); ok {
 		err = withAddress.Err
 	}
 	return fmt.Errorf("%w: %w", ErrUnavailable, err)
 }
 
-func describeStatus(status int) error {
+func describeStatus(reply *http.Response) error {
+	status := reply.StatusCode
 	answer := fmt.Sprint(status, " ", http.StatusText(status))
 	switch {
-	case hasContent(status):
+	case hasContent(reply):
 		return nil
+	case status == http.StatusNotModified:
+		return errNotModified
+	case status == http.StatusNotFound && isFromDevpi(reply):
+		return errNotFoundOnDevpi
 	case status == http.StatusNotFound || status == http.StatusGone:
 		return ErrNotFound
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:

@@ -3,6 +3,7 @@
 package index
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -19,8 +20,9 @@ import (
 // Index is one package index that the operator has configured.
 type Index struct {
 	// address holds no user or password, but its path may hold a token.
-	address *url.URL
-	client  *retryablehttp.Client
+	address  *url.URL
+	client   *retryablehttp.Client
+	hasLogin bool
 	// audience is nil for an index that serves everybody.
 	audience *Audience
 	// ownerOnly closes the index to strangers. It is set where the operator has
@@ -83,28 +85,33 @@ type Set struct {
 	// It is listed once for each audience that it has.
 	main    []*Index
 	private []*Index
-	// usersFirst and usersExtra are the addresses of some of the private ones.
-	usersFirst, usersExtra []string
+	users   UsersIndexes
+	// mainErr says why the user's settings leave it unknown which the main index is.
+	mainErr error
 }
 
-// NewSet configures the main index, which is the public one if mainURL is
-// empty, and any private ones.
-func NewSet(mainURL string, private []Private) (*Set, error) {
-	if mainURL = strings.TrimSpace(mainURL); mainURL == "" {
-		mainURL = purl.DefaultRegistry("pypi") + "/simple"
-	}
-	address, credentials, err := splitCredentials(mainURL)
+// NewSet configures the main index and any private ones. If mainURL is empty, the
+// main index is the one that the user's settings name, or else the public one.
+func NewSet(mainURL string, private []Private, user UserSettings) (*Set, error) {
+	set := &Set{}
+	mainURL = strings.TrimSpace(mainURL)
+	main, err := newIndex(cmp.Or(mainURL, purl.DefaultRegistry("pypi")+"/simple"), user)
 	if err != nil {
 		return nil, err
 	}
-	main := &Index{address: address, client: newClient(address, credentials)}
-	if credentials != nil {
+	if mainURL == "" && len(user.mains) > 0 {
+		if chosen, err := newIndex(user.mains[0], user); err != nil {
+			set.mainErr = err
+		} else if chosen.URL() != main.URL() {
+			main, set.users.Last = chosen, main
+		}
+	}
+	if main.hasLogin {
 		// What needs a password must not be shown to whoever forks a public repository.
 		main.audience, main.ownerOnly = &Audience{Repositories: []string{"*/*"}}, true
 	}
-	set := &Set{}
 	for number, settings := range private {
-		x, err := settings.index(main)
+		x, err := settings.index(main, user)
 		if err != nil {
 			return nil, fmt.Errorf("private index %d: %w", number+1, err)
 		}
@@ -116,7 +123,18 @@ func NewSet(mainURL string, private []Private) (*Set, error) {
 	if len(set.main) == 0 {
 		set.main = []*Index{main}
 	}
+	set.addUsersIndexes(user, mainURL == "")
 	return set, nil
+}
+
+// newIndex takes the login from the address, or else from the user's .netrc.
+func newIndex(raw string, user UserSettings) (*Index, error) {
+	address, credentials, err := splitCredentials(raw)
+	if err != nil {
+		return nil, err
+	}
+	credentials = cmp.Or(credentials, user.loginFor(address))
+	return &Index{address: address, client: newClient(address, fixedLogin(credentials)), hasLogin: credentials != nil}, nil
 }
 
 // splitCredentials parses an index's address into one canonical form. Its
@@ -175,6 +193,8 @@ func (s *Set) Select(name, named string, repository Repository) (*Index, error) 
 		candidates = s.privateWhere(func(x *Index) bool { return x.URL() == identity })
 	} else if servingByName := s.privateWhere(func(x *Index) bool { return matchesAny(x.packages, name) }); named == "" && len(servingByName) > 0 {
 		candidates = servingByName
+	} else if s.mainErr != nil {
+		return nil, fmt.Errorf("your pip or uv settings cannot be followed: %w; mend them, or pass --index-url", s.mainErr)
 	}
 	if at := slices.IndexFunc(candidates, func(x *Index) bool { return x.serves(repository) }); at >= 0 {
 		return candidates[at], nil
@@ -194,10 +214,6 @@ var ErrNotConfigured = errors.New("the index is not configured")
 type notConfigured struct{ error }
 
 func (notConfigured) Is(target error) bool { return target == ErrNotConfigured }
-
-// UsersIndexes returns the indexes that the user's own settings add to the main one:
-// those that are asked before it, and those that are pooled with it.
-func (s *Set) UsersIndexes() (first, extra []string) { return s.usersFirst, s.usersExtra }
 
 func (s *Set) privateWhere(wanted func(*Index) bool) []*Index {
 	return slices.DeleteFunc(slices.Clone(s.private), func(x *Index) bool { return !wanted(x) })

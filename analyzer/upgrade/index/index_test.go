@@ -55,7 +55,7 @@ func withPage(link string, file http.HandlerFunc) http.HandlerFunc {
 
 func list(t *testing.T, address string) (*index.Project, error) {
 	t.Helper()
-	set, err := index.NewSet(address, nil)
+	set, err := index.NewSet(address, nil, index.UserSettings{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -284,7 +284,7 @@ func TestWhichIndexServesWhom(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	private, err := index.ReadPrivate(filename)
+	private, err := index.ReadPrivate(filename, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -319,7 +319,7 @@ func TestWhichIndexServesWhom(t *testing.T) {
 		{mirror, "pulumi-aws", "https://proxy.example/acme", infra, acme},
 		{mirror, "pulumi-aws", "https://proxy.example/acme", stranger, refused},
 	} {
-		set, err := index.NewSet(test.main, private)
+		set, err := index.NewSet(test.main, private, index.UserSettings{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -340,7 +340,7 @@ func TestMainIndexKeepsItsCredentialsWhenItsAudienceIsListed(t *testing.T) {
 		}
 		withPage(wheelName, nil)(w, r)
 	})
-	set, err := index.NewSet(strings.Replace(address, "://", "://user:pw@", 1), []index.Private{{URL: address}})
+	set, err := index.NewSet(strings.Replace(address, "://", "://user:pw@", 1), []index.Private{{URL: address}}, index.UserSettings{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -356,7 +356,7 @@ func TestMainIndexKeepsItsCredentialsWhenItsAudienceIsListed(t *testing.T) {
 func TestRepositoryPatternThatCannotMatchIsRefused(t *testing.T) {
 	const address = "https://index.example/simple"
 	for _, pattern := range []string{"*", "acme", "https://git.example/acme/infra", "acme/["} {
-		if _, err := index.NewSet(address, []index.Private{{URL: address, Audience: index.Audience{Repositories: []string{pattern}}}}); err == nil {
+		if _, err := index.NewSet(address, []index.Private{{URL: address, Audience: index.Audience{Repositories: []string{pattern}}}}, index.UserSettings{}); err == nil {
 			t.Errorf("%q was taken", pattern)
 		}
 	}

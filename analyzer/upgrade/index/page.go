@@ -15,8 +15,8 @@ import (
 
 // page is a project's page in either form. Its files' addresses may be relative.
 type page struct {
-	apiVersion, status, base string
-	files                    []File
+	apiVersion, status, statusReason, base string
+	files                                  []File
 }
 
 // check refuses a later major version, as the specification requires.
@@ -33,6 +33,7 @@ type jsonPage struct {
 	} `json:"meta"`
 	Project struct {
 		Status string `json:"status"`
+		Reason string `json:"reason"`
 	} `json:"project-status"`
 	Files []struct {
 		Filename   string            `json:"filename"`
@@ -57,8 +58,9 @@ func (y *yank) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &y.yanked) == nil {
 		return nil
 	}
-	y.yanked = true
-	return json.Unmarshal(data, &y.reason)
+	err := json.Unmarshal(data, &y.reason)
+	y.yanked = y.reason != "" // as pip reads it; in HTML, an empty reason is still a yank
+	return err
 }
 
 // metadataOffer says that a file's metadata is served apart. In JSON it is a
@@ -80,7 +82,7 @@ func readJSONPage(body []byte) (page, error) {
 	if err := json.Unmarshal(body, &parsed); err != nil {
 		return page{}, fmt.Errorf("the index's page is not valid: %w", err)
 	}
-	listed := page{apiVersion: parsed.Meta.Version, status: parsed.Project.Status}
+	listed := page{apiVersion: parsed.Meta.Version, status: parsed.Project.Status, statusReason: parsed.Project.Reason}
 	for _, entry := range parsed.Files {
 		file := File{
 			Filename: entry.Filename, address: entry.URL, Hashes: map[string]string{},
@@ -108,6 +110,8 @@ func readHTMLPage(body []byte) (page, error) {
 		switch {
 		case tag.Data == "meta" && attributes["name"] == "pypi:project-status":
 			listed.status = attributes["content"]
+		case tag.Data == "meta" && attributes["name"] == "pypi:project-status-reason":
+			listed.statusReason = attributes["content"]
 		case tag.Data == "meta" && attributes["name"] == "pypi:repository-version":
 			listed.apiVersion = attributes["content"]
 		case tag.Data == "base" && listed.base == "":

@@ -1,10 +1,10 @@
 package index
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path"
 	"regexp"
@@ -20,15 +20,25 @@ type Private struct {
 	Username string `yaml:"username"`
 	// PasswordVariable names the environment variable that holds the password
 	// or token, so that the file itself need not be a secret.
-	PasswordVariable string   `yaml:"password_env"`
-	Packages         []string `yaml:"packages"`
+	PasswordVariable string `yaml:"password_env"`
+	// PasswordFile and PasswordCommand are for a token that expires. The file is
+	// read again, or the command run again, as needed.
+	PasswordFile    string   `yaml:"password_file"`
+	PasswordCommand []string `yaml:"password_command"`
+	Packages        []string `yaml:"packages"`
 	// Aliases are what else repositories call the index. They are never contacted.
 	Aliases  []string `yaml:"aliases"`
 	Audience `yaml:",inline"`
+
+	run RunCommand
 }
 
-// ReadPrivate reads the operator's file of private indexes.
-func ReadPrivate(filename string) ([]Private, error) {
+// RunCommand runs a program with its arguments, and returns what it prints. The
+// analyzer starts no such process itself. The error may be shown in a comment.
+type RunCommand func(ctx context.Context, command []string) (string, error)
+
+// ReadPrivate reads the operator's file of private indexes. Run is for each password_command.
+func ReadPrivate(filename string, run RunCommand) ([]Private, error) {
 	file, err := os.Open(filename)
 	if err != nil {
 		return nil, err
@@ -42,29 +52,30 @@ func ReadPrivate(filename string) ([]Private, error) {
 	if err := decoder.Decode(&settings); err != nil && !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("%s: %w", filename, err)
 	}
+	for i := range settings.Indexes {
+		settings.Indexes[i].run = run
+	}
 	return settings.Indexes, nil
 }
 
-// index uses the main index's credentials if it has the same address and none of its own.
-func (p Private) index(main *Index) (*Index, error) {
-	address, credentials, err := splitCredentials(p.URL)
+// index uses the main index's login if it has the same address and none of its own.
+func (p Private) index(main *Index, user UserSettings) (*Index, error) {
+	x, err := newIndex(p.URL, user)
 	if err != nil {
 		return nil, err
-	}
-	if p.Username != "" || p.PasswordVariable != "" {
-		password := strings.TrimRight(os.Getenv(p.PasswordVariable), "\r\n") // as a secret made from a file ends
-		if p.PasswordVariable != "" && password == "" {
-			return nil, errors.New("the variable that password_env names is not set")
-		}
-		credentials = url.UserPassword(p.Username, password)
 	}
 	if err := p.checkPatterns(); err != nil {
 		return nil, err
 	}
-	x := &Index{address: address, client: newClient(address, credentials), audience: &p.Audience}
-	if credentials == nil && x.URL() == main.URL() {
+	switch own, err := p.login(); {
+	case err != nil:
+		return nil, err
+	case own != nil:
+		x.client = newClient(x.address, own)
+	case !x.hasLogin && x.URL() == main.URL():
 		x.client = main.client
 	}
+	x.audience = &p.Audience
 	for _, pattern := range p.Packages {
 		x.packages = append(x.packages, separators.ReplaceAllString(pattern, "-"))
 	}
@@ -74,6 +85,28 @@ func (p Private) index(main *Index) (*Index, error) {
 		}
 	}
 	return x, nil
+}
+
+// login returns nil if the entry gives none.
+func (p Private) login() (*login, error) {
+	given := slices.DeleteFunc([]string{p.PasswordVariable, p.PasswordFile, strings.Join(p.PasswordCommand, "")}, func(key string) bool { return key == "" })
+	result := &login{username: p.Username}
+	switch {
+	case len(given) > 1:
+		return nil, errors.New("give only one of password_env, password_file and password_command")
+	case p.PasswordVariable != "":
+		result.password = strings.TrimRight(os.Getenv(p.PasswordVariable), "\r\n") // as a secret made from a file ends
+		if result.password == "" {
+			return nil, errors.New("the variable that password_env names is not set")
+		}
+	case p.PasswordFile != "":
+		result.read = func(context.Context) (string, error) { return readPasswordFile(p.PasswordFile) }
+	case len(p.PasswordCommand) > 0:
+		result.read = func(ctx context.Context) (string, error) { return p.run(ctx, p.PasswordCommand) }
+	case p.Username == "":
+		result = nil
+	}
+	return result, nil
 }
 
 var separators = regexp.MustCompile(`[-_.]+`)

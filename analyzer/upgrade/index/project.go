@@ -27,7 +27,10 @@ const (
 type Project struct {
 	Name        string
 	Quarantined bool
-	files       []File
+	// Retired is "archived" or "deprecated" for a project that is no longer kept up.
+	// RetiredReason is the index's own text.
+	Retired, RetiredReason string
+	files                  []File
 }
 
 // File is a wheel or an sdist that an index lists.
@@ -45,7 +48,9 @@ type File struct {
 	// Size is 0 when the index does not say.
 	Size int64
 
-	project  string
+	project string
+	// fresh says that the page was fetched past every cache, as the file should be.
+	fresh    bool
 	metadata metadataOffer
 	index    *Index
 	address  string
@@ -83,7 +88,9 @@ func (x *Index) Project(ctx context.Context, name string, fresh bool) (*Project,
 	if fresh {
 		header.Set("Cache-Control", "no-cache")
 	}
-	err := x.get(ctx, x.URL()+"/"+project.Name+"/", header, func(reply *http.Response) error {
+	fromDevpi := false
+	read := func(reply *http.Response) error {
+		fromDevpi = isFromDevpi(reply)
 		body, err := io.ReadAll(io.LimitReader(reply.Body, maxPageSize+1))
 		if err != nil {
 			return err
@@ -92,9 +99,16 @@ func (x *Index) Project(ctx context.Context, name string, fresh bool) (*Project,
 		if err != nil {
 			return permanent{err}
 		}
-		project.fill(x, listed, reply)
+		project.fill(x, listed, reply, fresh)
 		return nil
-	})
+	}
+	err := x.get(ctx, x.URL()+"/"+project.Name+"/", header, read)
+	// At its short address, /user/index, devpi serves this API only to the user
+	// agents of installers. To others it describes the project in its own way.
+	isShortOnDevpi := errors.Is(err, errNotFoundOnDevpi) || (fromDevpi && len(project.files) == 0)
+	if isShortOnDevpi && !strings.HasSuffix(x.address.Path, "/+simple") {
+		err = x.get(ctx, x.URL()+"/+simple/"+project.Name+"/", header, read)
+	}
 	if errors.Is(err, ErrNotFound) {
 		return nil, fmt.Errorf("package %s was %w on the index", project.Name, err)
 	}
@@ -120,8 +134,11 @@ func readPage(contentType string, body []byte) (page, error) {
 
 // fill keeps the files that an installer could use; old pages also list eggs,
 // installers and invalid versions.
-func (p *Project) fill(x *Index, listed page, reply *http.Response) {
+func (p *Project) fill(x *Index, listed page, reply *http.Response, fresh bool) {
 	p.Quarantined = listed.status == "quarantined"
+	if listed.status == "archived" || listed.status == "deprecated" {
+		p.Retired, p.RetiredReason = listed.status, listed.statusReason
+	}
 	base, err := reply.Request.URL.Parse(listed.base)
 	if err != nil {
 		base = reply.Request.URL
@@ -133,6 +150,7 @@ func (p *Project) fill(x *Index, listed page, reply *http.Response) {
 		}
 		address.Fragment = ""
 		file.project, file.index, file.address = p.Name, x, address.String()
+		file.fresh = fresh
 		p.files = append(p.files, file)
 	}
 }
@@ -170,7 +188,11 @@ func (p *Project) Release(version string) ([]File, error) {
 		return nil, fmt.Errorf("%s %s was %w: the index's page lists no release at all", p.Name, version, ErrNotFound)
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%s %s was %w on the index", p.Name, version, ErrNotFound)
+		// An index hides a single release that it quarantines, and does not say so.
+		if slices.ContainsFunc(p.files, func(file File) bool { return file.version.GreaterThan(wanted) }) {
+			return nil, fmt.Errorf("%s %s was %w on the index, which lists later releases; it may have been deleted or quarantined", p.Name, version, ErrNotFound)
+		}
+		return nil, fmt.Errorf("%s %s was %w on the index; it may be too new, or have been deleted or quarantined", p.Name, version, ErrNotFound)
 	}
 	slices.SortFunc(files, byPreference)
 	return files, nil
@@ -223,6 +245,7 @@ func Pool(first, second *Project) *Project {
 	}
 	return &Project{
 		Name: first.Name, Quarantined: first.Quarantined || second.Quarantined,
+		Retired: first.Retired, RetiredReason: first.RetiredReason,
 		files: slices.Concat(first.files, second.files),
 	}
 }

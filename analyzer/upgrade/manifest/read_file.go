@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
@@ -238,6 +239,9 @@ func (f *file) mentionsWatched(text []byte) bool {
 			continue // the project's own name may well look like a provider's
 		}
 		for word := range bytes.FieldsFuncSeq(line, func(r rune) bool { return !isNameRune(r) }) {
+			if !bytes.ContainsFunc(word, unicode.IsLetter) {
+				continue // most words of a large lock are numbers
+			}
 			if _, ok := f.watchedName(string(bytes.Trim(word, "._-"))); ok {
 				return true
 			}

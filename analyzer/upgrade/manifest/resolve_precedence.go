@@ -95,5 +95,5 @@ func (d *Declaration) satisfies(weaker *Declaration) bool {
 	case weaker.Version != "":
 		return d.versionKey() == weaker.versionKey()
 	}
-	return len(specifier.Set(weaker.Range).Allowed([]string{d.Version})) > 0
+	return len(specifier.Set(weaker.Range).AllowedWithPreReleases([]string{d.Version})) > 0
 }
