@@ -180,7 +180,7 @@ func samples() map[string]*report.Report {
 			doubt("Vpc", report.AliasDropped, "lost an alias", use("infra/vpc.py", 2, report.Possible), use("infra/vpc.py", 8, report.Possible)))),
 		"unused-service": concluded(clean(name, inService("wafv2"), inService("wafv2"))),
 		"already-broken": concluded(clean(name, report.Finding{
-			Rule: "sample-rejected", Level: report.Note, Symbol: "User.nmae", Message: "is not an input in this release",
+			Rule: "sample-rejected", Level: report.Note, Symbol: "User.nickname", Message: "is not an input in this release",
 			Uses: []report.Use{use("infra/users.py", 5, report.AlreadyBroken)},
 		})),
 		"unread-code": concluded(with(clean(name), func(u *report.Upgrade) {
