@@ -12,10 +12,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
@@ -55,7 +57,11 @@ func sampleUpgrade(tb testing.TB) impact.Upgrade {
 
 func find(tb testing.TB, base, head tree.Tree, upgrade impact.Upgrade) impact.Result {
 	tb.Helper()
-	return must(impact.Find(tb.Context(), base, head, []impact.Upgrade{upgrade}))(tb)[0]
+	code := impact.Code{Head: must(program.Load(tb.Context(), head, program.Scope{}))(tb), Base: base}
+	if base != nil {
+		code.Changed = must(head.Paths(tb.Context()))(tb)
+	}
+	return must(impact.Judge(tb.Context(), code, upgrade))(tb)
 }
 
 // effects gives the worst effect on each line, by "path:line".
@@ -123,7 +129,7 @@ func TestCases(t *testing.T) {
 			for name, content := range files {
 				savedOnWindows[name] = "\uFEFF" + strings.ReplaceAll(content, "\n", "\r\n")
 			}
-			if diff := cmp.Diff(result, find(t, nil, savedOnWindows, upgrade)); diff != "" {
+			if diff := cmp.Diff(result, find(t, nil, savedOnWindows, upgrade), cmpopts.IgnoreTypes(report.ByteRange{})); diff != "" {
 				t.Errorf("a BOM and CRLF change the result:\n%s", diff)
 			}
 

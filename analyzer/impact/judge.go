@@ -66,21 +66,6 @@ func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
 	return Result{Uses: s.usesByFinding(), Problems: s.problems, Notices: s.notices, Projects: s.projects()}, nil
 }
 
-// Find loads head and judges each upgrade on it.
-func Find(ctx context.Context, base, head tree.Tree, upgrades []Upgrade) ([]Result, error) {
-	loaded, err := program.Load(ctx, head, program.Scope{})
-	if err != nil {
-		return nil, err
-	}
-	results := make([]Result, len(upgrades))
-	for i, upgrade := range upgrades {
-		if results[i], err = Judge(ctx, Code{Head: loaded, Base: base}, upgrade); err != nil {
-			return nil, err
-		}
-	}
-	return results, nil
-}
-
 func (u Upgrade) hasTargets() bool {
 	return u.Old != nil && u.New != nil &&
 		slices.ContainsFunc(u.Findings, report.Finding.HasPlaces)
@@ -97,17 +82,9 @@ type search struct {
 	source *program.Graph
 	// programs are the governed files that import the provider, at any remove.
 	programs []*program.File
-	found    []*located
+	found    []*foundUse
 	problems []report.Problem
 	notices  []report.Problem
-}
-
-// located is a use, with where it came from.
-type located struct {
-	report.Use
-	file    *program.File
-	cause   *blame.Cause
-	shifted bool
 }
 
 func (s *search) run(ctx context.Context) error {
@@ -120,7 +97,7 @@ func (s *search) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.keep(followed.Uses)
+	s.found = locate(slices.DeleteFunc(followed.Uses, func(use judge.Use) bool { return !s.governs(use.File) }))
 	s.searchStacks(causes)
 	s.nameUnreadFiles(followed.Overran)
 	for _, file := range s.source.Sources {
@@ -142,36 +119,6 @@ func (s *search) findPrograms() {
 	for _, file := range s.source.Sources {
 		if users[file] && s.governs(file) {
 			s.programs = append(s.programs, file)
-		}
-	}
-}
-
-// keep takes the worst use of each finding on each governed line.
-func (s *search) keep(uses []judge.Use) {
-	type line struct {
-		file    *program.File
-		number  int32
-		finding int
-	}
-	severity := []report.Effect{report.Fails, report.Silent, report.Possible, report.Deprecated}
-	worst := map[line]judge.Use{}
-	var order []line
-	for _, use := range uses {
-		key := line{use.File, use.Span.Start.Line, use.Cause.Finding}
-		kept, seen := worst[key]
-		if !seen {
-			order = append(order, key)
-		}
-		if !seen || slices.Index(severity, use.Effect) < slices.Index(severity, kept.Effect) {
-			worst[key] = use
-		}
-	}
-	for _, key := range order {
-		if use := worst[key]; s.governs(use.File) {
-			s.found = append(s.found, &located{file: use.File, cause: use.Cause, shifted: use.Shifted && use.Effect.Breaks(), Use: report.Use{
-				Path: use.File.Path, Line: int(use.Span.Start.Line), Column: use.File.Syntax().Column(use.Span.Start),
-				Effect: use.Effect, What: use.What, Outcome: use.Outcome,
-			}})
 		}
 	}
 }

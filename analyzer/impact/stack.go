@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -48,6 +49,7 @@ func (s *search) searchStack(file *program.File, config, next *sdk.Config, cause
 		}
 		return
 	}
+	stored := sync.OnceValue(func() *storedYAML { return newStoredYAML(file.Data) })
 	for _, key := range mappingKeys(&stack.Config, map[*yaml.Node]bool{}) {
 		name, isProviders := strings.CutPrefix(key.Value, prefix)
 		name = strings.TrimPrefix(name, "config:") // an older spelling, which Pulumi still reads
@@ -62,10 +64,9 @@ func (s *search) searchStack(file *program.File, config, next *sdk.Config, cause
 				continue
 			}
 			if effect, outcome := configEffect(cause.Kind); cause.Member == field.Name && effect != "" {
-				s.found = append(s.found, &located{file: file, cause: cause, Use: report.Use{
-					Path: file.Path, Line: key.Line, Column: key.Column,
-					Effect: cause.Limit(effect), What: key.Value, Outcome: outcome,
-				}})
+				use := report.Use{Path: file.Path, Effect: cause.Limit(effect), What: key.Value, Outcome: outcome}
+				stored().locate(&use, key)
+				s.found = append(s.found, &foundUse{file: file, cause: cause, Use: use})
 			}
 		}
 	}

@@ -19,9 +19,9 @@ var ignoreComment = sync.OnceValue(func() *regexp.Regexp {
 // compareWithBase marks suppressed uses by whether the base has the same
 // suppressed line. It also doubts shifted arguments on lines that the change
 // wrote, since nothing in such a call shows which order it is written for.
-func compareWithBase(ctx context.Context, base tree.Tree, uses []*located) error {
+func compareWithBase(ctx context.Context, base tree.Tree, uses []*foundUse) error {
 	heads := map[*program.File]*listing{}
-	var pending []*located
+	var pending []*foundUse
 	var paths []string
 	wanted := map[string]bool{}
 	for _, use := range uses {

@@ -38,9 +38,6 @@ func (f *File) Syntax() *syntax.Module {
 	return parsed
 }
 
-// DropSyntax does nothing.
-func (f *File) DropSyntax() {}
-
 // Names reports whether a file might itself import an installed package.
 func (g *Graph) Names(file *File, installed string) bool {
 	byText := file.Err != nil || bytes.Contains(file.Data, []byte("import_module"))

@@ -9,9 +9,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 )
 
-// Repo is Graph by its former name.
-type Repo = Graph
-
 // Graph is the layout of a repository, and the imports between its files.
 type Graph struct {
 	// Sources are the repository's own Python files, sorted by path.
