@@ -24,6 +24,15 @@ var typedFiles = tree.Map{
 	"setup.py":         "NEEDS = ['pulumi-demo==«1|2»']\nsetup(install_requires=NEEDS + [], extras_require={'a': 'plain'})\n",
 	"environment.yml":  "dependencies:\n  - pip:\n      - pulumi-demo==«1|2»\n",
 	"pyproject.toml":   "[tool.poetry.dependencies]\npulumi-demo = '^«1|2».0 || ~0.1'\n",
+	"pixi.toml":        "[pypi-dependencies]\npulumi-demo = '>=«1|2»'\n",
+	"pixi.lock":        pixiLockSample,
+	"default.lock":     pantsLockSample,
+	"script.py":        scriptSample,
+	"cloud.yml":        "dependencies:\n  - pip:\n      - pulumi-demo==«1|2»\n",
+	"Pulumi.yaml":      "runtime: python\npackages:\n  demo: demo@«1|2».0.0\n",
+	"Dockerfile":       "ARG V=«1|2».0\nRUN pip install \\\n  \"pulumi-demo==$V\"\n",
+	"tox.ini":          "[testenv]\ndeps = pulumi-demo==«1|2».0\n",
+	"versions.nix":     "{\n  pname = \"pulumi-demo\";\n  version = \"«1|2».0.0\";\n}\n",
 }
 
 // samples returns one change for each format.

@@ -22,21 +22,21 @@ type mention struct {
 const (
 	// namePattern leaves out the last part of pulumi/pulumi-python, an image, and of @pulumi/aws.
 	namePattern      = `(?:^|[^\w./@$-])([A-Za-z][\w.-]*)`
-	specifierPattern = `(?:===?|[<>~!]=|[<>]) *\d[\w.*+!]*`
+	specifierPattern = `(?:===?|[<>~!]=|[<>])[ \t]*\d[\w.*+!]*`
 	// versionPattern takes "6.83.0" and ">=6.1", but not a ratio such as 0.5.
 	versionPattern = `["']?(?:[v=]?(\d+\.\d+\.[\d*][\w.+]*)|[=<>~^]+ *(\d+\.\d[\w.*+]*))`
 )
 
 var (
 	// pulumi-aws[extra]>=6,<7
-	requirementShape = regexp.MustCompile(namePattern + `(?:\[[\w, -]*\])? *(` + specifierPattern + `(?: *, *` + specifierPattern + `)*)`)
+	requirementShape = regexp.MustCompile(namePattern + `(?:\[[\w, -]*\])?[ \t]*(` + specifierPattern + `(?: *,[ \t]*` + specifierPattern + `)*)`)
 	// "pulumi-aws": "6.83.0", PULUMI_AWS_VERSION=6.83.0, pulumi-aws = { version = "6.83.0" }
-	assignmentShape = regexp.MustCompile(namePattern + `["']?(?: *(?:[:?]?=>?|[:@,]) *|[ \t]+)(?:\{ *["']?version["']? *[:=] *)?` + versionPattern)
+	assignmentShape = regexp.MustCompile(namePattern + `["']?(?:[ \t]*(?:[:?]?=>?|[:@,])[ \t]*|[ \t]+)(?:\{[ \t]*["']?version["']?[ \t]*[:=][ \t]*)?` + versionPattern)
 	// pulumi_aws-6.83.0-py3-none-any.whl
 	releaseFileShape = regexp.MustCompile(`([A-Za-z][\w.-]*?)-(\d+\.\d+\.\d+\w*)(?:-[\w.-]+\.(?:whl|conda|tar\.bz2)|\.tar\.gz|\.zip|\.dist-info)`)
 	// The two fields of one record, such as "name: pulumi-aws" above "version: 6.83.0".
-	nameField    = regexp.MustCompile(`^([\s-]*)["']?(?:p?name|package|project_name)["']? *[:=] *["']?([\w.-]+)["']?[,;]?\s*$`)
-	versionField = regexp.MustCompile(`^([\s-]*)["']?version["']? *[:=] *` + versionPattern)
+	nameField    = regexp.MustCompile(`^([\s-]*)["']?(?:p?name|package|project_name)["']?[ \t]*[:=][ \t]*["']?([\w.-]+)["']?[,;]?\s*$`)
+	versionField = regexp.MustCompile(`^([\s-]*)["']?version["']?[ \t]*[:=][ \t]*` + versionPattern)
 
 	threePartVersion = regexp.MustCompile(`\d\.\d+\.\d`)
 	ipAddress        = regexp.MustCompile(`^\d+\.\d+\.\d+\.\d+$`)
