@@ -190,7 +190,7 @@ func (l layout) overview(rows []review.Row) *list {
 			if l.pageURL(u) != "" {
 				result = prose.Join(" ", result, l.fullDiff(u))
 			}
-			return tableRow(review.Name(u).Cell(), result.Cell())
+			return tableRow(cellLines(prose.Code(u.Package), rows[i].Versions), result.Cell())
 		},
 	}
 }
