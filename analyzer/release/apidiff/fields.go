@@ -3,6 +3,7 @@ package apidiff
 import (
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
@@ -59,6 +60,8 @@ func (d *differ) compareInput(f memberPair) {
 	}
 	switch {
 	case !defaultsDiffer(oldField, newField): // nothing to say
+	case bind.Root(f.old.Ref.Module) == codegen.CorePackage && isEmptyDefault(oldField) && isEmptyDefault(newField):
+		// The core tidies its types, as from "run_with_unknowns=None" to False, and only tests their truth.
 	case oldField.Constant || newField.Constant:
 		change := valueChange(oldField, newField)
 		change.Places = d.declaredPlaces(f.ownerPair, oldField.Name, report.ConstantChanged)
@@ -138,6 +141,10 @@ func (d *differ) isEcho(symbol sdk.Symbol) bool {
 
 func defaultsDiffer(oldField, newField *sdk.Field) bool {
 	return oldField.Default != newField.Default && !oldField.Computed && !newField.Computed
+}
+
+func isEmptyDefault(field *sdk.Field) bool {
+	return field.Default == "" || field.Default == "False" || field.Default == `""`
 }
 
 func wireNamesDiffer(oldField, newField *sdk.Field) bool {

@@ -20,7 +20,7 @@ func checkIntegrity(oldAPI, newAPI *indexedAPI, changed []string) []*report.Chan
 	byMissing := map[string]*report.Change{}
 	for _, name := range modulesAtRisk(oldAPI, newAPI, changed) {
 		module := newAPI.Module(name)
-		if module == nil {
+		if module == nil || isUnusedPartOfCore(oldAPI, newAPI, name) {
 			continue
 		}
 		if change := syntaxFault(oldAPI, module); change != nil {
@@ -42,6 +42,14 @@ func checkIntegrity(oldAPI, newAPI *indexedAPI, changed []string) []*report.Chan
 		}
 	}
 	return changes
+}
+
+// isUnusedPartOfCore reports whether a module is new in a core that imports well
+// whatever is wrong with it. The core has shipped protobuf files that cannot be imported, and
+// that nothing imports. A program that does is hit on that line.
+func isUnusedPartOfCore(oldAPI, newAPI *indexedAPI, module string) bool {
+	isNew := oldAPI == nil || !oldAPI.HasModule(module)
+	return isNew && bind.Root(module) == codegen.CorePackage && newAPI.ImportFailure(codegen.CorePackage) == nil
 }
 
 // syntaxFault leaves out files that only we cannot read: those are not checked.

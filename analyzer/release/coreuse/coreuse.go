@@ -79,11 +79,13 @@ func (n Needs) Without(other Needs) Needs {
 	return rest
 }
 
-// IsEmpty reports whether every core meets the needs.
-func (n Needs) IsEmpty() bool {
+// AreBasic reports whether every core meets the needs, so that none need be fetched.
+func (n Needs) AreBasic() bool {
 	for _, needs := range n {
-		if len(needs) > 0 {
-			return false
+		for need := range needs {
+			if !need.isBasic() {
+				return false
+			}
 		}
 	}
 	return true
@@ -140,4 +142,18 @@ func inSourceOrder(needs map[need]report.Origin) []need {
 	return slices.SortedFunc(maps.Keys(needs), func(a, b need) int {
 		return cmp.Or(cmp.Compare(needs[a].Path, needs[b].Path), cmp.Compare(needs[a].NewLine, needs[b].NewLine))
 	})
+}
+
+// basics are the names that generated code has evaluated since Pulumi 3.0, and
+// that every core since has had.
+var basics = []string{
+	"", "Archive", "Asset", "ComponentResource", "Config", "CustomResource", "Input", "InputType", "Inputs", "InvokeOptions",
+	"Output", "ProviderResource", "Resource", "ResourceOptions", "getter", "input_type", "output_type", "_utils",
+	"runtime", "runtime.ResourceModule", "runtime.ResourcePackage", "runtime.register_resource_module",
+	"runtime.register_resource_package", "runtime.sync_await", "runtime.sync_await._sync_await",
+}
+
+func (n need) isBasic() bool {
+	name := strings.TrimPrefix(strings.TrimPrefix(n.name, codegen.CorePackage), ".")
+	return slices.Contains(basics, name) && (n.keywords == "" || (name == "getter" && n.keywords == "name"))
 }

@@ -127,7 +127,7 @@ import pulumi
 	if got, want := describe(newNeeds.Without(oldNeeds).Unmet(core)), "core-lacks pulumi.New [] demo.net"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if !oldNeeds.Without(newNeeds).IsEmpty() || !coreuse.Find(newProvider, []string{"demo.disk"}).IsEmpty() {
+	if !oldNeeds.Without(newNeeds).AreBasic() || !coreuse.Find(newProvider, []string{"demo.disk"}).AreBasic() {
 		t.Error("the core would be fetched for nothing")
 	}
 	richerCore := build(t, strings.Replace(smallCore, "class Open", "New = 1\nclass Open", 1))
@@ -153,7 +153,7 @@ async def get_package():
 	if describe(changes) != "core-lacks pulumi.runtime._supports [] demo" || changes[0].Places[0].Access != report.Declared {
 		t.Errorf("got %q", describe(changes))
 	}
-	if !coreuse.Find(build(t, files), nil).Without(coreuse.Find(build(t, strings.Replace(files, "get_package", "other", 1)), nil)).IsEmpty() {
+	if !coreuse.Find(build(t, files), nil).AreBasic() {
 		t.Error("a get_package that nothing calls has needs")
 	}
 }

@@ -66,14 +66,16 @@ func shortfallOf(core *sdk.API, need need) *shortfall {
 		return nil
 	}
 	if symbol.Class != nil {
-		return refusal(core.Constructor(symbol.Class), need, true)
+		return refusal(core.Constructor(symbol.Class), need)
 	}
-	// Whether a method that is called on its class takes self first, the model does not say.
-	return refusal(symbol.Function, need, !strings.Contains(symbol.Ref.Name, "."))
+	if symbol.Function != nil && symbol.Function.TakesInstance {
+		need.positional = max(need.positional-1, 0)
+	}
+	return refusal(symbol.Function, need)
 }
 
 // refusal returns why a function, which may be nil, refuses a call.
-func refusal(function *sdk.Function, call need, judgePositions bool) *shortfall {
+func refusal(function *sdk.Function, call need) *shortfall {
 	if function == nil || function.Opaque {
 		return nil
 	}
@@ -84,9 +86,6 @@ func refusal(function *sdk.Function, call need, judgePositions bool) *shortfall 
 		if !isTaken {
 			return &shortfall{name: call.name, subject: report.PlainMember, parameter: keyword}
 		}
-	}
-	if !judgePositions {
-		return nil
 	}
 	if call.positional > len(function.Positional()) && !function.MoreArgs {
 		return &shortfall{name: call.name, subject: report.Function}

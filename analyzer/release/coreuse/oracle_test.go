@@ -51,7 +51,8 @@ func (p provider) raises(core *sdk.API, name string) bool {
 		return symbol.Class != nil && symbol.Class.Resource != nil && symbol.Class.Resource.GetFailure != nil
 	}
 	place := report.Place{Owner: sdk.Ref{Module: name}, Access: report.Named}
-	return p.api.ImportFailure(name) != nil || len(coreuse.Needs{place: p.needs[place]}.Unmet(core)) > 0
+	needs := coreuse.Needs{place: p.needs[place]}
+	return p.api.ImportFailure(name) != nil || (!needs.AreBasic() && len(needs.Unmet(core)) > 0)
 }
 
 // agreeWithPython imports each provider's packages beside each core, calls every

@@ -12,11 +12,12 @@ import (
 // function reads a def. The owner is its class's name, if it has one.
 func (e *extractor) function(def *syntax.FunctionDef, owner string, hasSelf bool) *Function {
 	function := &Function{
-		Ref:         Ref{Module: e.module.Name, Name: strings.Clone(bind.Join(owner, def.Name))},
-		Line:        int(def.Start.Line),
-		Result:      e.annotation(def.Returns),
-		Deprecation: e.deprecationOf(def.Decorators, def.Body),
-		Opaque:      hasUnknownDecorator(def.Decorators),
+		Ref:           Ref{Module: e.module.Name, Name: strings.Clone(bind.Join(owner, def.Name))},
+		Line:          int(def.Start.Line),
+		Result:        e.annotation(def.Returns),
+		Deprecation:   e.deprecationOf(def.Decorators, def.Body),
+		TakesInstance: hasSelf && decorator(def.Decorators, "classmethod") == nil,
+		Opaque:        hasUnknownDecorator(def.Decorators),
 	}
 	params := def.Params
 	if hasSelf && len(params) > 0 && params[0].Kind != syntax.VarPositional {

@@ -3,6 +3,7 @@ package sdk
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
@@ -31,7 +32,19 @@ func (e *extractor) handWritten(class *Class, def *syntax.ClassDef) {
 }
 
 func hasSelf(method *syntax.FunctionDef) bool {
-	return decorator(method.Decorators, "staticmethod") == nil
+	return decorator(method.Decorators, "staticmethod") == nil && !namesItsInstance(method)
+}
+
+// namesItsInstance matches a method that is meant to be called on its class as much
+// as on an instance, so that its first parameter is one like the others:
+//
+//	def merge(opts1: Optional["ResourceOptions"], opts2: Optional["ResourceOptions"])
+func namesItsInstance(method *syntax.FunctionDef) bool {
+	if len(method.Params) == 0 || len(method.Decorators) > 0 {
+		return false
+	}
+	first := method.Params[0]
+	return first.Annotation != nil && !strings.Contains(first.Name, "self") && !strings.Contains(first.Name, "cls")
 }
 
 // classBody gathers the members of an ordinary class.
@@ -91,6 +104,7 @@ func (b *classBody) method(def *syntax.FunctionDef) {
 			b.class.Methods = append(b.class.Methods, nil)
 		}
 		b.class.Methods[i] = b.function(def, b.class.Ref.Name, hasSelf(def))
+		b.class.Methods[i].Opaque = b.class.Methods[i].Opaque || namesItsInstance(def)
 	}
 }
 

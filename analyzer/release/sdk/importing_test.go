@@ -93,6 +93,7 @@ class Plain:
     @retry
     def send(self): ...
     def close(self): ...
+    def join(first: "Plain", second: "Plain"): ...
 class Bag(Plain):
     def fill(self, values):
         self.__dict__.update(values)
@@ -114,7 +115,10 @@ class Mixed(Foreign, Plain): ...
 	}
 	plain := class("Plain")
 	if !api.Method(plain, "merge").Opaque || !api.Method(plain, "send").Opaque || api.Method(plain, "close").Opaque {
-		t.Error("merge and send alone should be opaque")
+		t.Error("merge and send should be opaque, and close not")
+	}
+	if join := api.Method(plain, "join"); !join.Opaque || len(join.Params) != 2 || !api.Method(plain, "close").TakesInstance {
+		t.Errorf("join, which is called on the class too, is %+v", join)
 	}
 	for _, attribute := range []string{"size", "_Plain__lock"} {
 		if symbol, _ := resolve(api, "demo.shapes.Plain."+attribute); symbol.Variable == nil {

@@ -119,8 +119,11 @@ type Function struct {
 	MoreArgs, MoreKeywords bool
 	// Opaque says that a call may reach something with other parameters: the function
 	// has an unknown decorator, is defined in several branches, or is a method that
-	// instances replace.
+	// takes other arguments on an instance than on its class.
 	Opaque bool
+	// TakesInstance says that it is an ordinary method, which needs an instance before
+	// its Params when it is called on its class, as in Output.apply(value, callback).
+	TakesInstance bool
 }
 
 // Passing says how an argument may be given.
