@@ -72,7 +72,7 @@ func (w *world) command(l launch) *exec.Cmd {
 	}
 	command.Env = []string{
 		fmt.Sprint("WHEELWATCH_APP_ID=", w.github.AppID), "WHEELWATCH_PRIVATE_KEY_FILE=" + key,
-		"WHEELWATCH_WEBHOOK_SECRET=" + w.github.WebhookSecret + "\n", "WHEELWATCH_GITHUB_API_URL=" + w.github.APIURL,
+		"WHEELWATCH_WEBHOOK_SECRET=" + w.github.WebhookSecret + "\n", "WHEELWATCH_GITHUB_API_URL=" + w.config.GitHubAPIURL,
 		"WHEELWATCH_INDEX_URL=" + w.index.URL, "WHEELWATCH_DATA_DIR=" + l.dataDir, "WHEELWATCH_DATABASE_URL=" + l.databaseURL,
 		"WHEELWATCH_LISTEN=127.0.0.1:0", "WHEELWATCH_METRICS_LISTEN=127.0.0.1:0",
 	}
