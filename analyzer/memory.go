@@ -25,6 +25,9 @@ func HoldMemory(ctx context.Context, size int64) error { return budget.Hold(ctx,
 // Waiting says that the job waits for a download, until resume is called.
 func Waiting(ctx context.Context) (resume func()) { return budget.Waiting(ctx) }
 
+// Dispensable returns a context that ends when another job needs this one's memory.
+func Dispensable(ctx context.Context) context.Context { return budget.Dispensable(ctx) }
+
 // prefetchCode downloads the source that the drafts will be judged on. It comes
 // before the comparisons, so that a slow tarball is awaited with empty hands.
 func prefetchCode(ctx context.Context, head tree.Tree, drafts []*draft) error {

@@ -27,7 +27,7 @@ func TestOneCommentFollowsThePullRequest(t *testing.T) {
 	w.expect(pull, "success", harmless)
 	pull.ForcePush(files{"README.md": "text"})
 	w.expect(pull, "success", pull.Head()[:7])
-	if last := pull.AppComments()[0]; last.ID != first.ID || last.Edits != 3 || strings.Contains(last.Body, "pulumi-demo") {
+	if last := pull.AppComments()[0]; last.ID != first.ID || last.Edits != 4 || strings.Contains(last.Body, "pulumi-demo") {
 		t.Errorf("the comment ended as %+v", last)
 	}
 	w.assertAllConcluded()
@@ -88,9 +88,10 @@ func TestAnUnchangedAnswerIsNotWrittenAgain(t *testing.T) {
 	w := running(t)
 	pull := w.repo.OpenPullWith(githubtest.PullOptions{Draft: true, Fork: true}, pin(breaking))
 	w.expect(pull, "failure", breaking)
+	edits := pull.AppComments()[0].Edits // the advice
 	pull.MarkReady()
 	w.expect(pull, "failure", breaking)
-	if edits, runs := pull.AppComments()[0].Edits, len(w.repo.CheckRuns("")); edits != 0 || runs != 1 {
+	if edits, runs := pull.AppComments()[0].Edits-edits, len(w.repo.CheckRuns("")); edits != 0 || runs != 1 {
 		t.Errorf("%d edits and %d check runs", edits, runs)
 	}
 }
@@ -234,7 +235,9 @@ func TestManyPullRequestsShareOneDownload(t *testing.T) {
 	for _, pull := range pulls {
 		w.expect(pull, "failure", breaking)
 	}
-	if downloads := strings.Count(strings.Join(w.index.Requests(), " "), "/files/"); downloads != 2 {
-		t.Errorf("%d downloads, want 2", downloads)
+	for _, version := range []string{current, breaking} {
+		if downloads := strings.Count(strings.Join(w.index.Requests(), " "), "/files/pulumi_demo-"+version); downloads != 1 {
+			t.Errorf("%d downloads of %s", downloads, version)
+		}
 	}
 }

@@ -191,7 +191,7 @@ func TestHealthMetricsAndLogs(t *testing.T) {
 	_, metrics := get(w.metricsURL + "/metrics")
 	for _, want := range []string{
 		`wheelwatch_run_seconds_count{outcome="breaks-your-code"} 1`, `wheelwatch_webhook_seconds_count{result="stored"} 1`,
-		`wheelwatch_jobs{state="due"} 0`, `wheelwatch_github_requests_total{method="PATCH",status="200"} 1`,
+		`wheelwatch_jobs{state="due"} 0`, `wheelwatch_github_requests_total{method="PATCH",status="200"} 2`,
 	} {
 		if !strings.Contains(metrics, want) {
 			t.Errorf("the metrics lack %s", want)

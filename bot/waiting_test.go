@@ -145,3 +145,26 @@ func TestAPullRequestWhoseClosingIsLateGetsNoComment(t *testing.T) {
 	slow.release()
 	w.expect(pull, "cancelled")
 }
+
+func TestAdviceFollowsTheVerdictAndGivesWayToAPush(t *testing.T) {
+	t.Parallel()
+	const advice = harmless + " is the newest that breaks none"
+	w := newWorld(t, githubtest.Options{})
+	w.config.Workers = 1
+	slow := w.stallWheel(harmless)
+	w.start()
+	pull := w.repo.OpenPull(pin(breaking))
+	w.await("the search", func() bool { return slow.waiting.Load() > 0 })
+	w.assert(pull, "failure", breaking)
+	w.awaitConclusion(w.repo.OpenPull(files{"README.md": "text"}), "success")
+	pull.Push(files{"README.md": "text"})
+	w.awaitConclusion(pull, "failure")
+
+	slow.release()
+	w.expect(pull, "failure", advice, pull.Head()[:7])
+	pull.Comment(githubtest.Maintainer, "/accept")
+	edits := pull.AppComments()[0].Edits
+	if w.expect(pull, "neutral", advice, "Accepted"); pull.AppComments()[0].Edits != edits+1 {
+		t.Error("the advice was taken out and put back")
+	}
+}

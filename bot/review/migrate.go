@@ -58,7 +58,11 @@ func (r *run) analyzeAcceptedHead(ctx context.Context, owner *state) (*analyzer.
 	if err != nil {
 		return nil, err
 	}
-	result, err := r.analyze(ctx, comparison)
+	proposal, err := r.propose(ctx, comparison)
+	if err != nil {
+		return nil, err
+	}
+	result, err := r.analyze(ctx, proposal)
 	return &result, err
 }
 

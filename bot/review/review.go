@@ -56,9 +56,13 @@ func (r *run) review(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	proposal, err := r.propose(ctx, comparison)
+	if err != nil {
+		return err
+	}
 	var result analyzer.Result
 	if err := r.whileOpen(ctx, func(ctx context.Context) (err error) {
-		result, err = r.analyze(ctx, comparison)
+		result, err = r.analyze(ctx, proposal)
 		return err
 	}); err != nil {
 		return err
@@ -68,6 +72,10 @@ func (r *run) review(ctx context.Context) (err error) {
 	}
 	if err := r.publish(ctx, &result.Report, result.Settings, result.Settings.WantsComment(&result.Report)); err != nil {
 		return err
+	}
+	if r.target.pull != nil {
+		view, _ := r.viewOf(&result.Report, result.Settings)
+		r.published = &published{proposal, result, view}
 	}
 	if hasTransientProblem(&result.Report) && r.state.Failures < maxFailures {
 		r.state.Fresh = true
@@ -162,20 +170,22 @@ func (r *run) isStranger(ctx context.Context) (bool, error) {
 	return owner != "" && !strings.EqualFold(owner, account), err
 }
 
-func (r *run) analyze(ctx context.Context, comparison *github.Comparison) (result analyzer.Result, err error) {
+// propose describes a comparison to the analyzer.
+func (r *run) propose(ctx context.Context, comparison *github.Comparison) (_ analyzer.Proposal, err error) {
 	repository := analyzer.Repository{FullName: r.target.repository.FullName, Private: r.target.repository.Private}
 	if repository.Private { // a public one is refused credentials anyway
-		if repository.Stranger, err = r.isStranger(ctx); err != nil {
-			return result, err
-		}
+		repository.Stranger, err = r.isStranger(ctx)
 	}
+	return analyzer.Proposal{
+		Repository: repository, Base: comparison.Base, Head: comparison.Head, Policy: comparison.Policy,
+		Changed: comparison.Changed, Patches: comparison.Patches, Fresh: r.state.Fresh,
+	}, err
+}
+
+func (r *run) analyze(ctx context.Context, proposal analyzer.Proposal) (analyzer.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, analysisTimeout)
 	defer cancel()
-	result, err = r.Analyzer.Check(ctx, analyzer.Proposal{
-		Repository: repository,
-		Base:       comparison.Base, Head: comparison.Head, Policy: comparison.Policy,
-		Changed: comparison.Changed, Patches: comparison.Patches, Fresh: r.state.Fresh,
-	})
+	result, err := r.Analyzer.Check(ctx, proposal)
 	if ctx.Err() != nil {
 		return result, fmt.Errorf("the analysis did not end within %.0f minutes: %w", analysisTimeout.Minutes(), ctx.Err())
 	}
@@ -190,14 +200,22 @@ func hasTransientProblem(found *report.Report) bool {
 	})
 }
 
-// publish shows a report in the comment, and concludes the check run.
-func (r *run) publish(ctx context.Context, found *report.Report, policy settings.Settings, wantsComment bool) error {
+// viewOf works out whether a report fails, given what has been accepted.
+func (r *run) viewOf(found *report.Report, policy settings.Settings) (templates.PullRequest, objections) {
 	objections := objectionsIn(found, policy.FailOn(), r.target.ledgerHead)
 	accepters := r.target.ledgerOwner.Ledger.accepters(objections)
-	view := templates.PullRequest{
+	return templates.PullRequest{
 		RepositoryURL: r.target.repository.HTMLURL, Head: r.target.head, PageURL: r.PageURL,
 		Failing: len(objections) > 0 && len(accepters) == 0, AcceptedBy: strings.Join(accepters, ", "),
-	}
+	}, objections
+}
+
+// publish shows a report in the comment, and concludes the check run.
+func (r *run) publish(ctx context.Context, found *report.Report, policy settings.Settings, wantsComment bool) error {
+	view, objections := r.viewOf(found, policy)
+	// Only the comment gets advice, since a check run cannot be edited without being replaced.
+	check := checkFor(found, view)
+	r.recallAdvice(found)
 
 	var commentErr error
 	if r.target.pull != nil {
@@ -212,7 +230,7 @@ func (r *run) publish(ctx context.Context, found *report.Report, policy settings
 		}
 	}
 	// The check decides the merge, so it does not wait for a comment that fails.
-	if err := r.concludeCheck(ctx, checkFor(found, view), objections); err != nil {
+	if err := r.concludeCheck(ctx, check, objections); err != nil {
 		return errors.Join(commentErr, err)
 	}
 	r.state.Ledger.show(objections, moment{Stamped: r.state.Check.CompletedAt, Learned: time.Now()})

@@ -13,6 +13,7 @@
 //	comment.go     the one comment is created, or edited
 //	check.go       the check run is concluded as a failure
 //	standing.go    other pull requests with this head are told, as they share the check
+//	advice.go      the newest release that breaks nothing is found, and added to the comment
 //	failure.go     had a step failed: wait, say "not checked", or give up
 //
 // A run can be cut off anywhere. So before each write that cannot be repeated it
@@ -29,6 +30,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
@@ -40,6 +42,7 @@ import (
 // Analyzer checks a proposal. An *analyzer.Analyzer is one.
 type Analyzer interface {
 	Check(context.Context, analyzer.Proposal) (analyzer.Result, error)
+	FindUnaffected(context.Context, analyzer.Proposal, *analyzer.Result) (found bool)
 	StartJob(context.Context, analyzer.Job) (_ context.Context, end func())
 }
 
@@ -53,6 +56,8 @@ type Reviewer struct {
 	Logger  *slog.Logger
 	// Observe is told how each run that did something ended.
 	Observe func(Outcome, time.Duration)
+
+	advising atomic.Int32
 }
 
 // Outcome is how a run ended: the verdict that it published, or one of these.
@@ -77,6 +82,8 @@ type run struct {
 	// target is set once the subject was read, and outcome once its check is concluded.
 	target  *target
 	outcome Outcome
+	// published is set once a pull request has its verdict.
+	published *published
 
 	// savedStanding is what peers can read. gonePeers are those that GitHub says have left.
 	savedStanding standing
@@ -114,6 +121,11 @@ func (v *Reviewer) Run(ctx context.Context, job *queue.Job) time.Duration {
 	if r.outcome != "" {
 		r.log.InfoContext(ctx, "run ended", "outcome", r.outcome, "head", r.state.Check.Head, "seconds", time.Since(started).Seconds())
 		v.Observe(r.outcome, time.Since(started))
+	}
+	if r.published != nil && wait == queue.Finished {
+		if err := analyzer.Guard(func() error { return r.addAdvice(ctx, r.published) }); err != nil {
+			r.log.WarnContext(ctx, "cannot add advice to the comment", "error", err)
+		}
 	}
 	if err := r.encodeState(); err != nil {
 		panic(err) // the queue must not take the requests for absorbed

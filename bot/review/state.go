@@ -32,6 +32,7 @@ type state struct {
 	// Untold are the commits whose other pull requests have yet to hear of Standing.
 	Untold []string `json:"untold,omitempty"`
 
+	Advice  advice       `json:"advice,omitzero"`
 	Comment commentState `json:"comment,omitzero"`
 	Check   checkState   `json:"check,omitzero"`
 	// Strays are check runs whose creation got no answer and seemed to have failed.

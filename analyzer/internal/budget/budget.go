@@ -52,13 +52,17 @@ type Budget struct {
 	// largeHolder is the one job whose memory does not count against the shared part.
 	largeHolder *account
 	waiting     []*need
+	// dispensable holds the way to stop each job that has said that it may be stopped.
+	dispensable map[*account]context.CancelFunc
 	// lastTurn numbers each waiting owner's latest large grant.
 	lastTurn map[int64]int64
 	turns    int64
 }
 
 // New returns a budget of total bytes.
-func New(total int64) *Budget { return &Budget{total: total, lastTurn: map[int64]int64{}} }
+func New(total int64) *Budget {
+	return &Budget{total: total, lastTurn: map[int64]int64{}, dispensable: map[*account]context.CancelFunc{}}
+}
 
 // Job describes a job to the budget.
 type Job struct {
@@ -92,11 +96,27 @@ func (b *Budget) Open(ctx context.Context, job Job) (_ context.Context, end func
 		b.update(func() {
 			b.held -= opened.held
 			opened.held, opened.ended = 0, true
+			if stop := b.dispensable[opened]; stop != nil {
+				stop()
+				delete(b.dispensable, opened)
+			}
 			if b.largeHolder == opened {
 				b.largeHolder = nil
 			}
 		})
 	}
+}
+
+// Dispensable says that the rest of the job is only nice to have. The returned
+// context ends when another job waits for memory of which this one has much.
+func Dispensable(ctx context.Context) context.Context {
+	job := accountIn(ctx)
+	if job == nil {
+		return ctx
+	}
+	ctx, stop := context.WithCancel(ctx)
+	job.budget.update(func() { job.budget.dispensable[job] = stop })
+	return ctx
 }
 
 // Waiting says that the job waits for something other than its own computing,
@@ -185,6 +205,13 @@ func (b *Budget) update(apply func()) {
 	defer b.mutex.Unlock()
 	apply()
 	for b.grantOne() {
+	}
+	if slices.ContainsFunc(b.waiting, func(n *need) bool { return b.dispensable[n.account] == nil }) {
+		for job, stop := range b.dispensable {
+			if job.held > b.total/smallHold || job.stretches > 0 {
+				stop()
+			}
+		}
 	}
 	if len(b.waiting) == 0 && b.takenLarge == 0 && b.largeHolder == nil {
 		clear(b.lastTurn)

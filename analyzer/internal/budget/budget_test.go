@@ -55,6 +55,28 @@ func TestASmallNeedPassesLargeOnes(t *testing.T) {
 	})
 }
 
+func TestADispensableJobIsStoppedWhenItIsInTheWay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		memory := New(total)
+		large, endLarge := memory.Open(t.Context(), Job{})
+		small, endSmall := memory.Open(t.Context(), Job{})
+		defer endSmall()
+		_, _ = Hold(large, 500), Hold(small, 1)
+		large, small = Dispensable(large), Dispensable(small)
+		needy, _ := memory.Open(t.Context(), Job{})
+		if _ = Hold(needy, 10); large.Err() != nil {
+			t.Error("it was stopped for a need that fits")
+		}
+		hasMemory := start(func() { _ = Hold(needy, 500) })
+		if hasMemory() || large.Err() == nil || small.Err() != nil {
+			t.Errorf("the large job: %v; the small one: %v", large.Err(), small.Err())
+		}
+		if endLarge(); !hasMemory() {
+			t.Error("the memory was not passed on")
+		}
+	})
+}
+
 func TestOwnersTakeTurns(t *testing.T) {
 	for name, need := range map[string]func(context.Context, *Budget){
 		"taking": func(ctx context.Context, memory *Budget) {

@@ -4,13 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
+	"sync/atomic"
 	"time"
 )
 
 const (
-	// closingPoll is how often an analysis looks for news. The webhook may have come
+	// requestPoll is how often long work looks for new requests. The webhook may have come
 	// to another node, so only the database can tell.
-	closingPoll = time.Second
+	requestPoll = time.Second
 	// longAnalysis is one after which it is worth a request to see that the pull
 	// request is still open, in case that webhook is late.
 	longAnalysis = 5 * time.Second
@@ -22,17 +24,10 @@ var errClosed = errors.New("closed during the review")
 // whileOpen runs an analysis, and stops it if the subject is closed.
 func (r *run) whileOpen(ctx context.Context, analyze func(context.Context) error) error {
 	started := time.Now()
-	watched, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go func() {
-		for sleep(watched, closingPoll) == nil {
-			if r.closingHasArrived(watched) {
-				cancel(errClosed)
-			}
-		}
-	}()
+	watched, stop := r.until(ctx, endsInClosing)
+	defer stop()
 	err := analyze(watched)
-	if errors.Is(context.Cause(watched), errClosed) || r.closingHasArrived(ctx) {
+	if stop() {
 		return errClosed
 	}
 	if err == nil && r.target.pull != nil && time.Since(started) > longAnalysis {
@@ -44,9 +39,31 @@ func (r *run) whileOpen(ctx context.Context, analyze func(context.Context) error
 	return err
 }
 
-// closingHasArrived reports whether the newest event since this run began is a closing.
-func (r *run) closingHasArrived(ctx context.Context) (closed bool) {
-	newer, _ := r.job.NewerRequests(ctx) // a database that fails stops the run at its next save
+// until returns a context that ends once the requests that have come since the run
+// began overtake the work. stop ends it too, and reports whether they have.
+func (r *run) until(ctx context.Context, overtake func(newer []json.RawMessage) bool) (_ context.Context, stop func() bool) {
+	var overtaken atomic.Bool
+	look := func() bool {
+		newer, _ := r.job.NewerRequests(ctx) // a database that fails stops the run at its next save
+		if overtake(newer) {
+			overtaken.Store(true)
+		}
+		return overtaken.Load()
+	}
+	watched, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for sleep(watched, requestPoll) == nil && !look() {
+		}
+	}()
+	return watched, sync.OnceValue(func() bool {
+		cancel()
+		return look()
+	})
+}
+
+// endsInClosing reports whether the newest event among some requests is a closing.
+func endsInClosing(newer []json.RawMessage) (closed bool) {
 	for _, data := range newer {
 		var request Request
 		if json.Unmarshal(data, &request) == nil && request.Kind == Changed {
