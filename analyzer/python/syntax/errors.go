@@ -36,7 +36,7 @@ var ErrLimit = errors.New("past the parser's limits")
 var ErrEncoding = errors.New("unreadable source encoding")
 
 // SyntaxError says where and why a source could not be parsed.
-type SyntaxError struct {
+type SyntaxError struct { //nolint:revive // it is named after the exception that Python raises
 	Path    string
 	Line    int
 	Message string

@@ -53,26 +53,26 @@ type Judgement struct {
 type starCheck struct{ names, modules []string }
 
 // Classify compares the two sides of a changed file.
-func Classify(old, new Side) Judgement {
-	if old.File == nil || new.File == nil || old.File.Executable != new.File.Executable {
-		return Judgement{category: proseOrCode(old.File, new.File)}
+func Classify(oldSide, newSide Side) Judgement {
+	if oldSide.File == nil || newSide.File == nil || oldSide.File.Executable != newSide.File.Executable {
+		return Judgement{category: proseOrCode(oldSide.File, newSide.File)}
 	}
-	switch path.Ext(new.File.Path) {
+	switch path.Ext(newSide.File.Path) {
 	case ".py":
-		return classifyPython(new.File.Path, old.Tree, new.Tree)
+		return classifyPython(newSide.File.Path, oldSide.Tree, newSide.Tree)
 	case ".pyi":
 		// A stub that does not parse has no tree, and so is code.
-		oldTree, _ := syntax.Parse(old.File.Path, old.Source)
-		newTree, _ := syntax.Parse(new.File.Path, new.Source)
-		return classifyPython(new.File.Path, oldTree, newTree)
+		oldTree, _ := syntax.Parse(oldSide.File.Path, oldSide.Source)
+		newTree, _ := syntax.Parse(newSide.File.Path, newSide.Source)
+		return classifyPython(newSide.File.Path, oldTree, newTree)
 	}
-	return Judgement{category: classifyData(old, new)}
+	return Judgement{category: classifyData(oldSide, newSide)}
 }
 
 // Category settles the judgement. It may read the modules that the file
 // star-imports, so it is cheapest once every changed file has been provided.
-func (j Judgement) Category(old, new *sdk.API) report.Category {
-	if j.old.holds(old) && j.new.holds(new) {
+func (j Judgement) Category(oldAPI, newAPI *sdk.API) report.Category {
+	if j.old.holds(oldAPI) && j.new.holds(newAPI) {
 		return j.category
 	}
 	return report.Code

@@ -27,7 +27,7 @@ func changedFiles(t *testing.T, oldPath, newPath string) []report.File {
 }
 
 // categoryOf puts a file through the pipeline, in releases 1.0.0 and 1.1.0a5. An empty side lacks the file.
-func categoryOf(t *testing.T, path, old, new string) report.Category {
+func categoryOf(t *testing.T, path, oldText, newText string) report.Category {
 	t.Helper()
 	build := func(version, content string) string {
 		files := maps.Clone(neighbours)
@@ -40,7 +40,7 @@ func categoryOf(t *testing.T, path, old, new string) report.Category {
 		}
 		return built
 	}
-	for _, file := range changedFiles(t, build("1.0.0", old), build("1.1.0a5", new)) {
+	for _, file := range changedFiles(t, build("1.0.0", oldText), build("1.1.0a5", newText)) {
 		if strings.HasSuffix(file.Path, path) {
 			return file.Category
 		}
@@ -57,15 +57,15 @@ var neighbours = map[string]string{
 }
 
 // sides expands each «old¦new» in a source.
-func sides(source string) (old, new string) {
+func sides(source string) (oldText, newText string) {
 	for {
 		before, rest, found := strings.Cut(source, "«")
 		if !found {
-			return old + source, new + source
+			return oldText + source, newText + source
 		}
 		choice, after, _ := strings.Cut(rest, "»")
 		first, second, _ := strings.Cut(choice, "¦")
-		old, new, source = old+before+first, new+before+second, after
+		oldText, newText, source = oldText+before+first, newText+before+second, after
 	}
 }
 
@@ -164,11 +164,11 @@ func TestPython(t *testing.T) {
 		{"guard's flag true", code, strings.Replace(unguarded, "MYPY = False", "MYPY = True", 1)},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			old, new := sides(tc.source)
-			if got := categoryOf(t, "pulumi_demo/a.py", old, new); got != tc.want {
-				t.Errorf("got %s, want %s, from\n%s\nto\n%s", got, tc.want, old, new)
+			oldText, newText := sides(tc.source)
+			if got := categoryOf(t, "pulumi_demo/a.py", oldText, newText); got != tc.want {
+				t.Errorf("got %s, want %s, from\n%s\nto\n%s", got, tc.want, oldText, newText)
 			}
-			if got := categoryOf(t, "pulumi_demo/a.py", new, old); got != tc.want {
+			if got := categoryOf(t, "pulumi_demo/a.py", newText, oldText); got != tc.want {
 				t.Errorf("reversed: got %s, want %s", got, tc.want)
 			}
 		})
@@ -207,8 +207,8 @@ func TestOtherFiles(t *testing.T) {
 		{plugin, code, `{"name": "demo", "version": "«1.0.0¦0.9.0»"}`},
 		{plugin, code, `{"name": "«demo¦other»", "version": "«1.0.0¦1.1.0-alpha.5»"}`},
 	} {
-		old, new := sides(tc.source)
-		if got := categoryOf(t, tc.path, old, new); got != tc.want {
+		oldText, newText := sides(tc.source)
+		if got := categoryOf(t, tc.path, oldText, newText); got != tc.want {
 			t.Errorf("%s %q: got %s, want %s", tc.path, tc.source, got, tc.want)
 		}
 	}

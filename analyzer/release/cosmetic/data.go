@@ -15,20 +15,20 @@ import (
 )
 
 // classifyData judges a file that both releases have and that is not Python.
-func classifyData(old, new Side) report.Category {
-	name := path.Base(new.File.Path)
-	if name == codegen.PluginFile && onlyOwnVersionDiffers(old, new) {
+func classifyData(oldSide, newSide Side) report.Category {
+	name := path.Base(newSide.File.Path)
+	if name == codegen.PluginFile && onlyOwnVersionDiffers(oldSide, newSide) {
 		return report.Cosmetic
 	}
-	if old.File.Area == wheel.Info && new.File.Area == wheel.Info {
+	if oldSide.File.Area == wheel.Info && newSide.File.Area == wheel.Info {
 		switch name {
 		case "RECORD", "SOURCES.txt": // lists of the other files, each of which is judged itself
 			return report.Cosmetic
 		case "METADATA", "PKG-INFO", "WHEEL":
-			return classifyMetadata(string(old.Source), string(new.Source))
+			return classifyMetadata(string(oldSide.Source), string(newSide.Source))
 		}
 	}
-	return proseOrCode(old.File, new.File)
+	return proseOrCode(oldSide.File, newSide.File)
 }
 
 func proseOrCode(sides ...*wheel.File) report.Category {
@@ -55,10 +55,10 @@ func isProse(file *wheel.File) bool {
 
 // onlyOwnVersionDiffers reports whether two plugin files differ only in that each
 // gives its own release's version. Any other version names another binary.
-func onlyOwnVersionDiffers(old, new Side) bool {
-	oldVersion, newVersion := ownVersion(old), ownVersion(new)
-	return oldVersion != nil && newVersion != nil && bytes.Count(old.Source, oldVersion) == 1 &&
-		bytes.Equal(bytes.Replace(old.Source, oldVersion, newVersion, 1), new.Source)
+func onlyOwnVersionDiffers(oldSide, newSide Side) bool {
+	oldVersion, newVersion := ownVersion(oldSide), ownVersion(newSide)
+	return oldVersion != nil && newVersion != nil && bytes.Count(oldSide.Source, oldVersion) == 1 &&
+		bytes.Equal(bytes.Replace(oldSide.Source, oldVersion, newVersion, 1), newSide.Source)
 }
 
 // ownVersion returns a plugin file's version, in quotes, if it is that of the release.
@@ -77,9 +77,9 @@ func ownVersion(side Side) []byte {
 	return []byte(`"` + plugin.Version + `"`)
 }
 
-func classifyMetadata(old, new string) report.Category {
-	oldFields, oldProse := splitMetadata(old)
-	newFields, newProse := splitMetadata(new)
+func classifyMetadata(oldText, newText string) report.Category {
+	oldFields, oldProse := splitMetadata(oldText)
+	newFields, newProse := splitMetadata(newText)
 	switch {
 	case !slices.Equal(oldFields, newFields):
 		return report.Code

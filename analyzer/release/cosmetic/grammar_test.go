@@ -30,9 +30,9 @@ func TestWholeGrammar(t *testing.T) {
 				edits[before+" "+source[token.Start:]] = false
 			}
 			for edited, isCode := range edits {
-				if new := sideOf(edited); new.Tree != nil {
+				if newSide := sideOf(edited); newSide.Tree != nil {
 					judged++
-					if got := sorter.Classify(old, new).Category(nil, nil); (got == code) != isCode {
+					if got := sorter.Classify(old, newSide).Category(nil, nil); (got == code) != isCode {
 						t.Errorf("got %s from\n%s\nto\n%s", got, source, edited)
 					}
 				}

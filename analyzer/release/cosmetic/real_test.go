@@ -54,8 +54,8 @@ func TestRealUpgrades(t *testing.T) {
 // docstrings and with the word "builtins" edited out.
 func TestAgreesWithCPython(t *testing.T) {
 	releasetest.Full(t)
-	old, new := releasetest.Real(t, "pulumi-gcp", "8.39.0"), releasetest.Real(t, "pulumi-gcp", "8.40.0")
-	oracle := exec.CommandContext(t.Context(), releasetest.Tool(t, "python315/bin/python"), "testdata/same_program.py", old, new)
+	oldPath, newPath := releasetest.Real(t, "pulumi-gcp", "8.39.0"), releasetest.Real(t, "pulumi-gcp", "8.40.0")
+	oracle := exec.CommandContext(t.Context(), releasetest.Tool(t, "python315/bin/python"), "testdata/same_program.py", oldPath, newPath)
 	oracle.Stderr = os.Stderr
 	output, err := oracle.Output()
 	if err != nil {
@@ -63,7 +63,7 @@ func TestAgreesWithCPython(t *testing.T) {
 	}
 	same := strings.Fields(string(output))
 	counts := map[report.Category]int{}
-	for _, file := range changedFiles(t, old, new) {
+	for _, file := range changedFiles(t, oldPath, newPath) {
 		counts[file.Category]++
 		if file.Path == "pulumi_gcp/bigquery/job.py" {
 			continue // it drops "import copy" and has the string "copy", so to be safe it is code
@@ -78,9 +78,9 @@ func TestAgreesWithCPython(t *testing.T) {
 // BenchmarkClassify reports the time to sort the changed Python files of an
 // upgrade that respells nearly all of them, as a share of the time to parse them.
 func BenchmarkClassify(b *testing.B) {
-	old, new := wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.39.0")), wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.40.0"))
+	oldRelease, newRelease := wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.39.0")), wheeltest.Open(b, releasetest.Real(b, "pulumi-gcp", "8.40.0"))
 	var pairs [][2]sorter.Side
-	for _, pair := range wheel.Pairs(old, new) {
+	for _, pair := range wheel.Pairs(oldRelease, newRelease) {
 		if pair.Old != nil && pair.New != nil && !pair.Identical() && strings.HasSuffix(pair.Path(), ".py") {
 			pairs = append(pairs, [2]sorter.Side{read(b, pair.Old), read(b, pair.New)})
 		}
