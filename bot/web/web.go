@@ -65,9 +65,13 @@ func New(secret []byte, releases Releases, publicURL string, log *slog.Logger) *
 	}
 }
 
-// Link returns the address of an upgrade's page, or "" if it has no changes to show.
+// Link returns the address of an upgrade's page, or "" if it has no changes that a page may show.
 func (p *Pages) Link(u *report.Upgrade) string {
 	if p.publicURL == "" || u.NewFile == nil || len(u.Files) == 0 {
+		return ""
+	}
+	// An SDK that is kept in the repository is that repository's code, and no index has it.
+	if u.NewFile.Folder != "" || (u.OldFile != nil && u.OldFile.Folder != "") {
 		return ""
 	}
 	return p.publicURL + Prefix + p.signer.sign(subject{u.Package, u.OldFile, u.NewFile})

@@ -117,3 +117,12 @@ func TestLinksWorkWithoutTheScript(t *testing.T) {
 		}
 	}
 }
+
+func TestAnSDKKeptInTheRepositoryHasNoPage(t *testing.T) {
+	wheel, folder := &report.Artifact{Filename: "demo.whl"}, &report.Artifact{Folder: "sdks/demo"}
+	for _, files := range [][2]*report.Artifact{{folder, folder}, {folder, wheel}, {wheel, folder}, {nil, folder}} {
+		if link := newPages(nil).Link(&report.Upgrade{OldFile: files[0], NewFile: files[1], Files: make([]report.File, 1)}); link != "" {
+			t.Errorf("%+v to %+v has the link %s", files[0], files[1], link)
+		}
+	}
+}
