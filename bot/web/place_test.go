@@ -10,11 +10,12 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// longLines is the length of the changed file long.py, which makes some 20 parts.
-const longLines = 8000
+// servedLines makes more parts of long.py than one reply holds. A saved page
+// holds them all from the start, and gets a shorter file to open quickly.
+const servedLines, savedLines = 7000, 700
 
 // readerSite has what a reader can lose their place in.
-func readerSite(t *testing.T) site {
+func readerSite(t *testing.T, longLines int) site {
 	t.Helper()
 	filler := strings.Repeat("        self._other = None\n", 60)
 	resource := func(check string) string {
@@ -41,8 +42,8 @@ func readerSite(t *testing.T) site {
 }
 
 func TestTheReaderKeepsTheirPlace(t *testing.T) {
-	browser, s := startChromium(t), readerSite(t)
-	for form, url := range map[string]string{"served": s.link, "saved": saved(t, s)} {
+	browser, s := startChromium(t), readerSite(t, servedLines)
+	for form, url := range map[string]string{"served": s.link, "saved": saved(t, readerSite(t, savedLines))} {
 		for name, steps := range map[string]func(tab, site){
 			"a finding's link marks its cause":          linkMarksTheCause,
 			"going back returns to the finding":         backReturnsToTheFinding,
@@ -163,7 +164,7 @@ func moreChangesComeInPlace(b tab, s site) {
 func showAllShowsAll(b tab, s site) {
 	b.click(s.fileID("long.py") + " > summary")
 	b.click(".later .all")
-	b.until(`document.querySelectorAll(".diff :is(.add, .del)").length === %d && !document.querySelector(".gap")`, 2*longLines)
+	b.until(`document.querySelectorAll(".diff :is(.add, .del)").length === %d && !document.querySelector(".gap")`, 2*servedLines)
 }
 
 func slowReplyIsShownAndCanBeLeft(b tab, s site) {

@@ -61,7 +61,7 @@ type site struct {
 	link   string
 }
 
-func newSite(tb testing.TB, name, old, new string, files ...string) site {
+func newSite(tb testing.TB, name, oldVersion, newVersion string, files ...string) site {
 	tb.Helper()
 	index, err := releasetest.NewIndex(files...)
 	if err != nil {
@@ -69,7 +69,7 @@ func newSite(tb testing.TB, name, old, new string, files ...string) site {
 	}
 	tb.Cleanup(index.Close)
 	s := site{replica: newReplica(tb, index, secret), index: index}
-	s.report, err = s.analyzer.DiffVersions(tb.Context(), name, old, new, nil)
+	s.report, err = s.analyzer.DiffVersions(tb.Context(), name, oldVersion, newVersion, nil)
 	if err != nil || s.report.Earns(report.NotChecked) {
 		tb.Fatal(err, s.report.Upgrades)
 	}
@@ -77,9 +77,9 @@ func newSite(tb testing.TB, name, old, new string, files ...string) site {
 	return s
 }
 
-func realSite(tb testing.TB, name, old, new string) site {
+func realSite(tb testing.TB, name, oldVersion, newVersion string) site {
 	tb.Helper()
-	return newSite(tb, name, old, new, releasetest.Real(tb, name, old), releasetest.Real(tb, name, new))
+	return newSite(tb, name, oldVersion, newVersion, releasetest.Real(tb, name, oldVersion), releasetest.Real(tb, name, newVersion))
 }
 
 func (s site) fileIndex(path string) int {

@@ -105,18 +105,18 @@ type selection struct {
 // load draws what choose picks of a file, and a gap for each run of the other
 // parts. choose is not called for a file that has no lines.
 func (v *upgradeView) load(index int, releases Releases, choose func(*hunks.Diff) selection) (rows int, err error) {
-	old, new, err := releases.Contents(v.Files[index])
+	oldText, newText, err := releases.Contents(v.Files[index])
 	if err != nil {
 		return 0, err
 	}
-	diff := hunks.Compare(v.Files[index].Path, old, new)
+	diff := hunks.Compare(v.Files[index].Path, oldText, newText)
 	body := &fileBody{}
 	v.bodies[index] = body
 	switch {
 	case diff.Binary:
-		body.Note = prose.Say("A binary file: {} before, {} now.", prose.Count(len(old), "byte"), prose.Count(len(new), "byte")).String()
+		body.Note = prose.Say("A binary file: {} before, {} now.", prose.Count(len(oldText), "byte"), prose.Count(len(newText), "byte")).String()
 		return 0, nil
-	case len(old)+len(new) == 0:
+	case len(oldText)+len(newText) == 0:
 		body.Note = "The file is empty."
 		return 0, nil
 	case diff.Parts() == 0:

@@ -47,7 +47,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 
 // Releases reads the two sides of an upgrade's files. An *analyzer.Diff is one.
 type Releases interface {
-	Contents(report.File) (old, new []byte, err error)
+	Contents(report.File) (oldText, newText []byte, err error)
 	Close() error
 }
 

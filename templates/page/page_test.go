@@ -18,7 +18,7 @@ import (
 // added is releases in which every file is new, and has as many lines as it counts.
 type added struct{ fault error }
 
-func (a added) Contents(file report.File) (old, new []byte, err error) {
+func (a added) Contents(file report.File) (oldText, newText []byte, err error) {
 	return nil, []byte(strings.Repeat("x\n", file.Added)), a.fault
 }
 

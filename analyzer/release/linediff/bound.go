@@ -8,7 +8,7 @@ import "slices"
 // Any diff gives such a bound. This one lines up the symbols that occur once on
 // each side, such as the line "class Bucket:", and between two of them keeps
 // only the common start and end.
-func (c *comparison) distanceBound(old, new []rune) int {
+func (c *comparison) distanceBound(oldSymbols, newSymbols []rune) int {
 	const repeated = -1
 	// A place is a symbol's index plus one, or 0 if it is absent, or repeated.
 	places := func(reuse []int32, symbols []rune) []int32 {
@@ -22,21 +22,21 @@ func (c *comparison) distanceBound(old, new []rune) int {
 		}
 		return table
 	}
-	c.old.places, c.new.places = places(c.old.places, old), places(c.new.places, new)
+	c.old.places, c.new.places = places(c.old.places, oldSymbols), places(c.new.places, newSymbols)
 
-	var anchors []int32 // indexes of old, in the order of new
-	for _, symbol := range new {
+	var anchors []int32 // indexes of old symbols, in the order of the new
+	for _, symbol := range newSymbols {
 		if c.old.places[symbol] > 0 && c.new.places[symbol] > 0 {
 			anchors = append(anchors, c.old.places[symbol]-1)
 		}
 	}
 	bound, oldFrom, newFrom := 0, 0, 0
 	for _, anchor := range longestRising(anchors) {
-		oldTo, newTo := int(anchor), int(c.new.places[old[anchor]]-1)
-		bound += unmatchedMiddle(old[oldFrom:oldTo], new[newFrom:newTo])
+		oldTo, newTo := int(anchor), int(c.new.places[oldSymbols[anchor]]-1)
+		bound += unmatchedMiddle(oldSymbols[oldFrom:oldTo], newSymbols[newFrom:newTo])
 		oldFrom, newFrom = oldTo+1, newTo+1
 	}
-	return bound + unmatchedMiddle(old[oldFrom:], new[newFrom:])
+	return bound + unmatchedMiddle(oldSymbols[oldFrom:], newSymbols[newFrom:])
 }
 
 // longestRising returns a longest rising subsequence: 1 2 4 of 3 1 2 5 4.
@@ -61,12 +61,12 @@ func longestRising(numbers []int32) []int32 {
 }
 
 // unmatchedMiddle counts the symbols between the common start and the common end.
-func unmatchedMiddle(old, new []rune) int {
-	for len(old) > 0 && len(new) > 0 && old[0] == new[0] {
-		old, new = old[1:], new[1:]
+func unmatchedMiddle(oldSymbols, newSymbols []rune) int {
+	for len(oldSymbols) > 0 && len(newSymbols) > 0 && oldSymbols[0] == newSymbols[0] {
+		oldSymbols, newSymbols = oldSymbols[1:], newSymbols[1:]
 	}
-	for len(old) > 0 && len(new) > 0 && old[len(old)-1] == new[len(new)-1] {
-		old, new = old[:len(old)-1], new[:len(new)-1]
+	for len(oldSymbols) > 0 && len(newSymbols) > 0 && oldSymbols[len(oldSymbols)-1] == newSymbols[len(newSymbols)-1] {
+		oldSymbols, newSymbols = oldSymbols[:len(oldSymbols)-1], newSymbols[:len(newSymbols)-1]
 	}
-	return len(old) + len(new)
+	return len(oldSymbols) + len(newSymbols)
 }

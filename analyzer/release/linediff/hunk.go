@@ -87,17 +87,17 @@ func (c *cursor) take(n int) []byte {
 
 // group gathers edits whose context touches into hunks.
 func group(edits []edit, oldText, newText []byte, context int) []Hunk {
-	old, new := cursor{rest: oldText}, cursor{rest: newText}
+	oldCursor, newCursor := cursor{rest: oldText}, cursor{rest: newText}
 	context = min(context, len(oldText))
 	var hunks []Hunk
 	var hunk Hunk
 	pass := func(op Op, n int) {
-		r := run{op: op, old: old.line + 1, new: new.line + 1}
+		r := run{op: op, old: oldCursor.line + 1, new: newCursor.line + 1}
 		if op != Added {
-			r.text = old.take(n)
+			r.text = oldCursor.take(n)
 		}
 		if op != Removed {
-			r.text = new.take(n)
+			r.text = newCursor.take(n)
 		}
 		if len(r.text) > 0 {
 			hunk.runs = append(hunk.runs, r)
@@ -105,17 +105,17 @@ func group(edits []edit, oldText, newText []byte, context int) []Hunk {
 	}
 	for i, edit := range edits {
 		if hunk.runs == nil {
-			skip := edit.old - old.line - context
-			old.take(skip)
-			new.take(skip)
-			hunk.OldStart, hunk.NewStart = old.line, new.line
+			skip := edit.old - oldCursor.line - context
+			oldCursor.take(skip)
+			newCursor.take(skip)
+			hunk.OldStart, hunk.NewStart = oldCursor.line, newCursor.line
 		}
-		pass(Kept, edit.old-old.line)
+		pass(Kept, edit.old-oldCursor.line)
 		pass(Removed, edit.removed)
 		pass(Added, edit.added)
-		if i+1 == len(edits) || edits[i+1].old-old.line > 2*context {
+		if i+1 == len(edits) || edits[i+1].old-oldCursor.line > 2*context {
 			pass(Kept, context)
-			hunk.OldCount, hunk.NewCount = old.line-hunk.OldStart, new.line-hunk.NewStart
+			hunk.OldCount, hunk.NewCount = oldCursor.line-hunk.OldStart, newCursor.line-hunk.NewStart
 			hunk.OldStart += min(hunk.OldCount, 1)
 			hunk.NewStart += min(hunk.NewCount, 1)
 			hunks, hunk = append(hunks, hunk), Hunk{}

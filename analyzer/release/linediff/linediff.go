@@ -38,11 +38,11 @@ type Stat struct {
 }
 
 // Count returns the Stat that Hunks would, without building the hunks.
-func Count(old, new []byte) Stat {
-	if isBinary(old) || isBinary(new) {
+func Count(oldText, newText []byte) Stat {
+	if isBinary(oldText) || isBinary(newText) {
 		return Stat{Binary: true}
 	}
-	c := compare(old, new)
+	c := compare(oldText, newText)
 	defer c.recycle()
 	pieces, exact := c.pieces()
 	kept := 0
@@ -54,11 +54,11 @@ func Count(old, new []byte) Stat {
 
 // Hunks returns the edits, each with up to context unchanged lines around it.
 // The hunks point into the two texts.
-func Hunks(old, new []byte, context int) ([]Hunk, Stat) {
-	if isBinary(old) || isBinary(new) {
+func Hunks(oldText, newText []byte, context int) ([]Hunk, Stat) {
+	if isBinary(oldText) || isBinary(newText) {
 		return nil, Stat{Binary: true}
 	}
-	c := compare(old, new)
+	c := compare(oldText, newText)
 	defer c.recycle()
 	edits, exact := c.edits()
 	stat := Stat{Approximate: !exact}
@@ -66,8 +66,8 @@ func Hunks(old, new []byte, context int) ([]Hunk, Stat) {
 		stat.Removed += edit.removed
 		stat.Added += edit.added
 	}
-	slide(edits, old, new)
-	return group(edits, old, new, context), stat
+	slide(edits, oldText, newText)
+	return group(edits, oldText, newText, context), stat
 }
 
 // isBinary applies git's test: a NUL among the first 8,000 bytes.

@@ -20,20 +20,20 @@ type failer interface {
 
 // checkDiff requires that the hunks rebuild both sides, number their lines
 // rightly, and agree with Count.
-func checkDiff(t failer, old, new []byte, context int) Stat {
+func checkDiff(t failer, oldSide, newSide []byte, context int) Stat {
 	t.Helper()
-	hunks, stat := Hunks(old, new, context)
-	if counted := Count(old, new); counted != stat {
+	hunks, stat := Hunks(oldSide, newSide, context)
+	if counted := Count(oldSide, newSide); counted != stat {
 		t.Fatalf("Count gives %+v and Hunks %+v", counted, stat)
 	}
 	if stat.Binary {
 		return stat
 	}
-	oldLines, newLines := slices.Collect(bytes.Lines(old)), slices.Collect(bytes.Lines(new))
-	if got := apply(t, oldLines, hunks, Added, func(l Line) int { return l.Old }, func(h Hunk) (int, int) { return h.OldStart, h.OldCount }); !bytes.Equal(got, new) {
+	oldLines, newLines := slices.Collect(bytes.Lines(oldSide)), slices.Collect(bytes.Lines(newSide))
+	if got := apply(t, oldLines, hunks, Added, func(l Line) int { return l.Old }, func(h Hunk) (int, int) { return h.OldStart, h.OldCount }); !bytes.Equal(got, newSide) {
 		t.Fatalf("the hunks do not rebuild the new side")
 	}
-	if got := apply(t, newLines, hunks, Removed, func(l Line) int { return l.New }, func(h Hunk) (int, int) { return h.NewStart, h.NewCount }); !bytes.Equal(got, old) {
+	if got := apply(t, newLines, hunks, Removed, func(l Line) int { return l.New }, func(h Hunk) (int, int) { return h.NewStart, h.NewCount }); !bytes.Equal(got, oldSide) {
 		t.Fatalf("the hunks do not rebuild the old side")
 	}
 	return stat
@@ -65,9 +65,9 @@ func apply(t failer, from [][]byte, hunks []Hunk, foreign Op, number func(Line) 
 }
 
 // checkMinimal compares with the textbook table.
-func checkMinimal(t failer, old, new []byte, context int) {
+func checkMinimal(t failer, oldSide, newSide []byte, context int) {
 	t.Helper()
-	a, b := slices.Collect(strings.Lines(string(old))), slices.Collect(strings.Lines(string(new)))
+	a, b := slices.Collect(strings.Lines(string(oldSide))), slices.Collect(strings.Lines(string(newSide)))
 	row := make([]int, len(b)+1)
 	for i := range a {
 		diagonal := 0
@@ -80,7 +80,7 @@ func checkMinimal(t failer, old, new []byte, context int) {
 		}
 	}
 	want := Stat{Added: len(b) - row[len(b)], Removed: len(a) - row[len(b)]}
-	if got := checkDiff(t, old, new, context); got != want {
+	if got := checkDiff(t, oldSide, newSide, context); got != want {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}
 }
@@ -88,8 +88,8 @@ func checkMinimal(t failer, old, new []byte, context int) {
 func TestDiffRebuildsBothSidesAndIsMinimal(t *testing.T) {
 	text := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "c\n", "\n", "a\r\n", "a", "ab\n"}), 0, 200)
 	propertytest.Check(t, func(t *rapid.T) {
-		old, new := strings.Join(text.Draw(t, "old"), ""), strings.Join(text.Draw(t, "new"), "")
-		checkMinimal(t, []byte(old), []byte(new), rapid.IntRange(0, 4).Draw(t, "context"))
+		oldSide, newSide := strings.Join(text.Draw(t, "old"), ""), strings.Join(text.Draw(t, "new"), "")
+		checkMinimal(t, []byte(oldSide), []byte(newSide), rapid.IntRange(0, 4).Draw(t, "context"))
 	})
 }
 
@@ -106,17 +106,17 @@ func TestSeededDiffsAreMinimal(t *testing.T) {
 	for _, size := range []struct{ rounds, lines int }{{3000, 12}, {300, 400}, {12, 4000}} {
 		for range size.rounds {
 			alphabet := 1 + random.IntN(size.lines)>>random.IntN(8)
-			old := make([]int, random.IntN(size.lines))
-			for i := range old {
-				old[i] = random.IntN(alphabet)
+			oldSide := make([]int, random.IntN(size.lines))
+			for i := range oldSide {
+				oldSide[i] = random.IntN(alphabet)
 			}
-			new := slices.Clone(old)
+			newSide := slices.Clone(oldSide)
 			for range random.IntN(size.lines) >> random.IntN(4) {
-				at := random.IntN(len(new) + 1)
-				new = slices.Replace(new, at, min(at+random.IntN(3), len(new)), random.IntN(alphabet+2))
+				at := random.IntN(len(newSide) + 1)
+				newSide = slices.Replace(newSide, at, min(at+random.IntN(3), len(newSide)), random.IntN(alphabet+2))
 			}
-			checkMinimal(t, numbered(old), numbered(new), 3)
-			checkMinimal(t, numbered(new), numbered(old), 0)
+			checkMinimal(t, numbered(oldSide), numbered(newSide), 3)
+			checkMinimal(t, numbered(newSide), numbered(oldSide), 0)
 		}
 	}
 }
@@ -151,12 +151,12 @@ func TestNearbyChangesShareAHunk(t *testing.T) {
 }
 
 func TestMoreDistinctLinesThanRunesBelowTheSurrogates(t *testing.T) {
-	old := rand.New(rand.NewPCG(3, 4)).Perm(70_000)
-	new := slices.Clone(old)
+	oldSide := rand.New(rand.NewPCG(3, 4)).Perm(70_000)
+	newSide := slices.Clone(oldSide)
 	for _, i := range []int{0, 0xD800, 0xDC00, 0xFFFD, 69_998} {
-		new[i], new[i+1] = new[i+1], new[i]
+		newSide[i], newSide[i+1] = newSide[i+1], newSide[i]
 	}
-	if got, want := checkDiff(t, numbered(old), numbered(new), 3), (Stat{Added: 5, Removed: 5}); got != want {
+	if got, want := checkDiff(t, numbered(oldSide), numbered(newSide), 3), (Stat{Added: 5, Removed: 5}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -187,9 +187,9 @@ func TestTheDistanceBoundIsNeverTooLow(t *testing.T) {
 	lines := rapid.SliceOfN(rapid.IntRange(0, 40), 2, 60)
 	propertytest.Check(t, func(t *rapid.T) {
 		c := compare(numbered(lines.Draw(t, "old")), numbered(lines.Draw(t, "new")))
-		old, new := c.old.symbols, c.new.symbols
-		distance := len(old) + len(new) - 2*sum(c.gains(old, new))
-		if bound := c.distanceBound(old, new); bound < distance {
+		oldSide, newSide := c.old.symbols, c.new.symbols
+		distance := len(oldSide) + len(newSide) - 2*sum(c.gains(oldSide, newSide))
+		if bound := c.distanceBound(oldSide, newSide); bound < distance {
 			t.Fatalf("the bound is %d, and the distance %d", bound, distance)
 		}
 	})

@@ -9,7 +9,7 @@ import (
 
 // upgrades are large real ones: a minor release that touches nearly every file,
 // and a major one that rewrites them.
-var upgrades = []struct{ name, old, new string }{
+var upgrades = []struct{ name, oldVersion, newVersion string }{
 	{"pulumi-gcp", "8.39.0", "8.40.0"},
 	{"pulumi-cloudflare", "5.49.1", "6.0.0"},
 }
@@ -31,19 +31,19 @@ func changedTexts(tb testing.TB, name string, versions ...string) map[string][2]
 		if pair.Identical() {
 			continue
 		}
-		old, oldErr := pair.Old.Read(nil)
-		new, err := pair.New.Read(nil)
+		oldText, oldErr := pair.Old.Read(nil)
+		newText, err := pair.New.Read(nil)
 		if oldErr != nil || err != nil {
 			tb.Fatal(oldErr, err)
 		}
-		texts[pair.Path()] = [2][]byte{old, new}
+		texts[pair.Path()] = [2][]byte{oldText, newText}
 	}
 	return texts
 }
 
 func TestRealUpgradesAreExact(t *testing.T) {
 	for _, u := range upgrades {
-		for path, text := range changedTexts(t, u.name, u.old, u.new) {
+		for path, text := range changedTexts(t, u.name, u.oldVersion, u.newVersion) {
 			if checkDiff(t, text[0], text[1], 3).Approximate {
 				t.Errorf("%s is approximate", path)
 			}
@@ -51,16 +51,18 @@ func TestRealUpgradesAreExact(t *testing.T) {
 	}
 }
 
-func BenchmarkCount(b *testing.B) { benchmarkUpgrades(b, func(old, new []byte) { Count(old, new) }) }
-
-func BenchmarkHunks(b *testing.B) {
-	benchmarkUpgrades(b, func(old, new []byte) { Hunks(old, new, 3) })
+func BenchmarkCount(b *testing.B) {
+	benchmarkUpgrades(b, func(oldText, newText []byte) { Count(oldText, newText) })
 }
 
-func benchmarkUpgrades(b *testing.B, diff func(old, new []byte)) {
+func BenchmarkHunks(b *testing.B) {
+	benchmarkUpgrades(b, func(oldText, newText []byte) { Hunks(oldText, newText, 3) })
+}
+
+func benchmarkUpgrades(b *testing.B, diff func(oldText, newText []byte)) {
 	for _, u := range upgrades {
 		b.Run(u.name, func(b *testing.B) {
-			texts := changedTexts(b, u.name, u.old, u.new)
+			texts := changedTexts(b, u.name, u.oldVersion, u.newVersion)
 			b.ReportAllocs()
 			for b.Loop() {
 				for _, text := range texts {

@@ -52,14 +52,14 @@ var (
 	seed        = maphash.MakeSeed()
 )
 
-func compare(old, new []byte) *comparison {
+func compare(oldText, newText []byte) *comparison {
 	c := comparisons.Get().(*comparison)
-	c.budget = stepsPerByte * (len(old) + len(new))
-	start := commonStart(old, new)
-	end := commonEnd(old[start:], new[start:])
-	c.skipped = countLines(old[:start])
-	c.old.reset(old[start : len(old)-end])
-	c.new.reset(new[start : len(new)-end])
+	c.budget = stepsPerByte * (len(oldText) + len(newText))
+	start := commonStart(oldText, newText)
+	end := commonEnd(oldText[start:], newText[start:])
+	c.skipped = countLines(oldText[:start])
+	c.old.reset(oldText[start : len(oldText)-end])
+	c.new.reset(newText[start : len(newText)-end])
 	if c.old.count > 0 && c.new.count > 0 && !c.hasTooManyLines() {
 		c.intern()
 	}
@@ -104,15 +104,15 @@ func (c *comparison) symbolLimit() int { return int(symbolOf(int32(c.old.count))
 
 // intern fills in both sides' symbols.
 func (c *comparison) intern() {
-	old, new := &c.old, &c.new
-	c.table = zeroed(c.table, 1<<bits.Len(uint(old.count+old.count/2)))
-	c.shared = zeroed(c.shared, old.count)
+	oldSide, newSide := &c.old, &c.new
+	c.table = zeroed(c.table, 1<<bits.Len(uint(oldSide.count+oldSide.count/2)))
+	c.shared = zeroed(c.shared, oldSide.count)
 	c.first = c.first[:0]
-	old.starts = append(old.starts, 0)
-	for i, rest := 0, old.text; len(rest) > 0; i++ {
+	oldSide.starts = append(oldSide.starts, 0)
+	for i, rest := 0, oldSide.text; len(rest) > 0; i++ {
 		line := firstLine(rest)
 		rest = rest[len(line):]
-		old.starts = append(old.starts, len(old.text)-len(rest))
+		oldSide.starts = append(oldSide.starts, len(oldSide.text)-len(rest))
 		slot, tag := c.find(line)
 		if *slot == 0 {
 			*slot = tag | uint64(i+1)
@@ -122,10 +122,10 @@ func (c *comparison) intern() {
 
 	// Most new lines follow the old line that matched last, and need no hashing.
 	guess := 0
-	for i, rest := 0, new.text; len(rest) > 0; i++ {
+	for i, rest := 0, newSide.text; len(rest) > 0; i++ {
 		line, first := firstLine(rest), int32(0)
 		rest = rest[len(line):]
-		if guess < old.count && bytes.Equal(line, old.line(guess)) {
+		if guess < oldSide.count && bytes.Equal(line, oldSide.line(guess)) {
 			first = c.first[guess]
 		} else if slot, _ := c.find(line); *slot != 0 {
 			first = int32(*slot) - 1
@@ -136,11 +136,11 @@ func (c *comparison) intern() {
 		}
 		guess++
 		c.shared[first] = true
-		new.keep(i, first)
+		newSide.keep(i, first)
 	}
 	for i, first := range c.first {
 		if c.shared[first] {
-			old.keep(i, first)
+			oldSide.keep(i, first)
 		}
 	}
 }

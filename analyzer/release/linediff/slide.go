@@ -6,12 +6,12 @@ import "bytes"
 // with a blank line, if an equally small diff has it there. A removed function
 // then shows with its own decorator, not with the next function's.
 func slide(edits []edit, oldText, newText []byte) {
-	old, new := cursor{rest: oldText}, cursor{rest: newText}
+	oldCursor, newCursor := cursor{rest: oldText}, cursor{rest: newText}
 	for i := range edits {
 		e := &edits[i]
-		kept := old.take(e.old - old.line)
-		new.take(e.new - new.line)
-		removed, added := old.take(e.removed), new.take(e.added)
+		kept := oldCursor.take(e.old - oldCursor.line)
+		newCursor.take(e.new - newCursor.line)
+		removed, added := oldCursor.take(e.removed), newCursor.take(e.added)
 		up := 0
 		if e.added == 0 {
 			up = linesToBlank(kept, removed)

@@ -39,21 +39,21 @@ func tableSteps(p piece) int { return (len(p.old) + 63) / 64 * len(p.new) }
 // blockWords is how many words of a row sweep keeps in registers.
 const blockWords = 3
 
-// gains returns, for each symbol of new, 1 if taking it in lengthens the longest
-// common subsequence with old: 1 0 1 for "abc" and "bac". It fills the table 64
+// gains returns, for each new symbol, 1 if taking it in lengthens the longest
+// common subsequence with the old: 1 0 1 for "abc" and "bac". It fills the table 64
 // cells at a time, as Crochemore and others describe. The result is valid until
 // the next call.
-func (c *comparison) gains(old, new []rune) []uint8 {
-	c.carries = zeroed(c.carries, len(new))
+func (c *comparison) gains(oldSymbols, newSymbols []rune) []uint8 {
+	c.carries = zeroed(c.carries, len(newSymbols))
 	if symbols := c.symbolLimit(); symbols > len(c.masks) {
 		c.masks = make([][blockWords]uint64, symbols+symbols/4)
 	}
-	for block := range slices.Chunk(old, 64*blockWords) {
+	for block := range slices.Chunk(oldSymbols, 64*blockWords) {
 		// A symbol's mask has a bit for each of its places in the block.
 		for i, symbol := range block {
 			c.masks[symbol][i/64] |= 1 << (i % 64)
 		}
-		sweep(c.masks, new, c.carries)
+		sweep(c.masks, newSymbols, c.carries)
 		for _, symbol := range block {
 			c.masks[symbol] = [blockWords]uint64{}
 		}
@@ -61,12 +61,12 @@ func (c *comparison) gains(old, new []rune) []uint8 {
 	return c.carries
 }
 
-// sweep takes one block of the table's row through all of new. The carries go
+// sweep takes one block of the table's row through all the new symbols. The carries go
 // from each block to the next, and those of the last block are the gains.
-func sweep(masks [][blockWords]uint64, new []rune, carries []uint8) {
-	carries = carries[:len(new)]
+func sweep(masks [][blockWords]uint64, newSymbols []rune, carries []uint8) {
+	carries = carries[:len(newSymbols)]
 	row0, row1, row2 := ^uint64(0), ^uint64(0), ^uint64(0)
-	for j, symbol := range new {
+	for j, symbol := range newSymbols {
 		mask := &masks[symbol]
 		hit0, hit1, hit2 := row0&mask[0], row1&mask[1], row2&mask[2]
 		sum0, carry := bits.Add64(row0, hit0, uint64(carries[j]))

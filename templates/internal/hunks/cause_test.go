@@ -14,20 +14,20 @@ import (
 )
 
 // sides reads both texts from a diff with "+", "-" or " " before each line.
-func sides(diff string) (old, new []byte) {
+func sides(diff string) (oldText, newText []byte) {
 	for line := range strings.Lines(diff) {
 		if line[0] != '+' {
-			old = append(old, line[1:]...)
+			oldText = append(oldText, line[1:]...)
 		}
 		if line[0] != '-' {
-			new = append(new, line[1:]...)
+			newText = append(newText, line[1:]...)
 		}
 	}
-	return old, new
+	return oldText, newText
 }
 
 func TestCause(t *testing.T) {
-	old, new := sides(` class Disk:
+	oldText, newText := sides(` class Disk:
      def __init__(self,
                   size=None,
 -                 zone=None,
@@ -58,7 +58,7 @@ func TestCause(t *testing.T) {
 		"a name without an origin":       {hunks.Clue{Name: "mode"}, hunks.Line{Side: hunks.New, Number: 14}},
 		"nothing to go by":               {hunks.Clue{Name: "absent"}, hunks.Line{Side: hunks.New}},
 	} {
-		if got := hunks.Compare("a.py", old, new).Cause(tc.clue); got != tc.want {
+		if got := hunks.Compare("a.py", oldText, newText).Cause(tc.clue); got != tc.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, tc.want)
 		}
 	}
@@ -72,15 +72,15 @@ func TestAnyLineIsInAPartOrAmongTheUnchanged(t *testing.T) {
 		for i, op := range rapid.SliceOfN(rapid.SampledFrom([]byte("          +-")), 1, 60).Draw(t, "ops") {
 			fmt.Fprintf(&text, "%cline%d\n", op, i)
 		}
-		old, new := sides(text.String())
-		diff := hunks.Compare("a.txt", old, new)
-		lines := [2][]string{strings.Fields(string(old)), strings.Fields(string(new))}
+		oldText, newText := sides(text.String())
+		diff := hunks.Compare("a.txt", oldText, newText)
+		lines := [2][]string{strings.Fields(string(oldText)), strings.Fields(string(newText))}
 		side := rapid.SampledFrom([]hunks.Side{hunks.Old, hunks.New}).Draw(t, "side")
 		number := rapid.IntRange(1, len(lines[side])+1).Draw(t, "number")
 
 		unchanged, _ := diff.Unchanged("f", []hunks.Line{{Side: side, Number: number}})
 		drawn := map[hunks.Line]int{}
-		for _, row := range rowPattern.FindAllStringSubmatch(string(unchanged)+draw("a.txt", string(old), string(new)), -1) {
+		for _, row := range rowPattern.FindAllStringSubmatch(string(unchanged)+draw("a.txt", string(oldText), string(newText)), -1) {
 			for of, digits := range row[1:3] {
 				if n, err := strconv.Atoi(digits); err == nil {
 					line := hunks.Line{Side: hunks.Side(of), Number: n}

@@ -89,10 +89,10 @@ func sideOf(op linediff.Op) Side {
 }
 
 // Compare finds the changes between the two sides of the file at name.
-func Compare(name string, old, new []byte) *Diff {
-	hunks, stat := linediff.Hunks(old, new, contextLines)
+func Compare(name string, oldText, newText []byte) *Diff {
+	hunks, stat := linediff.Hunks(oldText, newText, contextLines)
 	extension := path.Ext(name)
-	d := &Diff{Binary: stat.Binary, texts: [2][]byte{old, new}, hunks: hunks, python: extension == ".py" || extension == ".pyi"}
+	d := &Diff{Binary: stat.Binary, texts: [2][]byte{oldText, newText}, hunks: hunks, python: extension == ".py" || extension == ".pyi"}
 	d.divide(nil)
 	return d
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
 )
 
-func draw(name, old, new string) string {
-	diff := hunks.Compare(name, []byte(old), []byte(new))
+func draw(name, oldText, newText string) string {
+	diff := hunks.Compare(name, []byte(oldText), []byte(newText))
 	var parts []int
 	for part := range diff.Parts() {
 		parts = append(parts, part)
@@ -124,9 +124,9 @@ func TestTablesHoldTheDiff(t *testing.T) {
 	})
 	tags, headers := regexp.MustCompile("<[^>]*>"), regexp.MustCompile(`<tr class="hunk"><td[^>]*>[^<]*(<b>[^<]*</b>)?`)
 	propertytest.Check(t, func(t *rapid.T) {
-		old, new := text.Draw(t, "old"), text.Draw(t, "new")
+		oldText, newText := text.Draw(t, "old"), text.Draw(t, "new")
 		var want strings.Builder
-		all, _ := linediff.Hunks([]byte(old), []byte(new), 3)
+		all, _ := linediff.Hunks([]byte(oldText), []byte(newText), 3)
 		for _, hunk := range all {
 			for line := range hunk.Lines() {
 				for _, number := range []int{line.Old, line.New} {
@@ -135,7 +135,7 @@ func TestTablesHoldTheDiff(t *testing.T) {
 				want.WriteString("|" + strings.TrimSuffix(string(line.Text), "\n"))
 			}
 		}
-		cells := strings.ReplaceAll(headers.ReplaceAllString(draw("a.py", old, new), ""), "<td>", "|")
+		cells := strings.ReplaceAll(headers.ReplaceAllString(draw("a.py", oldText, newText), ""), "<td>", "|")
 		if got := html.UnescapeString(tags.ReplaceAllString(cells, "")); got != want.String() {
 			t.Fatal(cmp.Diff(want.String(), got))
 		}

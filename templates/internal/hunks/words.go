@@ -46,16 +46,16 @@ func pairUp(removed, added []*row) {
 		candidates[i] = v.split(r)
 	}
 	for _, r := range removed {
-		old := v.split(r)
+		oldLine := v.split(r)
 		best, bestLikeness := -1, minLikeness
 		for i, candidate := range candidates[:min(len(candidates), lookAhead)] {
 			// A later line must be clearly better, as choosing it passes over the others.
-			if likeness := v.likeness(old, candidate) - 0.01*float64(i); likeness > bestLikeness {
+			if likeness := v.likeness(oldLine, candidate) - 0.01*float64(i); likeness > bestLikeness {
 				best, bestLikeness = i, likeness
 			}
 		}
 		if best >= 0 {
-			markPair(old, candidates[best])
+			markPair(oldLine, candidates[best])
 			candidates = candidates[best+1:]
 		}
 	}
@@ -140,37 +140,37 @@ func (s sentence) mark(from, to int) {
 	}
 }
 
-func markPair(old, new sentence) {
-	start, oldEnd, newEnd := 0, len(old.words), len(new.words)
-	for start < min(oldEnd, newEnd) && old.words[start] == new.words[start] {
+func markPair(oldLine, newLine sentence) {
+	start, oldEnd, newEnd := 0, len(oldLine.words), len(newLine.words)
+	for start < min(oldEnd, newEnd) && oldLine.words[start] == newLine.words[start] {
 		start++
 	}
-	for start < min(oldEnd, newEnd) && old.words[oldEnd-1] == new.words[newEnd-1] {
+	for start < min(oldEnd, newEnd) && oldLine.words[oldEnd-1] == newLine.words[newEnd-1] {
 		oldEnd, newEnd = oldEnd-1, newEnd-1
 	}
 	if max(oldEnd, newEnd)-start > maxWords {
-		old.mark(start, oldEnd)
-		new.mark(start, newEnd)
+		oldLine.mark(start, oldEnd)
+		newLine.mark(start, newEnd)
 		return
 	}
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // a clock would make the page differ from one load to the next
-	edits := differ.DiffMainRunes(old.words[start:oldEnd], new.words[start:newEnd], false)
+	edits := differ.DiffMainRunes(oldLine.words[start:oldEnd], newLine.words[start:newEnd], false)
 	oldAt, newAt := start, start
 	for i, edit := range edits {
 		n := utf8.RuneCountInString(edit.Text)
 		// A lone space between two changes reads better as part of them.
-		isLoneSpace := edit.Type == diffmatchpatch.DiffEqual && n == 1 && i > 0 && i < len(edits)-1 && old.weight(oldAt) == 0
+		isLoneSpace := edit.Type == diffmatchpatch.DiffEqual && n == 1 && i > 0 && i < len(edits)-1 && oldLine.weight(oldAt) == 0
 		marked := edit.Type != diffmatchpatch.DiffEqual || isLoneSpace
 		if edit.Type != diffmatchpatch.DiffInsert {
 			if marked {
-				old.mark(oldAt, oldAt+n)
+				oldLine.mark(oldAt, oldAt+n)
 			}
 			oldAt += n
 		}
 		if edit.Type != diffmatchpatch.DiffDelete {
 			if marked {
-				new.mark(newAt, newAt+n)
+				newLine.mark(newAt, newAt+n)
 			}
 			newAt += n
 		}
