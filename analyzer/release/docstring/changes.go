@@ -57,6 +57,10 @@ func isWorthReporting(change *report.Change, oldOwner, newOwner owner) bool {
 	}
 	switch change.Kind {
 	case report.DefaultChanged:
+		// Docs have given the name of a constant in Go, ForwardProxyConventionNoProxy, for its value, NoProxy.
+		if folded(change.OldValue) == folded(change.Member+change.NewValue) {
+			return false
+		}
 		// No working call leaves out a required input, and the SDK's own default overrides the provider's.
 		return !oldInput.Required && !newInput.Required && oldInput.Default == "" && newInput.Default == ""
 	case report.NowDeprecated:

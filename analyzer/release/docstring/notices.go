@@ -64,6 +64,10 @@ func translateNotice(change *report.Change, oldScope, newScope scope) {
 		if name == "" {
 			name = oldScope.lookup(word)
 		}
+		// A nested type's notice may point to an input of the type around it.
+		if name == "" && change.Subject == report.TypeField && len(change.Places) > 0 && camelCase().MatchString(word) {
+			name = newScope.inputIn(change.Places[0].Owner.Module, folded(word))
+		}
 		if name != "" {
 			translated.WriteString(notice[done:at[0]] + name)
 			done = at[1]
@@ -71,6 +75,8 @@ func translateNotice(change *report.Change, oldScope, newScope scope) {
 	}
 	change.Deprecation = translated.String() + notice[done:]
 }
+
+var camelCase = pattern(`^[a-z]+[A-Z]\w*$`)
 
 var followsName = pattern(`^['"]?(?: (?:attribute|argument|property|field|block))? instead\b`)
 
@@ -80,10 +86,12 @@ type names struct {
 	namer apidiff.Namer
 	// modules maps "ecscluster" and "cluster" to the modules like pulumi_aws.ecs.cluster.
 	modules map[string][]string
+	// inputs holds, for a module that was asked about, the names of all its inputs by their folded form.
+	inputs map[string]map[string]string
 }
 
 func namesOf(api *sdk.API) *names {
-	n := &names{api: api, namer: apidiff.NewNamer(api), modules: map[string][]string{}}
+	n := &names{api: api, namer: apidiff.NewNamer(api), modules: map[string][]string{}, inputs: map[string]map[string]string{}}
 	for _, module := range api.Modules() {
 		_, belowRoot, _ := strings.Cut(module, ".")
 		if api.IsPackage(module) || !bind.IsPublic(bind.LastPart(module)) {
@@ -118,6 +126,21 @@ func (n *names) definition(key string) string {
 		}
 	}
 	return ""
+}
+
+// inputIn finds an input of any class or function of a module.
+func (n *names) inputIn(moduleName, key string) string {
+	inputs, known := n.inputs[moduleName]
+	if module := n.api.Module(moduleName); !known && module != nil {
+		inputs = map[string]string{}
+		for symbol := range module.Defined() {
+			for _, field := range (owner{symbol}).inputs() {
+				inputs[folded(field.Name)] = field.Name
+			}
+		}
+		n.inputs[moduleName] = inputs
+	}
+	return inputs[key]
 }
 
 // terraformPrefixes are those of the providers that Terraform knows by another name.

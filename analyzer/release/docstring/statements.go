@@ -3,7 +3,6 @@ package docstring
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -40,27 +39,24 @@ func pattern(expression string) func() *regexp.Regexp {
 
 // flatten puts a docstring's source on one line, in memory of its own.
 func flatten(text string) string {
-	return strings.Clone(strings.ReplaceAll(strings.Join(strings.Fields(text), " "), `\"`, `"`))
+	return strings.Clone(unescaper.Replace(strings.Join(strings.Fields(text), " ")))
 }
+
+var unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 
 // literal matches a value as docs write one: `x`, "x", 'x', a number or a bool.
 const literal = "`[^`]+`" + `|"[^"]+"|'[^']+'|-?\d+(?:\.\d+)?\b|(?i:true|false)\b`
 
-// unquoted returns x for `x`, "x" and `"x"`.
-func unquoted(value string) string { return strings.Trim(value, "`\"' ") }
-
-// isSameValue overlooks what docs vary without meaning to: True for true, 1.0 for 1.
-func isSameValue(a, b string) bool {
-	first, firstErr := strconv.ParseFloat(a, 64)
-	second, secondErr := strconv.ParseFloat(b, 64)
-	return strings.EqualFold(a, b) || (firstErr == nil && secondErr == nil && first == second)
-}
+// unquoted returns x for `x`, "x" and `"x"`, and for `x.` with the sentence's full stop caught inside.
+func unquoted(value string) string { return strings.TrimSuffix(strings.Trim(value, "`\"' "), ".") }
 
 // defaultPattern captures the value, and what follows it up to the sentence's end.
 var defaultPattern = pattern(`(?:\bD|(?:^|[.(;,?] ?|[Tt]he |[Ii]t |[Tt]his )d)efault(?:s to|s is| to| is| value is|(?: value)?:):? (` + literal + `)([^.]*)`)
 
 // harmlessEnding matches what may follow a default without limiting it to some cases.
-var harmlessEnding = pattern(`^\s*(?:$|\)|\([^()]*\)\s*$|(?:seconds|minutes|hours|days)\s*$|(?:if|when) (?:not |un)(?:set|specified|provided)\s*$)`)
+var harmlessEnding = pattern(`^\s*(?:$|\)|\([^()]*\)\s*$|(?:if|when) (?:not |un)(?:set|specified|provided)\s*$)`)
+
+var unitEnding = pattern(`^\s*(?:seconds|minutes|hours|days)\s*$`)
 
 // statedDefault returns the one value that the text gives as the default, or "".
 func statedDefault(text string) string {
@@ -70,7 +66,10 @@ func statedDefault(text string) string {
 	value := ""
 	for _, match := range defaultPattern().FindAllStringSubmatch(flatten(text), -1) {
 		// "Defaults to `4` for gp3, and to `2` otherwise" states no single default.
-		if !harmlessEnding().MatchString(match[2]) || (value != "" && !isSameValue(value, unquoted(match[1]))) {
+		// In "Defaults to 10 minutes", the value to pass may well be PT10M.
+		isLiteral := unquoted(match[1]) != match[1] || !unitEnding().MatchString(match[2])
+		isPlain := harmlessEnding().MatchString(match[2]) || unitEnding().MatchString(match[2])
+		if !isLiteral || !isPlain || (value != "" && !isSameValue(value, unquoted(match[1]))) {
 			return ""
 		}
 		value = unquoted(match[1])
@@ -90,6 +89,9 @@ var (
 	literalPattern = pattern(literal)
 )
 
+// maxListedValues bounds the work of holding two lists against each other.
+const maxListedValues = 200
+
 // statedValues returns the text's list of valid values, or nil unless it has just one.
 func statedValues(text string) []string {
 	if !strings.Contains(text, " value") && !strings.Contains(text, " option") && !strings.Contains(text, "one of") {
@@ -100,14 +102,14 @@ func statedValues(text string) []string {
 		return nil
 	}
 	values := literalPattern().FindAllString(lists[0][1], -1)
+	if len(values) > maxListedValues {
+		return nil
+	}
 	for i, value := range values {
 		values[i] = unquoted(value)
 	}
 	return values
 }
-
-// maxOverlapTries keeps the work linear in a list of any length.
-const maxOverlapTries = 32
 
 // lostValues returns the values that the old text lists as valid, and the new one no longer mentions.
 func lostValues(oldText, newText string) []string {
@@ -117,15 +119,22 @@ func lostValues(oldText, newText string) []string {
 	}
 	// Lists with nothing in common come of a description that was copied from another input.
 	newValues := statedValues(newText)
-	if !slices.ContainsFunc(oldValues[:min(len(oldValues), maxOverlapTries)], func(value string) bool { return slices.Contains(newValues, value) }) {
+	if !slices.ContainsFunc(oldValues, func(value string) bool { return slices.Contains(newValues, value) }) {
 		return nil
 	}
 	// A value that has moved to a remark, as in "`TLS1_0` is for existing accounts only", may still work.
 	mentioned := map[string]bool{}
-	for _, value := range literalPattern().FindAllString(flatten(newText), -1) {
-		mentioned[strings.ToLower(unquoted(value))] = true
+	// Quotes are not paired up, since an apostrophe in the prose would throw that off.
+	for piece := range strings.FieldsFuncSeq(flatten(newText), func(r rune) bool { return strings.ContainsRune("`\"'", r) }) {
+		mentioned[spelling(piece)] = true
 	}
-	lost := slices.DeleteFunc(oldValues, func(value string) bool { return mentioned[strings.ToLower(value)] })
+	for _, value := range newValues {
+		mentioned[spelling(value)] = true
+	}
+	added := slices.DeleteFunc(newValues, func(value string) bool { return slices.Contains(oldValues, value) })
+	lost := slices.DeleteFunc(oldValues, func(value string) bool {
+		return mentioned[spelling(value)] || slices.ContainsFunc(added, func(other string) bool { return isMisspelling(value, other) })
+	})
 	slices.Sort(lost)
 	return slices.Compact(lost)
 }
