@@ -10,13 +10,12 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
-	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // findUses loads the head's program once, and judges it against each upgrade.
 // A proposal with no Base stands for a folder of code.
 func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*draft) error {
-	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.oldSource.Exists() })
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.newSource.Exists() })
 	if len(drafts) == 0 {
 		return nil
 	}
@@ -34,25 +33,29 @@ func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*dr
 	return parallel.Each(ctx, len(drafts), parallel.Cores, func(_, i int) error { return a.judge(ctx, code, drafts[i]) })
 }
 
-// judge adds to one upgrade's findings the uses that the code makes of them.
+// judge adds to one upgrade the uses that the code makes of its new release.
 func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error {
-	upgrade := impact.Upgrade{Findings: d.Findings, Governs: d.governs, Ignores: d.ignores, Installs: d.installs}
-	if slices.ContainsFunc(d.Findings, report.Finding.HasPlaces) {
-		giveBack, err := a.memory.Take(ctx, release.MemoryToRead(d.oldSource, d.newSource))
-		if err != nil {
-			return err
-		}
-		defer giveBack()
-		// The comparison may have come from the cache, so the releases are opened
-		// again. Only the modules that the program touches are read.
-		pair, err := release.OpenPair(ctx, d.oldSource, d.newSource)
-		if err != nil {
-			return err
-		}
-		defer pair.Close()
-		upgrade.Old, upgrade.New = sdk.Open(pair.Old), sdk.Open(pair.New)
+	giveBack, err := a.memory.Take(ctx, release.MemoryToRead(d.oldSource, d.newSource))
+	if err != nil {
+		return err
 	}
-	judged, err := impact.Judge(ctx, code, upgrade)
+	defer giveBack()
+	// The comparison may have come from the cache, so the releases are opened
+	// again. Only the modules that the program touches are read.
+	pair, err := release.OpenPair(ctx, d.oldSource, d.newSource)
+	if err != nil {
+		return err
+	}
+	defer pair.Close()
+	newAPI := sdk.Open(pair.New)
+	oldAPI := newAPI // a package that is added has only the one release
+	if d.oldSource.Exists() {
+		oldAPI = sdk.Open(pair.Old)
+	}
+
+	judged, err := impact.Judge(ctx, code, impact.Upgrade{
+		Old: oldAPI, New: newAPI, Findings: d.Findings, Governs: d.governs, Ignores: d.ignores, Installs: d.installs,
+	})
 	if err != nil {
 		return err
 	}
@@ -60,12 +63,12 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error 
 		// A conflict of pins comes with its own lines.
 		d.Findings[i].Uses = append(d.Findings[i].Uses, uses...)
 	}
+	d.addFindings(judged.Findings...)
 	d.addProblems(judged.Problems...)
-	d.Projects, d.CodeSearched = judged.Projects, true
-	if upgrade.New != nil {
-		if err := cmp.Or(upgrade.Old.Err(), upgrade.New.Err()); err != nil {
-			d.addError(err)
-		}
+	d.Notices = append(d.Notices, judged.Notices...)
+	d.CodeSearched, d.FilesSearched, d.Used, d.Projects = true, judged.FilesSearched, judged.Used, judged.Projects
+	if err := cmp.Or(oldAPI.Err(), newAPI.Err()); err != nil {
+		d.addError(err)
 	}
 	return nil
 }

@@ -1,19 +1,13 @@
-// Package impact finds the lines of a repository that an upgrade breaks.
-//
-// A line is blamed only when the old release accepted what it does, the new
-// release does not, and a finding explains the difference.
 package impact
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/coverage"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/blame"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/judge"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
-	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
@@ -21,15 +15,28 @@ import (
 
 // Upgrade is one package's two releases, and what was found between them.
 type Upgrade struct {
-	// Old and New may be nil when no finding has a Target.
+	// Old may be New, as it is for a package that the proposal adds.
 	Old, New *sdk.API
+	// Findings must be all of them, ignored ones too. A use that none explains gets one of its own.
 	Findings []report.Finding
-	// Governs reports whether a file runs with this upgrade. Nil means every file.
+	// Governs reports whether a file lies where the upgrade's environment applies.
+	// What those files import is governed too. Nil means every file.
 	Governs func(path string) bool
 	// Ignores reports whether the settings leave a file out. Nil means none.
 	Ignores func(path string) bool
 	// Installs are the repository's folders that the environment installs.
 	Installs []string
+}
+
+func (u Upgrade) ignores(path string) bool { return u.Ignores != nil && u.Ignores(path) }
+
+func (u Upgrade) governs(path string) bool {
+	return !u.ignores(path) && (u.Governs == nil || u.Governs(path))
+}
+
+// packages returns the top-level names that either release is imported by.
+func (u Upgrade) packages() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(u.Old.Roots(), u.New.Roots()))))
 }
 
 // Code is the repository that an upgrade is judged on.
@@ -45,144 +52,91 @@ type Code struct {
 type Result struct {
 	// Uses is parallel to the upgrade's Findings.
 	Uses [][]report.Use
-	// Problems name the files that might use the provider and could not be read.
-	Problems []report.Problem
-	// Notices name the files in which a limit dropped a value that a finding may concern.
-	Notices []report.Problem
+	// Findings hold the uses that the new release rejects, and that no change explains.
+	Findings []report.Finding
+	// Problems name what was not read and could hide a hit, and Notices the rest
+	// of the code in use that was not read or followed in full.
+	Problems, Notices []report.Problem
 	// Projects are the folders of the Pulumi projects to preview.
-	Projects []string
-}
-
-// Judge finds what one upgrade does to the code. It changes neither, so several
-// calls may share them. An error means that the base could not be reached, or that ctx ended.
-func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
-	s := &search{Upgrade: upgrade, source: code.Head.Graph()}
-	if err := s.run(ctx); err != nil {
-		return Result{}, err
-	}
-	if err := compareWithBase(ctx, code.Base, s.found); err != nil {
-		return Result{}, err
-	}
-	return Result{Uses: s.usesByFinding(), Problems: s.problems, Notices: s.notices, Projects: s.projects()}, nil
-}
-
-func (u Upgrade) hasTargets() bool {
-	return u.Old != nil && u.New != nil &&
-		slices.ContainsFunc(u.Findings, report.Finding.HasPlaces)
-}
-
-func (u Upgrade) governs(file *program.File) bool {
-	isIgnored := u.Ignores != nil && u.Ignores(file.Path)
-	return !isIgnored && (u.Governs == nil || u.Governs(file.Path))
+	Projects      []string
+	FilesSearched int
+	// Used lists the resources and functions that the code calls, sorted, and
+	// spelled as in Finding.Group.
+	Used []string
 }
 
 // search is the work on one upgrade.
 type search struct {
 	Upgrade
-	source *program.Graph
-	// programs are the governed files that import the provider, at any remove.
-	programs []*program.File
-	found    []*foundUse
-	problems []report.Problem
-	notices  []report.Problem
+	code    Code
+	changed map[string]bool
+	graph   *program.Graph
+	causes  *blame.Index
+	// users are the governed files that import the package, at any remove.
+	users []*program.File
+	found []*foundUse
+	gaps  []coverage.Gap
 }
 
-func (s *search) run(ctx context.Context) error {
-	if !s.hasTargets() {
-		return nil
+// Judge finds what one upgrade does to the code. It changes neither, so several
+// calls may share them. An error means that the base could not be reached, or that ctx ended.
+func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
+	s := &search{Upgrade: upgrade, code: code, changed: map[string]bool{}, causes: blame.NewIndex(upgrade.Findings)}
+	for _, path := range code.Changed {
+		s.changed[path] = true
 	}
-	s.findPrograms()
-	causes := blame.NewIndex(s.Findings)
-	followed, err := judge.Run(ctx, s.source, s.programs, judge.Releases{Old: s.Old, New: s.New, Causes: causes})
+	s.graph = code.Head.Graph(program.Environment{Governs: upgrade.governs, Installs: upgrade.Installs, Packages: upgrade.packages()})
+
+	s.users = s.usersIn(s.graph)
+	judged, err := judge.Run(ctx, s.graph, s.users, judge.Releases{Old: s.Old, New: s.New, Causes: s.causes})
 	if err != nil {
-		return err
+		return Result{}, err
 	}
-	s.found = locate(slices.DeleteFunc(followed.Uses, func(use judge.Use) bool { return !s.governs(use.File) }))
-	s.searchStacks(causes)
-	s.nameUnreadFiles(followed.Overran)
-	for _, file := range s.source.Sources {
-		if notice := followed.Notices[file]; notice != "" {
-			s.notices = append(s.notices, report.Problem{Path: file.Path, Message: notice})
-		}
+	s.found = locate(slices.DeleteFunc(judged.Uses, func(use judge.Use) bool { return s.ignores(use.File.Path) }))
+	s.searchStacks(judged.Declarations)
+	if err := s.compareWithBase(ctx); err != nil {
+		return Result{}, err
 	}
-	return nil
+	s.setAsideDoubtful()
+	s.accountForCode(judged)
+
+	result := Result{
+		Problems: coverage.Problems(s.gaps), Notices: coverage.Notices(s.gaps),
+		Projects: s.projects(), FilesSearched: s.filesSearched(), Used: s.used(judged.Declarations),
+	}
+	result.Uses, result.Findings = s.usesByFinding()
+	return result, nil
 }
 
-func (s *search) findPrograms() {
-	var direct []*program.File
-	for _, file := range s.source.Sources {
-		if slices.ContainsFunc(s.Old.Roots(), func(root string) bool { return s.source.Names(file, root) }) {
-			direct = append(direct, file)
-		}
-	}
-	users := program.WithImporters(direct)
-	for _, file := range s.source.Sources {
-		if users[file] && s.governs(file) {
-			s.programs = append(s.programs, file)
-		}
-	}
-}
-
-// nameUnreadFiles lists the files that could be hiding a use: those that the
-// programs are or import, and those whose content is unknown.
-func (s *search) nameUnreadFiles(overran map[*program.File]string) {
-	reached := program.WithImports(s.programs)
-	for _, file := range s.source.Sources {
-		if reason := overran[file]; reason != "" {
-			s.problems = append(s.problems, report.Problem{Path: file.Path, Message: reason + " to be followed in full"})
-		}
-		if file.Err == nil || !s.governs(file) {
-			continue
-		}
-		var fault *syntax.SyntaxError
-		isSyntax := errors.As(file.Err, &fault)
-		switch {
-		case isSyntax && reached[file]:
-			s.problems = append(s.problems, report.Problem{
-				Path: file.Path, Line: fault.Line, Message: "might use the provider, and does not parse: " + fault.Message,
-			})
-		case !isSyntax && (reached[file] || !errors.Is(file.Err, fs.ErrNotExist)):
-			s.cannotRead(file, file.Err)
-		}
-	}
-}
-
-func (s *search) cannotRead(file *program.File, err error) {
-	s.problems = append(s.problems, report.Problem{
-		Path: file.Path, Message: "might use the provider, and could not be read: " + err.Error(),
+// usersIn returns the files of a graph that import the package, at any remove.
+func (s *search) usersIn(graph *program.Graph) []*program.File {
+	packages := s.packages()
+	direct := slices.DeleteFunc(slices.Clone(graph.Sources), func(file *program.File) bool {
+		return !slices.ContainsFunc(packages, func(name string) bool { return graph.Names(file, name) })
+	})
+	isUser := program.WithImporters(direct)
+	return slices.DeleteFunc(slices.Clone(graph.Sources), func(file *program.File) bool {
+		return !isUser[file] || s.ignores(file.Path)
 	})
 }
 
-func (s *search) usesByFinding() [][]report.Use {
-	uses := make([][]report.Use, len(s.Findings))
-	for _, use := range s.found {
-		uses[use.cause.Finding] = append(uses[use.cause.Finding], use.Use)
+func (s *search) filesSearched() int {
+	count := 0
+	for _, file := range s.graph.Sources {
+		if file.Err == nil && file.Doubt == nil && !s.ignores(file.Path) {
+			count++
+		}
 	}
-	return uses
+	return count
 }
 
-// projects returns the projects that reach a use; failing that, those that use
-// the provider; failing that, all that hold a governed Python file.
-func (s *search) projects() []string {
-	var withUses []*program.File
-	for _, use := range s.found {
-		withUses = append(withUses, use.file)
-	}
-	var reaching []*program.File
-	for file := range program.WithImporters(withUses) {
-		reaching = append(reaching, file)
-	}
-	for _, files := range [][]*program.File{reaching, s.programs, s.source.Sources} {
-		var dirs []string
-		for _, file := range files {
-			if project := s.source.ProjectOf(file); project != nil && !project.OtherRuntime && s.governs(file) {
-				dirs = append(dirs, project.Dir)
-			}
-		}
-		if len(dirs) > 0 {
-			slices.Sort(dirs)
-			return slices.Compact(dirs)
+func (s *search) used(declarations []judge.Declaration) []string {
+	var symbols []string
+	for _, declaration := range declarations {
+		if declaration.File.Doubt == nil && !s.ignores(declaration.File.Path) {
+			symbols = append(symbols, declaration.Symbol)
 		}
 	}
-	return nil
+	slices.Sort(symbols)
+	return slices.Compact(symbols)
 }

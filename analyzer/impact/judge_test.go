@@ -3,7 +3,6 @@ package impact_test
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -22,16 +21,16 @@ const (
 	brokenLine = "demo.Queue('a', legacy='x')"
 )
 
-// watchedTree counts reads, and fails some.
+// watchedTree records what is read, and fails some.
 type watchedTree struct {
 	tree.Map
-	reads       int
+	read        []string
 	fileErrors  map[string]error
 	unreachable error
 }
 
 func (w *watchedTree) Read(ctx context.Context, paths []string) ([]tree.File, error) {
-	w.reads++
+	w.read = append(w.read, paths...)
 	files, _ := w.Map.Read(ctx, paths)
 	for i, file := range files {
 		if err := w.fileErrors[file.Path]; err != nil {
@@ -111,45 +110,12 @@ func TestPositionsThatTheChangeRewroteAreNotBlamed(t *testing.T) {
 	wantEqual(t, effects(find(t, base, head, sampleUpgrade(t))), map[string]string{"a.py:2": "silent", "a.py:3": "possible"})
 }
 
-func TestOnlyGovernedFilesAreBlamed(t *testing.T) {
-	upgrade := sampleUpgrade(t)
-	upgrade.Governs = func(path string) bool { return strings.HasPrefix(path, "mine/") }
-	result := find(t, nil, tree.Map{
-		"mine/__main__.py":   "from shared import queue\nqueue.legacy\n",
-		"mine/inputs.py":     "INPUTS = {'legacy': 'x'}\n",
-		"shared.py":          importDemo + "queue = " + brokenLine,
-		"theirs/__main__.py": importDemo + "from mine.inputs import INPUTS\ndemo.Queue('a', **INPUTS)\n",
-		"theirs/broken.py":   importDemo + "def (",
-	}, upgrade)
-	wantEqual(t, effects(result), map[string]string{"mine/__main__.py:2": "fails"})
-	wantEqual(t, result.Problems, nil)
-}
-
-func TestAUseNeedsAFinding(t *testing.T) {
-	upgrade := sampleUpgrade(t)
-	upgrade.Findings = slices.DeleteFunc(upgrade.Findings, func(f report.Finding) bool { return f.Symbol == "Queue.legacy" })
-	wantEqual(t, effects(find(t, nil, tree.Map{"a.py": importDemo + brokenLine}, upgrade)), map[string]string{})
-}
-
-func TestUnreadFilesAreNamedIfTheyMightUseTheProvider(t *testing.T) {
-	head := &watchedTree{Map: tree.Map{
-		"main.py":         importDemo + "import helper\n" + brokenLine,
-		"direct.py":       importDemo + "def (",
-		"indirect.py":     "from main import (\n  demo,\n)\ndef (",
-		"helper.py":       "def (",
-		"unrelated.py":    "import json\ndef (",
-		"huge.py":         "",
-		"dangling.py":     "",
-		"Pulumi.dev.yaml": "config:\n  demo:region: [",
-		"Pulumi.old.yaml": "config:\n  other:region: [",
-	}, fileErrors: map[string]error{"huge.py": tree.ErrTooLarge, "dangling.py": fs.ErrNotExist}}
-	result := find(t, nil, head, sampleUpgrade(t))
-	var named []string
-	for _, problem := range result.Problems {
-		named = append(named, problem.Path)
+func TestAFileTooLargeToReadMayBeAProgram(t *testing.T) {
+	head := &watchedTree{
+		Map:        tree.Map{"huge.py": "", "Pulumi.dev.yaml": "config:\n  demo:region: [", "Pulumi.old.yaml": "config:\n  other:region: ["},
+		fileErrors: map[string]error{"huge.py": tree.ErrTooLarge},
 	}
-	wantEqual(t, named, []string{"Pulumi.dev.yaml", "direct.py", "helper.py", "huge.py", "indirect.py"})
-	wantEqual(t, effects(result), map[string]string{"main.py:3": "fails"})
+	wantEqual(t, pathsOf(find(t, nil, head, sampleUpgrade(t)).Problems), "Pulumi.dev.yaml huge.py")
 }
 
 func TestALoadedProgramIsJudgedWithoutChange(t *testing.T) {

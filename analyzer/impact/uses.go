@@ -11,15 +11,42 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
 // foundUse is a use on its way to the report, with where it came from.
 type foundUse struct {
 	report.Use
-	file  *program.File
+	file *program.File
+	// span is the range in the parsed source. A use in a stack's file has none.
+	span  syntax.Span
+	calls []judge.Call
+	// cause is nil if no change explains the use. There is then a rejection.
 	cause *blame.Cause
+	// rejection is empty unless the new release certainly rejects the use.
+	rejection judge.Rejection
 	// shifted marks a positional argument that binds to another parameter, and still runs.
 	shifted bool
+}
+
+// usesByFinding puts each use under the finding that explains it, or under one of its own.
+func (s *search) usesByFinding() (uses [][]report.Use, own []report.Finding) {
+	uses = make([][]report.Use, len(s.Findings))
+	positions := map[report.FindingID]int{}
+	for _, use := range s.found {
+		if use.cause != nil {
+			uses[use.cause.Finding] = append(uses[use.cause.Finding], use.Use)
+			continue
+		}
+		finding := rules.Rejected(use.rejection.Symbol, use.rejection.Reason)
+		position, isKnown := positions[finding.ID]
+		if !isKnown {
+			position, own = len(own), append(own, finding)
+			positions[finding.ID] = position
+		}
+		own[position].Uses = append(own[position].Uses, use.Use)
+	}
+	return uses, own
 }
 
 // locate gives each use, and each call that it reaches, its range in the file as stored.
@@ -27,10 +54,13 @@ func locate(uses []judge.Use) []*foundUse {
 	found := make([]*foundUse, len(uses))
 	points := map[*program.File][]point{}
 	for i, use := range uses {
-		located := &foundUse{file: use.File, cause: use.Cause, shifted: use.Shifted && use.Effect.Breaks(), Use: report.Use{
+		located := &foundUse{file: use.File, span: use.Span, calls: use.Calls, cause: use.Cause, shifted: use.Shifted && use.Effect.Breaks(), Use: report.Use{
 			Path: use.File.Path, Line: int(use.Span.Start.Line), EndLine: int(use.Span.End.Line),
 			Effect: use.Effect, What: use.What, Outcome: use.Outcome, Syntax: use.Syntax,
 		}}
+		if use.Rejection != nil {
+			located.rejection = *use.Rejection
+		}
 		found[i] = located
 		points[use.File] = append(points[use.File],
 			point{use.Span.Start, &located.Bytes.Start, &located.Column}, point{use.Span.End, &located.Bytes.End, &located.EndColumn})

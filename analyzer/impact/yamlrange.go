@@ -65,19 +65,22 @@ func (y *storedYAML) charAt(offset int) (char rune, next int) {
 	return char, offset + 2
 }
 
-// locate gives a use the range of a mapping's key, with its quotes.
-func (y *storedYAML) locate(use *report.Use, key *yaml.Node) {
-	// offsets has one more entry than chars, for the end of the line.
-	var chars []rune
-	offsets := []int{y.lineStarts[min(key.Line, len(y.lineStarts))-1]}
+// line returns the characters of a line, which counts from 1, and their offsets.
+// There is one offset more, for the end of the line.
+func (y *storedYAML) line(number int) (chars []rune, offsets []int) {
+	offsets = []int{y.lineStarts[min(number, len(y.lineStarts))-1]}
 	for {
 		char, next := y.charAt(offsets[len(chars)])
 		if isYAMLBreak(char) {
-			break
+			return chars, offsets
 		}
 		chars, offsets = append(chars, char), append(offsets, next)
 	}
+}
 
+// locate gives a use the range of a mapping's key, with its quotes.
+func (y *storedYAML) locate(use *report.Use, key *yaml.Node) {
+	chars, offsets := y.line(key.Line)
 	start := min(key.Column-1, len(chars))
 	// The parser's column is that of any anchor or tag: &zone !!str demo:zone: a
 	for start < len(chars) && (chars[start] == '&' || chars[start] == '!') {

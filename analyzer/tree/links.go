@@ -25,10 +25,11 @@ const (
 	maxLinkLength = 4096
 )
 
-// ErrLinkEscapes is the Err of a path that a symbolic link leads out of the tree.
-var ErrLinkEscapes = errors.New("a symbolic link leads out of the repository")
-
-var errLinkLoops = errors.New("too many levels of symbolic links")
+// The reasons why a symbolic link has no target.
+var (
+	ErrLinkEscapes = errors.New("a symbolic link leads out of the repository")
+	ErrLinkLoops   = errors.New("too many levels of symbolic links")
+)
 
 // linkReader returns the text of the symbolic link at a path, or "" if none is
 // there. Its error says that no path can go on from there.
@@ -52,7 +53,7 @@ func (readLink linkReader) follow(name string) (string, error) {
 		case path.IsAbs(target):
 			return "", ErrLinkEscapes
 		case followed == maxLinks:
-			return "", errLinkLoops
+			return "", ErrLinkLoops
 		default:
 			followed, rest = followed+1, append(strings.Split(target, "/"), rest...)
 		}

@@ -195,9 +195,6 @@ func (l *log) settle(ownAttributes map[string]bool) []Use {
 	affected := map[topic][]callID{}
 	for i := range l.drafts {
 		d := &l.drafts[i]
-		if d.cause == nil {
-			continue // PART1
-		}
 		t := d.topic()
 		// An Args object whose use moved to the call that sends it is still no call that accepts it.
 		affected[t] = append(affected[t], d.call)

@@ -1,48 +1,71 @@
 package program
 
 import (
-	"bytes"
-	"iter"
+	"errors"
+	"path"
 	"slices"
-	"sync"
-	"weak"
+	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
-// File is one file of the repository.
+// File is one file of a Graph. A folder whose files are not at hand, such as a
+// submodule that is not checked out, is a File with an Err.
 type File struct {
 	Path string
 	Data []byte
-	// Err says why the file could not be read or, if it is Python, parsed.
+	// Err says why the file could not be read.
 	Err error
+	// IsEntry says that the environment governs the file by its place, and not
+	// only because it is imported.
+	IsEntry bool
+	// IsMain says that a program starts in the file.
+	IsMain bool
+	// IsSurelyImported says that some import names the file with no guess.
+	IsSurelyImported bool
+	// Doubt is set if only an import in doubt leads to the file.
+	Doubt *Doubt
 
-	// outside lists the top-level names of its absolute imports.
-	outside            []string
-	imports, importers []*File
-
-	mutex  sync.Mutex
-	parsed weak.Pointer[syntax.Module]
+	// source is nil unless the file is part of its graph.
+	source *source
+	// wasMissed says that its syntax was wanted, although it is no part of its graph.
+	wasMissed bool
+	// searchPath holds the folders that it adds to sys.path, and searchedFirst those that go first.
+	searchPath, searchedFirst []string
+	imports, importers        []*File
 }
 
-// Syntax returns the parsed file, or nil if it has an Err. A tree is many times
-// the size of its source, so it lasts only while a caller holds it.
+// Doubt is an import that may or may not name a file.
+type Doubt struct {
+	Importer *File
+	Line     int
+}
+
+// errNotLoaded is a fault of the caller, and must still not end in a pass.
+var errNotLoaded = errors.New("it is outside the scope that the program was loaded for")
+
+// Syntax returns the parsed file, or nil if it cannot be read or parsed. The
+// tree may be shared, and lasts only while a caller holds it.
 func (f *File) Syntax() *syntax.Module {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	parsed := f.parsed.Value()
-	if parsed == nil && f.Err == nil {
-		parsed, _ = syntax.Parse(f.Path, f.Data) // Load has parsed it without an error
-		f.parsed = weak.Make(parsed)
+	if f.source == nil {
+		f.wasMissed = true
+		return nil
 	}
-	return parsed
+	return f.source.syntax()
 }
 
-// Names reports whether a file might itself import an installed package.
-func (g *Graph) Names(file *File, installed string) bool {
-	byText := file.Err != nil || bytes.Contains(file.Data, []byte("import_module"))
-	named := slices.Contains(file.outside, installed) || byText && bytes.Contains(file.Data, []byte(installed))
-	return named && !g.Shadows(file, installed)
+// SyntaxError says why a Python file that was read does not parse, or returns nil.
+func (f *File) SyntaxError() *syntax.SyntaxError { return f.source.syntaxError() }
+
+// IsPython tells source from the files of stacks and projects.
+func (f *File) IsPython() bool { return path.Ext(f.Path) == ".py" }
+
+// Module returns the module that a source file is.
+func (f *File) Module() Module {
+	if path.Base(f.Path) == initFile {
+		return Module{path.Dir(f.Path), f}
+	}
+	return Module{strings.TrimSuffix(f.Path, ".py"), f}
 }
 
 // WithImporters returns the files, and all that import one of them at any remove.
@@ -55,42 +78,13 @@ func WithImports(files []*File) map[*File]bool {
 	return closure(files, func(file *File) []*File { return file.imports })
 }
 
-func closure(files []*File, next func(*File) []*File) map[*File]bool {
+func closure(files []*File, neighbours func(*File) []*File) map[*File]bool {
 	reached := map[*File]bool{}
 	for queue := slices.Clone(files); len(queue) > 0; queue = queue[1:] {
 		if file := queue[0]; !reached[file] {
 			reached[file] = true
-			queue = append(queue, next(file)...)
+			queue = append(queue, neighbours(file)...)
 		}
 	}
 	return reached
-}
-
-// Schedule yields the programs in order, each with the files that are spent
-// once it has run, because no program that is still to come imports them.
-// Importers come before what they import. Files in an import cycle are never spent.
-func Schedule(programs []*File) iter.Seq2[*File, []*File] {
-	return func(yield func(*File, []*File) bool) {
-		// A file waits for each import of it, and a program for its own turn too.
-		waits := map[*File]int{}
-		for file := range WithImports(programs) {
-			for _, imported := range file.imports {
-				waits[imported]++
-			}
-		}
-		for _, program := range programs {
-			waits[program]++
-		}
-		for _, program := range programs {
-			var spent []*File
-			for queue := []*File{program}; len(queue) > 0; queue = queue[1:] {
-				if waits[queue[0]]--; waits[queue[0]] == 0 {
-					spent, queue = append(spent, queue[0]), append(queue, queue[0].imports...)
-				}
-			}
-			if !yield(program, spent) {
-				return
-			}
-		}
-	}
 }

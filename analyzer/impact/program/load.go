@@ -1,6 +1,3 @@
-// Package program finds its way around the Python source of a repository: which
-// files are the repository's own, what each import names, and which Pulumi
-// project a file belongs to.
 package program
 
 import (
@@ -10,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
@@ -28,92 +25,132 @@ type Scope struct {
 // Program is a repository's source, read once. Nothing changes it afterwards, so
 // it can be judged against any number of releases, also at the same time.
 type Program struct {
-	graph *Graph
-	size  int64
+	*layout
+	sdkFolders []string
+	// sources holds the files that were read, by path.
+	sources map[string]*source
 }
 
-// Graph returns the files and the imports between them.
-func (p *Program) Graph() *Graph { return p.graph }
-
-// Size returns about how many bytes of memory the program holds.
-func (p *Program) Size() int64 { return p.size }
-
-// Load reads every source, project and stack in one batch, and links the
-// sources by their imports. An error means that the tree could not be reached.
-func Load(ctx context.Context, from tree.Tree, _ Scope) (*Program, error) {
+// Load reads the files in scope and all that they may import, and no others.
+// An error means that the tree could not be reached.
+func Load(ctx context.Context, from tree.Tree, scope Scope) (*Program, error) {
 	paths, err := from.Paths(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("list the repository's files: %w", err)
 	}
-	g := newGraph(paths)
-	files := slices.Concat(g.Sources, g.Stacks)
-	for _, project := range g.Projects {
-		files = append(files, project.File)
-	}
-	wanted := make([]string, len(files))
-	for i, file := range files {
-		wanted[i] = file.Path
-	}
-	contents, err := from.Read(ctx, wanted)
+	links, err := from.Links(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("read the repository's Python source: %w", err)
+		return nil, fmt.Errorf("list the repository's links: %w", err)
 	}
-	loaded := &Program{graph: g}
-	for i, content := range contents {
-		files[i].Data, files[i].Err = content.Data, content.Err
-		loaded.size += int64(len(content.Data))
+	p := &Program{layout: newLayout(paths, links, scope.SDKFolders), sdkFolders: scope.SDKFolders, sources: map[string]*source{}}
+	read := func(paths []string) error { return p.read(ctx, from, paths) }
+
+	// A project's file says where its program is, so all are read first.
+	projectFiles := make([]string, len(p.projects))
+	for i, project := range p.projects {
+		projectFiles[i] = project.Path
 	}
-	for _, project := range g.Projects {
-		g.readProject(project)
+	if err := read(projectFiles); err != nil {
+		return nil, err
 	}
-	g.offering = g.findOffers()
-	var scratch syntax.Parser
-	for _, file := range g.Sources {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		g.link(file, &scratch)
+	for _, project := range p.projects {
+		p.readProject(project, p.sources[project.Path].data)
 	}
-	return loaded, nil
+
+	widest := newGraph(p, Environment{Governs: scope.Governs})
+	widest.followsEveryAnswer = true
+	if err := widest.build(read); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
-// link records what a file imports.
-func (g *Graph) link(file *File, scratch *syntax.Parser) {
-	var parsed *syntax.Module
-	if file.Err == nil {
-		parsed, file.Err = scratch.Parse(file.Path, file.Data)
+// read adds the files that have not been read yet, in one batch.
+func (p *Program) read(ctx context.Context, from tree.Tree, paths []string) error {
+	paths = slices.DeleteFunc(paths, func(path string) bool { return p.sources[path] != nil || p.unread[path] != nil })
+	if len(paths) == 0 {
+		return nil
 	}
-	var imports []bind.Import
-	if file.Err == nil {
-		imports = bind.Imports(parsed)
-	} else {
-		imports = bind.GuessImports(file.Data)
+	files, err := from.Read(ctx, paths)
+	if err != nil {
+		return fmt.Errorf("read the repository's Python source: %w", err)
 	}
-	for _, imported := range imports {
-		g.linkImport(file, imported)
+	sources := make([]*source, len(files))
+	for i, file := range files {
+		sources[i] = &source{path: file.Path, data: file.Data, readErr: file.Err}
+		p.sources[file.Path] = sources[i]
 	}
+	parsers := make([]syntax.Parser, parallel.Cores)
+	return parallel.Each(ctx, len(sources), len(parsers), func(worker, i int) error {
+		if p.python[sources[i].path] != 0 {
+			sources[i].scan(p.layout, &parsers[worker])
+		}
+		return nil
+	})
 }
 
-func (g *Graph) linkImport(file *File, imported bind.Import) {
-	dotted := strings.Clone(imported.Module) // it may point into a tree that is not kept
-	if imported.Level == 0 {
-		file.outside = append(file.outside, bind.Root(dotted))
-		key := importFrom{path.Dir(file.Path), dotted}
-		if _, known := g.roots[key]; !known {
-			g.roots[key] = g.findRoot(key.dir, dotted)
+// LoadBase loads the files that governs accepts from the tree that a proposal
+// starts from. It asks that tree only for those that changed or that p lacks.
+func (p *Program) LoadBase(ctx context.Context, base tree.Tree, changed map[string]bool, governs func(path string) bool) (*Program, error) {
+	return Load(ctx, baseTree{base, p, changed}, Scope{Governs: governs, SDKFolders: p.sdkFolders})
+}
+
+// baseTree reads the files that a proposal left alone from its loaded head.
+type baseTree struct {
+	tree.Tree
+	head    *Program
+	changed map[string]bool
+}
+
+func (b baseTree) Read(ctx context.Context, paths []string) ([]tree.File, error) {
+	isAtHand := func(path string) bool { return b.head.sources[path] != nil && !b.changed[path] }
+	fetched, err := b.Tree.Read(ctx, slices.DeleteFunc(slices.Clone(paths), isAtHand))
+	if err != nil {
+		return nil, err
+	}
+	files := make([]tree.File, len(paths))
+	for i, path := range paths {
+		if isAtHand(path) {
+			files[i] = tree.File{Path: path, Data: b.head.sources[path].data, Err: b.head.sources[path].readErr}
+		} else {
+			files[i], fetched = fetched[0], fetched[1:]
 		}
 	}
-	modules := g.Resolve(file, imported.Level, dotted)
-	if len(modules) == 0 {
-		return
+	return files, nil
+}
+
+// Has reports whether the tree has a Python file, a link to code, or the file of a project or a stack at a path.
+func (p *Program) Has(name string) bool {
+	_, isStack := slices.BinarySearch(p.stacks, name)
+	isProject := isProjectFile(path.Base(name)) && p.sources[name] != nil
+	return isStack || isProject || p.python[name] != 0 || p.targets[name] != ""
+}
+
+// ShapesCode reports whether a change to a path can change what Python runs. A
+// submodule's path ends in a slash.
+func (p *Program) ShapesCode(name string) bool {
+	return path.Ext(name) == ".py" || isProjectFile(path.Base(name)) || p.targets[name] != "" || strings.HasSuffix(name, "/")
+}
+
+// HoldsSettings reports whether a path is that of a stack's file or of a project's.
+func HoldsSettings(name string) bool { return isPulumiYAML(path.Base(name)) }
+
+// What a program takes besides the text of its files and of their paths.
+const (
+	bytesPerPath   = 200
+	bytesPerSource = 350
+	bytesPerImport = 100
+)
+
+// Size returns about how many bytes of memory the program holds. Syntax trees
+// are not among them: those belong to the judgement that asks for them.
+func (p *Program) Size() int64 {
+	size := bytesPerPath * (len(p.folders) + len(p.stacks) + len(p.targets))
+	for path := range p.python {
+		size += bytesPerPath + len(path)
 	}
-	if module, found := g.Submodule(modules[len(modules)-1], imported.Name); found && imported.Name != "" {
-		modules = append(modules, module)
+	for _, source := range p.sources {
+		size += bytesPerSource + len(source.data) + bytesPerImport*len(source.imports)
 	}
-	for _, module := range modules {
-		if module.File != nil {
-			file.imports = append(file.imports, module.File)
-			module.File.importers = append(module.File.importers, file)
-		}
-	}
+	return int64(size)
 }

@@ -8,16 +8,24 @@ import (
 
 // Project is a folder with a Pulumi.yaml.
 type Project struct {
-	Dir  string
-	File *File
+	Dir string
+	// Path is that of its Pulumi.yaml.
+	Path string
+	// Name is empty if Pulumi.yaml could not be read.
+	Name string
 	// OtherRuntime says that Pulumi.yaml was read, and names a language that is not Python.
 	OtherRuntime bool
+	// IsTemplate says that "pulumi new" is meant to copy it.
+	IsTemplate bool
+
+	// main is the file that Pulumi runs, and stackDir the folder of its stacks' files.
+	main, stackDir string
 }
 
-// ProjectOf returns the nearest project above a file, or nil.
-func (g *Graph) ProjectOf(file *File) *Project {
-	for dir := range upwards(path.Dir(file.Path)) {
-		if project := g.projectAt[dir]; project != nil {
+// projectOf returns the nearest project above a path, or nil.
+func (l *layout) projectOf(name string) *Project {
+	for dir := range upwards(path.Dir(name)) {
+		if project := l.projectAt[dir]; project != nil {
 			return project
 		}
 	}
@@ -26,27 +34,35 @@ func (g *Graph) ProjectOf(file *File) *Project {
 
 // readProject learns a project's runtime and where its program is. A
 // Pulumi.yaml that cannot be read leaves what the paths suggest.
-func (g *Graph) readProject(project *Project) {
+func (l *layout) readProject(project *Project, content []byte) {
 	var settings struct {
-		Runtime yaml.Node `yaml:"runtime"`
-		Main    string    `yaml:"main"`
+		Name           string    `yaml:"name"`
+		Runtime        yaml.Node `yaml:"runtime"`
+		Main           string    `yaml:"main"`
+		StackConfigDir string    `yaml:"stackConfigDir"`
+		Template       yaml.Node `yaml:"template"`
 	}
-	if yaml.Unmarshal(project.File.Data, &settings) != nil {
-		return
-	}
+	_ = yaml.Unmarshal(content, &settings) // what it did decode still counts
+
+	// The runtime is "python", or a mapping such as {name: python, options: …}.
 	runtime := struct {
 		Name string `yaml:"name"`
 	}{settings.Runtime.Value}
-	if settings.Runtime.Kind == yaml.MappingNode && settings.Runtime.Decode(&runtime) != nil {
+	if settings.Runtime.Kind == yaml.MappingNode {
+		_ = settings.Runtime.Decode(&runtime) // as above
+	}
+	project.Name, project.IsTemplate = settings.Name, settings.Template.Kind != 0
+	project.OtherRuntime = runtime.Name != "" && runtime.Name != "python"
+	if project.OtherRuntime {
 		return
 	}
-	project.OtherRuntime = runtime.Name != "" && runtime.Name != "python"
 
-	program := path.Join(project.Dir, settings.Main)
-	if path.Ext(program) == ".py" {
-		program = path.Dir(program)
+	project.stackDir = l.realPath(project.Dir + "/" + settings.StackConfigDir)
+	project.main = l.realPath(project.Dir + "/" + settings.Main)
+	if path.Ext(project.main) != ".py" && l.unread[project.main] == nil {
+		project.main = path.Join(project.main, mainFile)
 	}
-	if g.projectAt[program] == nil && !project.OtherRuntime {
-		g.projectAt[program] = project
+	if dir := path.Dir(project.main); l.projectAt[dir] == nil && l.unread[project.main] == nil {
+		l.projectAt[dir] = project
 	}
 }
