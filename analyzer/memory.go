@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
@@ -27,6 +29,15 @@ func Waiting(ctx context.Context) (resume func()) { return budget.Waiting(ctx) }
 
 // Dispensable returns a context that ends when another job needs this one's memory.
 func Dispensable(ctx context.Context) context.Context { return budget.Dispensable(ctx) }
+
+// memoryToJudge estimates what judging a program on one upgrade takes, besides the
+// program itself and the findings, which the job already holds.
+func memoryToJudge(head *program.Program, d *draft) int64 {
+	// Only the modules that the program touches are modelled, and a file's syntax
+	// tree is dropped once nothing that is still to run imports it.
+	const shareOfReleases, syntaxPerByte, mostSyntax = 3, 8, 192 << 20
+	return release.MemoryToRead(d.oldSource, d.newSource)/shareOfReleases + min(syntaxPerByte*head.Size(), mostSyntax)
+}
 
 // prefetchCode downloads the source that the drafts will be judged on. It comes
 // before the comparisons, so that a slow tarball is awaited with empty hands.

@@ -35,7 +35,7 @@ func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*dr
 
 // judge adds to one upgrade the uses that the code makes of its new release.
 func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error {
-	giveBack, err := a.memory.Take(ctx, release.MemoryToRead(d.oldSource, d.newSource))
+	giveBack, err := a.memory.Take(ctx, memoryToJudge(code.Head, d))
 	if err != nil {
 		return err
 	}

@@ -103,6 +103,9 @@ func runChaos(t *testing.T, replicas int, databaseURL string) {
 		w.assertAllConcluded()
 	}
 	w.assertChaosWasReal()
+	if _, race, found := strings.Cut(w.log.String(), "DATA RACE"); found {
+		t.Errorf("a server had a data race: %.4000s", race)
+	}
 }
 
 // openAndPush opens the pull requests and pushes to half of them, twice. Their
@@ -173,8 +176,10 @@ type cluster struct {
 
 func (w *world) startCluster(replicas int, databaseURL string) *cluster {
 	c := &cluster{world: w, processes: make([]atomic.Pointer[process], replicas)}
+	binary, err := buildLikeTheTests()
+	w.must(err)
 	for i := range replicas {
-		c.launches = append(c.launches, launch{dataDir: w.TempDir(), databaseURL: databaseURL})
+		c.launches = append(c.launches, launch{binary: binary, dataDir: w.TempDir(), databaseURL: databaseURL})
 		c.processes[i].Store(w.spawn(c.launches[i]))
 	}
 	balancer := httptest.NewServer(&httputil.ReverseProxy{

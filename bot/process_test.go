@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,21 +23,32 @@ import (
 var binaryDir string
 
 func TestMain(m *testing.M) {
-	m.Run()
-	if binaryDir != "" {
-		os.RemoveAll(binaryDir)
+	var err error
+	if binaryDir, err = os.MkdirTemp("", "wheelwatch-binary"); err != nil {
+		panic(err)
 	}
+	m.Run()
+	os.RemoveAll(binaryDir)
 }
 
-var buildBinary = sync.OnceValues(func() (path string, err error) {
-	if binaryDir, err = os.MkdirTemp("", "wheelwatch-binary"); err != nil {
-		return "", err
-	}
-	path = filepath.Join(binaryDir, "wheelwatch")
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, "../cmd/wheelwatch").CombinedOutput(); err != nil {
+func build(name string, flags ...string) (path string, err error) {
+	path = filepath.Join(binaryDir, name)
+	arguments := slices.Concat([]string{"build", "-buildvcs=false", "-o", path}, flags, []string{"../cmd/wheelwatch"})
+	if output, err := exec.Command("go", arguments...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
 	return path, nil
+}
+
+var buildBinary = sync.OnceValues(func() (string, error) { return build("wheelwatch") })
+
+// buildLikeTheTests builds the binary with the race detector if the tests have it.
+// That cannot be the rule, since the detector's memory fits under no cap.
+var buildLikeTheTests = sync.OnceValues(func() (string, error) {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return build("wheelwatch-race", "-race")
+	}
+	return buildBinary()
 })
 
 // process is the real `wheelwatch serve`.

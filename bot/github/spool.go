@@ -122,7 +122,7 @@ func (w *spoolWriter) write(content io.Reader, size int64) (chunks []chunk, err 
 		if _, err := io.ReadFull(content, plain); err != nil {
 			return nil, err
 		}
-		stored, err := w.store(s2.Encode(w.packed, plain))
+		stored, err := w.store(s2.Encode(w.packed, plain)) //nolint:staticcheck // its successor is another module, and no chunk outlives the process
 		if err != nil {
 			return nil, diskFailure(err)
 		}

@@ -154,6 +154,15 @@ func (b *Budget) Take(ctx context.Context, size int64) (giveBack func(), err err
 	}, nil
 }
 
+// TakeInJob is Take for code that knows no budget but its job's. Outside a job it does nothing.
+func TakeInJob(ctx context.Context, size int64) (giveBack func(), err error) {
+	job := accountIn(ctx)
+	if job == nil {
+		return func() {}, nil
+	}
+	return job.budget.Take(ctx, size)
+}
+
 func (b *Budget) isSmallTake(size int64) bool { return size <= b.total/smallTake }
 
 func (b *Budget) takenLike(size int64) *int64 {
