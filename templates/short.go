@@ -15,6 +15,8 @@ const (
 	linesPerAside = 3
 	outcomesShown = 3
 	rowsPerFold   = 30
+	// Lines that were broken or silenced before come up again with every upgrade.
+	rowsPerRecurringFold = 4
 )
 
 // shortDocument lists what concerns the repository, and counts the rest.
@@ -128,6 +130,9 @@ func (l layout) foldedList(part review.Fold) *list {
 		}
 	}
 	out := &list{Title: part.Title, rank: ranks[part.Topic], total: len(rows), most: rowsPerFold, whereElse: l.whereLongForm()}
+	if part.Topic == review.AlreadyBroken || part.Topic == review.Suppressed {
+		out.most = rowsPerRecurringFold
+	}
 	out.row = func(i int) string {
 		group := part.Groups[rows[i].group]
 		entry := group.Entries[rows[i].entry]

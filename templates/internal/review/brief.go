@@ -158,6 +158,10 @@ func causes(r *report.Report) []Entry {
 		entry.What = prose.Join(": ", ownerOf(r, f.upgrade), entry.What)
 		entries = append(entries, entry)
 	}
+	return mostUsedFirst(entries)
+}
+
+func mostUsedFirst(entries []Entry) []Entry {
 	size := func(entry Entry) (uses int) {
 		for _, outcome := range entry.Outcomes {
 			uses += len(outcome.Uses)
@@ -191,10 +195,14 @@ func everyUsersWarnings(r *report.Report) []Section {
 // linesFold lists the uses of one topic by finding. Its title takes the number of lines.
 func linesFold(r *report.Report, topic Topic, title string) Fold {
 	fold := Fold{Topic: topic, Title: prose.Say(title, prose.Count(countLines(topic, r.Upgrades...), "line"))}
+	var entries []Entry
 	for _, f := range findingsWith(r, topic) {
 		entry := f.entry(topic)
 		entry.What = prose.Join(": ", ownerOf(r, f.upgrade), entry.What)
-		fold.Groups = append(fold.Groups, Group{Entries: []Entry{entry}})
+		entries = append(entries, entry)
+	}
+	if len(entries) > 0 {
+		fold.Groups = []Group{{Entries: mostUsedFirst(entries)}}
 	}
 	return fold
 }
