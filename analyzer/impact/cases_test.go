@@ -52,7 +52,19 @@ func upgradeBetween(tb testing.TB, oldPath, newPath string) impact.Upgrade {
 func sampleUpgrade(tb testing.TB) impact.Upgrade {
 	tb.Helper()
 	dir := tb.TempDir()
-	return upgradeBetween(tb, must(sampleRelease("1.0.0", '+').WriteWheel(dir))(tb), must(sampleRelease("2.0.0", '-').WriteWheel(dir))(tb))
+	upgrade := upgradeBetween(tb, must(sampleRelease("1.0.0", '+').WriteWheel(dir))(tb), must(sampleRelease("2.0.0", '-').WriteWheel(dir))(tb))
+	return withoutDeclarations(upgrade)
+}
+
+// withoutDeclarations keeps findings from listing each call that merely declares
+// a resource. Queue's outputs change shape, so that would be nearly every line.
+func withoutDeclarations(upgrade impact.Upgrade) impact.Upgrade {
+	for _, finding := range upgrade.Findings {
+		if change := finding.Change; change != nil {
+			change.Places = slices.DeleteFunc(change.Places, func(place report.Place) bool { return place.Access == report.Declared })
+		}
+	}
+	return upgrade
 }
 
 func find(tb testing.TB, base, head tree.Tree, upgrade impact.Upgrade) impact.Result {
@@ -66,9 +78,9 @@ func find(tb testing.TB, base, head tree.Tree, upgrade impact.Upgrade) impact.Re
 
 // effects gives the worst effect on each line, by "path:line".
 func effects(result impact.Result) map[string]string {
-	order := []string{"fails", "silent", "possible", "deprecated", ""}
+	order := []string{"fails", "silent", "possible", "deprecated", "already-broken", ""}
 	worst := map[string]string{}
-	for _, use := range slices.Concat(result.Uses...) {
+	for _, use := range allUses(result) {
 		line := fmt.Sprintf("%s:%d", use.Path, use.Line)
 		if slices.Index(order, string(use.Effect)) < slices.Index(order, worst[line]) {
 			worst[line] = string(use.Effect)
@@ -79,7 +91,7 @@ func effects(result impact.Result) map[string]string {
 
 // labels gives the label in each line's closing comment, by "path:line".
 func labels(files tree.Map) map[string]string {
-	label := regexp.MustCompile(`# (hit|fails|silent|possible|deprecated)\s*$`)
+	label := regexp.MustCompile(`# (hit|fails|silent|possible|deprecated|already-broken)\s*$`)
 	found := map[string]string{}
 	for path, content := range files {
 		for i, line := range strings.Split(content, "\n") {

@@ -54,7 +54,7 @@ func TestUsesPointAtTheOffendingText(t *testing.T) {
 		{`demo.Queue("a").legacy`, "legacy", "Queue.legacy", "Queue.legacy", "raises AttributeError"},
 		{`x = demo.Vault("a")`, "demo.Vault", "Vault.zone", "Vault(…) without zone", "raises TypeError"},
 		{`demo.Relic("a", size=1)`, "Relic", "Relic", "Relic", "raises AttributeError"},
-		{`demo.CrateArgs()`, "CrateArgs", "Relic", "CrateArgs", "was removed along with it, and raises AttributeError"},
+		{`demo.CrateArgs()`, "CrateArgs", "Relic", "CrateArgs", "names a type that was removed along with it, and raises AttributeError"},
 		{`from pulumi_demo import Queue, Relic`, "Relic", "Relic", "Relic", "raises ImportError"},
 		{`demo.get_queue("secret")`, `"secret"`, "get_queue", "get_queue(name by position)", "now binds to account"},
 		{`demo.Queue("a", rules=[{"maxAge": 1}])`, `"maxAge"`, "RuleArgs.max_age", `{"maxAge": …}`, "runs, but the provider no longer knows the key"},

@@ -122,19 +122,27 @@ func (d *declaration) outputType(header string) string {
 		d.each("", func(f sampleField) string { return getter(f, annotation(f.kind, "'outputs.%s'")) })
 }
 
+func indent(code string) string {
+	var indented strings.Builder
+	for line := range strings.Lines(code) {
+		indented.WriteString("    " + line)
+	}
+	return indented.String()
+}
+
 func (d *declaration) resource(name string) string {
 	inputs := "(__self__, resource_name: str, opts: Optional[pulumi.ResourceOptions] = None" + d.each("output", always(optionalParameter)) + ", __props__=None):\n"
 	return "__all__ = ['" + name + "Args', '" + name + "']\n" + d.inputType(name) +
 		"class " + name + "(pulumi.CustomResource):\n    @overload\n    def __init__" + inputs + "        ...\n" +
 		"    @overload\n    def __init__(__self__, resource_name: str, args: " + name + "Args, opts=None):\n        ...\n" +
 		"    def __init__(__self__, resource_name: str, *args, **kwargs):\n        __self__._internal_init(resource_name, *args, **kwargs)\n" +
-		"    def _internal_init" + inputs + d.each("output", func(f sampleField) string {
+		"    def _internal_init" + inputs + "        if opts.id is None:\n            pass\n" + indent(d.each("output", func(f sampleField) string {
 		check := defaulting(f)
 		if f.is("required") {
 			check = "        if {name} is None and not opts.urn:\n            raise TypeError(\"Missing required property '{name}'\")\n"
 		}
 		return check + "        __props__.__dict__['{name}'] = {name}\n"
-	}) + "        super(" + name + ", __self__).__init__('" + d.token + "', resource_name, __props__, opts)\n" +
+	})) + "        super(" + name + ", __self__).__init__('" + d.token + "', resource_name, __props__, opts)\n" +
 		"    @staticmethod\n    def get(resource_name: str, id: pulumi.Input[str], opts=None" + d.each("input", always(optionalParameter)) + ") -> '" + name + "':\n        pass\n" +
 		d.each("input", func(f sampleField) string {
 			if f.is("optional") {

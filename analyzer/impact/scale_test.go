@@ -115,7 +115,7 @@ func TestALimitThatHidesNothingIsNotMentioned(t *testing.T) {
 	for name, code := range map[string]string{
 		"first calls":        numbered(100, "def f#(x):\n  f@(x)\n") + "def f100(x):\n  x.legacy  # fails\nf0(demo.Queue('a'))\n",
 		"unchanged resource": "def wrap(x):\n  return wrap([x])\nwrap(demo.Timer('a', period=1)).legacy\n",
-		"unrelated dicts":    "rows = [" + numbered(70, "{'colour': '#'},") + "]\ndemo.Topic('a', rules=[rows[input()]])\n",
+		"unrelated dicts":    "rows = [" + numbered(70, "{'colour': '#'},") + "]\nrows[input()]\ndemo.Topic('a', rules=[load()])\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := tree.Map{"main.py": importDemo + code}

@@ -67,12 +67,12 @@ func TestWitnesses(t *testing.T) {
 				releasetest.Full(t)
 			}
 			before, after := releasetest.Real(t, name, oldVersion), releasetest.Real(t, name, newVersion)
-			result := find(t, nil, files, upgradeBetween(t, before, after))
+			result := find(t, nil, files, withoutDeclarations(upgradeBetween(t, before, after)))
 			wantLabels(t, files, result)
 
 			wantEqual(t, runPrograms(t, before, files["old.json"], files), []failure{})
 			raised := runPrograms(t, after, files["new.json"], files)
-			fails := slices.DeleteFunc(slices.Concat(result.Uses...), func(use report.Use) bool { return use.Effect != report.Fails })
+			fails := slices.DeleteFunc(allUses(result), func(use report.Use) bool { return use.Effect != report.Fails })
 			for _, use := range fails {
 				if !slices.ContainsFunc(raised, func(f failure) bool { return f.holds(use) && strings.HasSuffix(use.Outcome, "raises "+f.Error) }) {
 					t.Errorf("%s:%d is said to fail (%s), but the run gave %v", use.Path, use.Line, use.Outcome, raised)

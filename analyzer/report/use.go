@@ -125,6 +125,10 @@ const (
 	// NoSuchValue is a value that no member of an enum has, as in Tier("tin").
 	NoSuchValue      Rejection = "no-such-value"
 	TooManyArguments Rejection = "too-many-arguments"
+	// CannotImport is a module that exists, and raises when it is run.
+	CannotImport Rejection = "cannot-import"
+	// AlwaysRaises is a function that no arguments satisfy, as some releases' get is.
+	AlwaysRaises Rejection = "always-raises"
 	// NoSuchSetting is a key in a stack's file that the provider does not have.
 	NoSuchSetting Rejection = "no-such-setting"
 )

@@ -27,7 +27,7 @@ type Cause struct {
 // shifted arguments and newly required fields can hit, and the last only by
 // raising when the finding is a note.
 func (c *Cause) Limit(effect report.Effect) report.Effect {
-	canHit := c.Level == report.Breaking || c.Kind == report.Shifted ||
+	canHit := c.Level == report.Breaking || c.Level == report.Critical || c.Kind == report.Shifted ||
 		(c.Kind == report.NowRequired && effect == report.Fails)
 	if effect.Breaks() && !canHit {
 		return report.Possible
@@ -41,6 +41,8 @@ type Index struct {
 	byOwner  map[sdk.Ref][]*Cause
 	// removed lists the names that are gone from each module.
 	removed map[string][]*Cause
+	// unparsable goes by the path of a file, and unresolved by the name that some file needs.
+	unparsable, unresolved map[string]*Cause
 }
 
 type place struct {
@@ -50,10 +52,16 @@ type place struct {
 
 // NewIndex indexes the places of an upgrade's findings.
 func NewIndex(findings []report.Finding) *Index {
-	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}}
+	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}, map[string]*Cause{}, map[string]*Cause{}}
 	for i, finding := range findings {
 		if finding.Change == nil {
 			continue
+		}
+		switch change := finding.Change; change.Kind {
+		case report.Unparsable:
+			index.unparsable[change.Symbol] = &Cause{Place: report.Place{Kind: change.Kind}, Change: change, Finding: i, Level: finding.Level}
+		case report.Unresolved:
+			index.unresolved[change.NewValue] = &Cause{Place: report.Place{Kind: change.Kind}, Change: change, Finding: i, Level: finding.Level}
 		}
 		folded := map[string]bool{}
 		for _, symbol := range finding.Also {
@@ -108,3 +116,12 @@ func (x *Index) Removal(ref sdk.Ref) *Cause {
 	}
 	return nil
 }
+
+// HasBrokenModules reports whether a finding says that some file of the new release cannot be imported.
+func (x *Index) HasBrokenModules() bool { return len(x.unparsable)+len(x.unresolved) > 0 }
+
+// Unparsable returns the cause that says that a file of the new release does not parse, or nil.
+func (x *Index) Unparsable(path string) *Cause { return x.unparsable[path] }
+
+// Unresolved returns the cause that says that the new release needs a name of its own and lacks it, or nil.
+func (x *Index) Unresolved(missing sdk.Ref) *Cause { return x.unresolved[missing.String()] }

@@ -151,7 +151,7 @@ func declaredItem(container value.Value) value.Value {
 	case *value.List:
 		items = container.Items
 	case *value.Dict:
-		items = container.Others
+		items = container.OtherValues()
 	}
 	if len(items) == 1 {
 		switch items[0].(type) {
@@ -175,6 +175,9 @@ func (a annotations) instanceWithin(hint value.Value, depth int) value.Value {
 	case *class:
 		if hint.isTypedDict {
 			return a.typedDict(hint, depth)
+		}
+		if hint.containerHint != nil && hint.behavesAsContainer() && len(hint.methods) == 0 && depth > 0 {
+			return a.instanceWithin(hint.containerHint, depth-1) // class Pool(list[Queue]): pass
 		}
 		return a.in.standIn(hint)
 	case *generic:
@@ -228,7 +231,11 @@ func (a annotations) instanceOfGeneric(hint *generic, depth int) value.Value {
 	case bind.ListForm, bind.IteratorForm, bind.SetForm:
 		return a.heap.ListOf(first())
 	case bind.MappingForm:
-		return a.heap.MappingOf(a.instanceWithin(last, depth))
+		mapping := a.heap.MappingOf(a.instanceWithin(last, depth))
+		if class, ok := hint.arguments[0].(Symbol); ok && len(hint.arguments) == 2 {
+			mapping.Others[0].Key = class.Instance(false)
+		}
+		return mapping
 	}
 	return value.Unknown
 }

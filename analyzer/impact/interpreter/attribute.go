@@ -34,10 +34,8 @@ func (in *Interpreter) attribute(v value.Value, name string, at value.Location) 
 		} else if name != "apply" {
 			return &value.Method{Receiver: v, Name: name}
 		}
-	case *value.Dict:
-		return in.dictAttribute(v, name, at)
-	case *value.List:
-		return &value.Method{Receiver: v, Name: name}
+	case *value.Dict, *value.List:
+		return in.containerAttribute(v, name, at)
 	case *value.Method:
 		if isIntrospection(name) { // as in Queue.__init__.__code__
 			return value.ByRelease
@@ -78,7 +76,7 @@ func (in *Interpreter) setAttribute(target value.Value, name string, v value.Val
 		switch target := target.(type) {
 		case *object:
 			in.setObjectAttribute(target, name, v, at)
-		case *value.Dict:
+		case *value.Dict, *value.List:
 			if o := objectOf(target); o != nil {
 				in.heap.Store(o.attributes, name, v, at)
 			}

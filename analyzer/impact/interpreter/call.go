@@ -138,7 +138,14 @@ func (in *Interpreter) callBuiltinMethod(m *value.Method, c *value.Call) value.V
 		return in.heap.CallDictMethod(receiver, m.Name, c)
 	case *value.List:
 		return in.callListMethod(receiver, m.Name, c)
+	case *object:
+		return in.dumpModel(receiver, c)
+	case *class:
+		return in.validateModel(receiver, c)
 	case *value.Text:
+		if m.Name == "join" && len(c.Args) == 1 {
+			in.judgeJoin(c.Args[0])
+		}
 		return receiver.CallMethod(m.Name, c)
 	case SDKValue:
 		return receiver.CallMethod(m.Name, c)

@@ -23,9 +23,11 @@ type class struct {
 	lineage []*class
 	// sdkBase is the SDK's class that it extends, or nil.
 	sdkBase Symbol
-	// extendsDict says that its instances are dicts.
-	extendsDict               bool
-	isTypedDict, isNamedTuple bool
+	// container is "dict" or "list" if its instances are, and containerHint the
+	// base with its type arguments, such as list[Queue], or nil.
+	container                          string
+	containerHint                      value.Value
+	isTypedDict, isNamedTuple, isModel bool
 	// hasUnknownBase says that a base which is not followed may fill its attributes.
 	hasUnknownBase bool
 
@@ -107,7 +109,10 @@ func (c *class) inherit(base value.Value) {
 	case *class:
 		c.isTypedDict, c.isNamedTuple = c.isTypedDict || base.isTypedDict, c.isNamedTuple || base.isNamedTuple
 		c.hasUnknownBase = c.hasUnknownBase || base.hasUnknownBase
-		c.extendsDict = c.extendsDict || base.extendsDict
+		c.isModel = c.isModel || base.isModel
+		if c.container == "" {
+			c.container, c.containerHint = base.container, base.containerHint
+		}
 		if c.sdkBase == nil {
 			c.sdkBase = base.sdkBase
 		}
@@ -115,14 +120,20 @@ func (c *class) inherit(base value.Value) {
 		if c.sdkBase == nil && base.IsClass() {
 			c.sdkBase = base
 		}
+	case *generic:
+		if name := strings.ToLower(base.name); name == "dict" || name == "list" {
+			c.container, c.containerHint = name, base
+		}
 	case value.External:
 		switch {
 		case base == "typing.TypedDict":
 			c.isTypedDict = true
 		case base == "typing.NamedTuple":
 			c.isNamedTuple = true
-		case base == "dict":
-			c.extendsDict = true
+		case base == "dict", base == "list":
+			c.container = string(base)
+		case isModelBase(base): // its validators may put anything in a field
+			c.isModel, c.hasUnknownBase = true, true
 		case base == "object", base == "abc.ABC", strings.HasPrefix(string(base), "pulumi."):
 			// These leave the attributes to the class.
 		default:
@@ -145,10 +156,10 @@ func (in *Interpreter) construct(c *class, args *value.Call) value.Value {
 	if c.isTypedDict {
 		return in.heap.DictFromCall(args)
 	}
-	if c.behavesAsDict() {
-		return in.constructDict(c, args)
+	if c.behavesAsContainer() {
+		return in.constructContainer(c, args)
 	}
-	o := &object{class: c, attributes: in.heap.NewDict(args.At), isPartlyKnown: c.hasUnknownBase || c.extendsDict}
+	o := &object{class: c, attributes: in.heap.NewDict(args.At), isPartlyKnown: c.hasUnknownBase || c.container != ""}
 	if definedIn(c.lineage, "__init__") != nil || c.sdkBase != nil {
 		in.callMethod(o, "__init__", args)
 	} else {
@@ -213,8 +224,10 @@ func (in *Interpreter) inherited(receiver value.Value, lineage []*class, name st
 		return in.call(f, (&value.Call{At: at}).With(receiver))
 	case isFunction && o != nil && f.kind == plainMethod:
 		return boundTo(receiver, f, at)
-	case found == nil && value.BuiltinType(receiver) == "dict":
+	case found == nil && value.BuiltinType(receiver) != "":
 		return &value.Method{Receiver: receiver, Name: name}
+	case found == nil && owner != nil && owner.isModel:
+		return modelMethod(receiver, name)
 	case found != nil || owner == nil || owner.sdkBase == nil:
 		return found
 	case name == "__init__":
@@ -229,8 +242,11 @@ func (in *Interpreter) inherited(receiver value.Value, lineage []*class, name st
 
 // objectOf returns a value's side as an instance of a class of the repository, or nil.
 func objectOf(v value.Value) *object {
-	if d, ok := v.(*value.Dict); ok {
-		v = d.Instance
+	switch container := v.(type) {
+	case *value.Dict:
+		v = container.Instance
+	case *value.List:
+		v = container.Instance
 	}
 	o, _ := v.(*object)
 	return o

@@ -19,6 +19,8 @@ type field struct {
 	// scope is where the annotation's names are looked up.
 	scope      *scope
 	byPosition bool
+	// isExcluded says that a model leaves it out of its dump.
+	isExcluded bool
 }
 
 // declareField notes an annotated name in the body of a class.
@@ -26,7 +28,8 @@ func (in *Interpreter) declareField(s *syntax.AnnAssign, name *syntax.Name, hint
 	c := in.scope.class
 	f := field{
 		name: name.ID, annotation: s.Annotation, at: in.locate(name.Span, value.NameSyntax), scope: in.scope,
-		byPosition: !c.isPastKeywordOnly && !isKeptFromPositions(s.Value),
+		byPosition: !c.isPastKeywordOnly && !hasOption(s.Value, "init", syntax.False) && !hasOption(s.Value, "kw_only", syntax.True),
+		isExcluded: hasOption(s.Value, "exclude", syntax.True),
 	}
 	c.annotations[f.name] = f
 	wrapper, _ := hint.(*generic)
@@ -39,12 +42,11 @@ func (in *Interpreter) declareField(s *syntax.AnnAssign, name *syntax.Name, hint
 	}
 }
 
-// isKeptFromPositions recognizes field(init=False) and field(kw_only=True).
-func isKeptFromPositions(initial syntax.Expr) bool {
+// hasOption recognizes a field's initial value such as field(init=False).
+func hasOption(initial syntax.Expr, name string, constant syntax.ConstantKind) bool {
 	options, ok := initial.(*syntax.Call)
 	return ok && slices.ContainsFunc(options.Keywords, func(k *syntax.Keyword) bool {
-		return (k.Name == "init" && syntax.IsConstant(k.Value, syntax.False)) ||
-			(k.Name == "kw_only" && syntax.IsConstant(k.Value, syntax.True))
+		return k.Name == name && syntax.IsConstant(k.Value, constant)
 	})
 }
 

@@ -160,8 +160,10 @@ func (in *Interpreter) callListMethod(l *value.List, name string, c *value.Call)
 	case "insert":
 		in.heap.Append(l, c.Arg(1))
 		l.IsExact = false
-	case "extend", "update":
-		in.heap.Extend(l, in.iterate(c.Arg(0), c.ArgAt(0)))
+	case "extend", "update", "__init__":
+		if len(c.Args) > 0 || c.MoreArgs {
+			in.heap.Extend(l, in.iterate(c.Arg(0), c.ArgAt(0)))
+		}
 	case "copy":
 		return in.heap.CopyList(l, true)
 	case "popleft":

@@ -89,11 +89,10 @@ func (in *Interpreter) evalCompound(expression syntax.Expr) value.Value {
 		} else if e.Op == syntax.Not {
 			return value.Not(truth(operand))
 		}
+		in.useAs(operand, NeedsNumber, " with a sign", in.at(e))
 		return value.Unknown
 	case *syntax.Compare:
-		if len(e.Ops) == 1 {
-			return compare(in.eval(e.Left), e.Ops[0], in.eval(e.Comparators[0]))
-		}
+		return in.comparison(e)
 	case *syntax.NamedExpr:
 		v, home := in.eval(e.Value), in.scope
 		for home.kind == comprehensionScope {
@@ -132,7 +131,13 @@ const maxText = 256
 func (in *Interpreter) format(e *syntax.JoinedStr) value.Value {
 	formatted, isKnown := "", !e.Template
 	for _, part := range e.Values {
-		if field, ok := part.(*syntax.FormattedValue); ok && field.Spec == nil && field.Conversion == 0 {
+		field, isField := part.(*syntax.FormattedValue)
+		if isField && isNumberFormat(field) {
+			in.useAs(in.eval(field.Value), NeedsNumberToFormat, " formatted as a number", in.at(field.Value))
+			isKnown = false
+			continue
+		}
+		if isField && field.Spec == nil && field.Conversion == 0 {
 			part = field.Value
 		}
 		piece, isText := in.eval(part).(*value.Text)
@@ -198,39 +203,6 @@ func (in *Interpreter) shortCircuit(op syntax.Operator, operands []syntax.Expr) 
 		result = in.heap.Join(result, alternative)
 	}
 	return value.OrUnknown(result)
-}
-
-func (in *Interpreter) binary(left value.Value, op syntax.Operator, right value.Value, at value.Location) value.Value {
-	eitherMayBe := func(builtin string) bool {
-		for _, operand := range [...]value.Value{left, right} {
-			for _, alternative := range value.Alternatives(operand) {
-				if value.BuiltinType(alternative) == builtin || (builtin == "str" && alternative == value.SomeText) {
-					return true
-				}
-			}
-		}
-		return false
-	}
-	switch {
-	case op == syntax.BitOr && eitherMayBe("dict"):
-		merged := in.heap.NewDict(at)
-		in.heap.Update(merged, left)
-		in.heap.Update(merged, right)
-		return merged
-	case op == syntax.BitOr && !eitherMayBe("list"): // a type, such as Queue | None
-		return &generic{name: "Union", arguments: []value.Value{left, right}}
-	case op == syntax.Add && eitherMayBe("list"):
-		sum := in.heap.Tuple()
-		in.heap.Extend(sum, in.iterate(left, at))
-		in.heap.Extend(sum, in.iterate(right, at))
-		if l, ok := left.(*value.List); ok {
-			sum.Builtin = l.Builtin
-		}
-		return sum
-	case (op == syntax.Add || op == syntax.Mod) && eitherMayBe("str"):
-		return value.SomeText
-	}
-	return value.Unmodelled(left, right)
 }
 
 func (in *Interpreter) yield(e *syntax.Yield) {

@@ -22,7 +22,7 @@ const maxExternalName = 100
 func isModelled(top string) bool {
 	switch top {
 	case "pulumi", "typing", "typing_extensions", "types", "collections", "copy", "dataclasses",
-		"functools", "itertools", "contextlib", "importlib", "abc", "enum", "json", "os":
+		"functools", "itertools", "contextlib", "importlib", "abc", "enum", "json", "os", "math", "pydantic":
 		return true
 	}
 	return false
@@ -73,11 +73,18 @@ func (lib library) call(callee value.External, c *value.Call) value.Value {
 		}
 	}
 	switch callee {
+	case "len":
+		lib.in.useAs(c.Arg(0), NeedsItems, " in len(…)", c.ArgAt(0))
+		return value.Unmodelled(c.Values()...)
+	case "abs", "round", "divmod", "math.ceil", "math.floor":
+		lib.in.useAs(c.Arg(0), NeedsNumber, " in "+string(callee)+"(…)", c.ArgAt(0))
+	case "json.loads":
+		lib.in.useAs(c.Arg(0), NeedsText, " in json.loads(…)", c.ArgAt(0))
 	case "str", "repr", "json.dumps":
 		return value.SomeText
 	case "enum.auto": // any number that no other member has
 		return value.Integer(lib.heap.Now())
-	case "print", "len", "bool", "int", "float", "any", "all": // these add no key to a dict
+	case "print", "bool", "int", "float", "any", "all": // these add no key to a dict
 		return value.Unmodelled(c.Values()...)
 	}
 	return lib.in.callUnknown(c)
@@ -105,6 +112,10 @@ func (lib library) callPulumi(name string, c *value.Call) value.Value {
 			return existingResourceOptions
 		}
 		return value.External(name)
+	case "pulumi.ResourceOptions.merge":
+		if slices.ContainsFunc(lib.heap.Arguments(c), MayNameExistingResource) {
+			return existingResourceOptions
+		}
 	case "pulumi.export":
 		return value.None
 	}

@@ -16,6 +16,10 @@ func (lib library) callContainer(name string, c *value.Call) value.Value {
 		if d, ok := c.Arg(0).(*value.Dict); ok {
 			return heap.CallDictMethod(d, bind.LastPart(name), c.WithoutReceiver())
 		}
+	case "list.__init__", "list.append", "list.extend":
+		if l, ok := c.Arg(0).(*value.List); ok {
+			return in.callListMethod(l, bind.LastPart(name), c.WithoutReceiver())
+		}
 	case "dict.fromkeys":
 		d := heap.NewDict(c.At)
 		toPair := func(key value.Value) value.Value { return heap.Tuple(key, c.ArgOr(1, value.None)) }
@@ -53,11 +57,11 @@ func (lib library) callContainer(name string, c *value.Call) value.Value {
 		if len(c.Keywords.Slots) == 0 { // a factory or a filter may leave fields out
 			return lib.deepCopy(c.Arg(0), map[value.Value]value.Value{}, objectsToDicts)
 		}
-	case "dataclasses.field":
+	case "dataclasses.field", "pydantic.Field":
 		if factory := heap.Held(c.Keywords, "default_factory"); factory != nil {
 			return in.call(factory, c.With())
 		}
-		return value.OrUnknown(heap.Held(c.Keywords, "default"))
+		return c.ArgOr(0, value.OrUnknown(heap.Held(c.Keywords, "default")))
 	case "dataclasses.replace":
 		if replaced, ok := lib.shallowCopy(c.Arg(0)).(*object); ok {
 			heap.Update(replaced.attributes, c.Keywords)

@@ -18,6 +18,9 @@ func (lib library) callIterator(name string, c *value.Call) value.Value {
 	case "enumerate":
 		return lib.enumerate(over(0), c)
 	case "range":
+		for _, arg := range c.Args {
+			in.useAs(arg.Value, NeedsNumber, " in range(…)", arg.At)
+		}
 		if n, ok := c.Arg(0).(value.Integer); ok && len(c.Args) == 1 && n > 0 && n <= smallRange {
 			return lib.countTo(int(n))
 		}

@@ -167,7 +167,10 @@ func (l *losses) unpack() []Dropped {
 func partsOf(v value.Value) []value.Value {
 	switch v := v.(type) {
 	case *value.Dict:
-		parts := slices.Clone(v.Others)
+		var parts []value.Value
+		for _, other := range v.Others {
+			parts = append(parts, other.Key, other.Value)
+		}
 		for _, s := range v.Slots {
 			parts = append(parts, s.Cell.Value)
 		}

@@ -1,6 +1,9 @@
 package interpreter
 
-import "github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+import (
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+)
 
 // SDK is the installed package whose uses are judged. The interpreter hands
 // every operation on one of its values back to it, with the place in the program.
@@ -112,7 +115,25 @@ type Instance interface {
 	Element(at value.Location) value.Value
 	// Slice returns v[a:b].
 	Slice(at value.Location) value.Value
+	// Operate judges a binary operator or a comparison that has the value as an operand.
+	Operate(op syntax.Operator, other value.Value, isLeft bool, at value.Location)
+	// UseAs judges an operation that only some types can do. The operation is
+	// worded to follow the value's name, as in " in len(…)".
+	UseAs(need Need, operation string, at value.Location)
 }
+
+// Need is what an operation needs its operand to be.
+type Need uint8
+
+// The needs.
+const (
+	NeedsNumber Need = iota
+	// NeedsNumberToFormat is that of f"{size:.1f}", which raises another exception.
+	NeedsNumberToFormat
+	NeedsText
+	// NeedsItems is met by a string or a container.
+	NeedsItems
+)
 
 // Exceptions is a set of the exceptions that an upgrade can cause.
 type Exceptions uint8

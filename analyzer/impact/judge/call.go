@@ -54,18 +54,31 @@ func (s *symbol) callFunction(c *value.Call) value.Value {
 		return j.read(instance{old: oldFunction.Result}, nil, "", c.At)
 	}
 	to := j.newRecipient(oldFunction, newFunction, newFunction.Ref)
-	result := instance{new: newFunction.Result}
+	// The annotations of hand-written code are no more certain than the program's own.
+	result := instance{new: newFunction.Result, source: &newFunction.Ref, isAssumed: newFunction.Token == "" && !s.isResourceGet()}
 	if oldFunction != nil {
 		to.name, to.owner, to.definedBy, result.old = oldFunction.Ref.Name, oldFunction.Ref, oldFunction.Ref, oldFunction.Result
 	}
 	retyped := cmp.Or(j.causes.Find(to.owner, "", report.Read, report.Retyped), j.causes.Find(to.owner, "", report.Named, report.Retyped))
 	if s.isResourceGet() {
 		to.owner, to.definedBy, to.access, to.sending = s.parent.old.Ref, s.parent.old.Ref, report.PassedAsState, byType
+		s.judgeGet(c.At)
 	}
-	// The model does not tell a static method from another, and Class.method(self) would seem to have an argument too many.
-	to.mayTakeReceiver = s.parent != nil && isKind(s.parent.class(), sdk.Plain)
+	// A method is one symbol whether it is read from an instance or from its class, as in Output.apply(o, f).
+	to.mayTakeReceiver = newFunction.TakesInstance && s.parent != nil && isKind(s.parent.class(), sdk.Plain)
 	to.judgeCall(c)
 	return j.read(result, retyped, to.name+"(…)", c.At)
+}
+
+// judgeGet judges the call of a resource's get, whatever its arguments.
+func (s *symbol) judgeGet(at value.Location) {
+	fails := func(class *sdk.Class) bool {
+		return class != nil && class.Resource != nil && class.Resource.GetFailure != nil
+	}
+	if fails(s.parent.new.Class) {
+		why := rejection{s.j.new.spell(s.new.Ref), report.AlwaysRaises, verdictOfOld(s.inOld, s.inOld && !fails(s.parent.old.Class))}
+		s.j.reject(why, s.j.causes.Find(s.old.Ref, "", report.Named, report.GetFails), at, s.new.Ref.Name+"(…)", raisesTypeError)
+	}
 }
 
 func (s *symbol) construct(c *value.Call) value.Value {
@@ -84,6 +97,7 @@ func (s *symbol) construct(c *value.Call) value.Value {
 		made.keywords = j.heap.CopyDict(c.Keywords)
 	}
 	s.judgeToken(c.At)
+	s.judgeDeclaration(c)
 	switch {
 	case to == nil:
 	case class.Kind == sdk.Resource:
@@ -206,89 +220,4 @@ func (to *recipient) isGivenByOldName(name string, keywords *value.Dict) bool {
 		gone := to.cause(s.Name, report.Gone)
 		return gone != nil && gone.Finding == required.Finding && s.IsPresent() == value.True
 	})
-}
-
-// judgePositions judges positional arguments, and returns the parameters that they now fill.
-func (to *recipient) judgePositions(c *value.Call) (filled []string) {
-	if len(c.Args) == 0 && !c.MoreArgs {
-		return nil
-	}
-	j := to.j
-	j.passages.beginCall(j.heap.Now())
-	oldParams, newParams := to.old.Positional(), to.new.Positional()
-	for i := range min(len(c.Args), len(newParams)) {
-		filled = append(filled, newParams[i].Name)
-		j.calls.receive(c.Args[i].At)
-	}
-	if len(c.Args) > len(oldParams) || j.suitsOnlyNew(c.Args, oldParams, newParams) {
-		to.judgePositionsOnNew(c.Args)
-		return filled
-	}
-	for i, arg := range c.Args {
-		param := &oldParams[i]
-		what := to.name + "(" + param.Name + " by position)"
-		cause := cmp.Or(to.cause(param.Name, report.Gone), to.cause(param.Name, report.Shifted))
-		switch {
-		case i < len(newParams) && newParams[i].Name == param.Name:
-			to.judgeField(param, &newParams[i], arg.Value, arg.At, false)
-		case i >= len(newParams) && to.new.MoreArgs:
-			j.record(cause, arg.At, what, possibly("is no longer a named parameter"))
-		case i >= len(newParams), c.Keywords.Has(newParams[i].Name) == value.True:
-			j.reject(rejection{to.symbol(""), report.TooManyArguments, oldAccepts}, cause, arg.At, what, raisesTypeError)
-		case arg.Value == value.None:
-		case to.mayBeRenamed(param, &newParams[i], arg.Value):
-			// Hand-written code has renamed the parameter. A lookup's may be another one.
-			if to.old.Token != "" {
-				j.record(cause, arg.At, what, possibly("now binds to "+newParams[i].Name))
-			}
-		default:
-			j.add(draft{consequence: silently("now binds to " + newParams[i].Name), cause: cause, at: arg.At, what: what, isShifted: true})
-		}
-	}
-	if c.MoreArgs && !to.isResource {
-		for _, param := range oldParams[len(c.Args):] {
-			j.recordUnseen(to.cause(param.Name, report.Shifted), c.At, to.name+"(*…)", "may bind to other parameters")
-		}
-	}
-	return filled
-}
-
-// judgePositionsOnNew judges positional arguments that cannot have been written for the old release.
-func (to *recipient) judgePositionsOnNew(args []value.Argument) {
-	if to.mayTakeReceiver {
-		return
-	}
-	params := to.new.Positional()
-	for i, arg := range args[:min(len(args), len(params))] {
-		to.judgeField(to.old.Params.Named(params[i].Name), &params[i], arg.Value, arg.At, false)
-	}
-	if len(args) > len(params) && !to.new.MoreArgs && to.isExact {
-		why := rejection{to.symbol(""), report.TooManyArguments, verdictOfOld(to.inOld, to.old.MoreArgs)}
-		to.j.reject(why, nil, args[len(params)].At, to.name+"(…) by position", raisesTypeError)
-	}
-}
-
-// mayBeRenamed reports whether each of two parameters in one position exists in
-// only its own release, and nothing about the argument tells them apart.
-func (to *recipient) mayBeRenamed(oldParam, newParam *sdk.Field, arg value.Value) bool {
-	j := to.j
-	return to.old.Params.Named(newParam.Name) == nil && to.new.Params.Named(oldParam.Name) == nil &&
-		(j.mayTake(j.new, newParam.Type, arg) || !j.mayTake(j.old, oldParam.Type, arg))
-}
-
-// suitsOnlyNew reports whether the types of positional arguments show that they
-// are in the new order: one that has moved did not fit before, and all fit now.
-func (j *judge) suitsOnlyNew(args []value.Argument, oldParams, newParams sdk.Fields) bool {
-	if len(args) > len(newParams) {
-		return false
-	}
-	misfitted := false
-	for i, arg := range args {
-		if !j.mayTake(j.new, newParams[i].Type, arg.Value) {
-			return false
-		}
-		hasMoved := oldParams[i].Name != newParams[i].Name
-		misfitted = misfitted || (hasMoved && !j.mayTake(j.old, oldParams[i].Type, arg.Value))
-	}
-	return misfitted
 }

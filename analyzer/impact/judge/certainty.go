@@ -88,7 +88,11 @@ func (r *release) lacksAttribute(class *sdk.Class, name string) bool {
 	case sdk.InputType, sdk.ResultType:
 		return true
 	}
-	return false // hand-written code can set an attribute anywhere
+	return class.Kind == sdk.Plain && !r.MayHaveUnseenMembers(class)
+}
+
+func (r *release) mayHaveUnseenMembers(class *sdk.Class) bool {
+	return isKind(class, sdk.Plain) && r.MayHaveUnseenMembers(class)
 }
 
 func (r *release) isInput(resource *sdk.Class, name string) bool {

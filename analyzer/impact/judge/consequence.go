@@ -7,7 +7,8 @@ import (
 
 // consequence is what happens at a use.
 type consequence struct {
-	effect  report.Effect
+	effect report.Effect
+	// outcome completes "This line".
 	outcome string
 	// raises is what a program would catch to cope with it.
 	raises interpreter.Exceptions
@@ -19,11 +20,13 @@ var (
 	raisesTypeError      = consequence{report.Fails, "raises TypeError", interpreter.TypeError}
 	raisesKeyError       = consequence{report.Fails, "raises KeyError", interpreter.KeyError}
 	raisesValueError     = consequence{report.Fails, "raises ValueError", interpreter.ValueError}
+	raisesSyntaxError    = consequence{effect: report.Fails, outcome: "raises SyntaxError"}
 	// The import has failed before such a line is reached, but it has to change too.
 	namesWhatIsGone = consequence{effect: report.Fails, outcome: "names something that is gone"}
 	// Pulumi raises this later, where the program cannot catch it.
 	failsToSerialize = consequence{effect: report.Fails, outcome: "raises AssertionError"}
-	isDeprecated     = consequence{effect: report.Deprecated, outcome: "is deprecated"}
+	alwaysReadsNone  = silently("always reads None")
+	isDeprecated     = consequence{effect: report.Deprecated, outcome: "uses something deprecated"}
 )
 
 func silently(outcome string) consequence {

@@ -40,7 +40,8 @@
 //
 // A value's shape is scalar, list or object; see package compat.
 //
-// The files go by operation: symbol.go for names, call.go for calls, input.go and
-// input_value.go for what they are given, instance.go and instance_items.go for
-// reads, and log.go for the uses.
+// The files go by operation: symbol.go and imports.go for names, call*.go for
+// calls, input*.go for what they are given, instance*.go and operator.go for what
+// is done with their results, and behaviour.go for changes that break no line.
+// certainty.go says when a name is certainly missing, and log.go collects the uses.
 package judge

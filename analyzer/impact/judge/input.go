@@ -53,6 +53,8 @@ type recipient struct {
 	// name is for a use's sketch, and newRef for a rejection's symbol.
 	name   string
 	newRef sdk.Ref
+	// subject is what kind of thing its inputs are.
+	subject report.Subject
 	// Findings about it point at owner, or at the base class that defines its constructor.
 	owner, definedBy sdk.Ref
 	access           report.Access
@@ -83,7 +85,8 @@ var noSignature = &sdk.Function{}
 func (j *judge) newRecipient(oldSignature, newSignature *sdk.Function, newRef sdk.Ref) *recipient {
 	return &recipient{
 		j: j, old: cmp.Or(oldSignature, noSignature), new: newSignature, inOld: oldSignature != nil,
-		name: newRef.Name, newRef: newRef, access: report.Passed, isExact: true,
+		name: newRef.Name, newRef: newRef, access: report.Passed, isExact: !newSignature.Opaque,
+		subject: report.FunctionProperty,
 	}
 }
 
@@ -94,9 +97,9 @@ func (j *judge) recipientOfClass(oldClass, newClass *sdk.Class) *recipient {
 		return nil
 	}
 	to := j.newRecipient(oldInit, newInit, newClass.Ref)
-	to.sending = sendingOf(cmp.Or(oldClass, newClass))
+	to.sending, to.subject = sendingOf(cmp.Or(oldClass, newClass)), subjectOfMember(newClass)
 	// A TypedDict lists neither camelCase keys nor defaults, and an output type is not meant to be made.
-	to.isExact = newClass.Kind == sdk.Resource || newClass.Kind == sdk.InputType || newClass.Kind == sdk.Plain
+	to.isExact = to.isExact && (newClass.Kind == sdk.Resource || newClass.Kind == sdk.InputType || newClass.Kind == sdk.Plain)
 	if oldInit != nil {
 		to.name, to.owner = oldClass.Ref.Name, oldClass.Ref
 		to.definedBy, _ = ownerOf(oldInit.Ref)
@@ -173,15 +176,15 @@ func (to *recipient) judgeGoneKey(field *sdk.Field, key string, e *value.Entry, 
 	var result consequence
 	switch {
 	case to.new.MoreKeywords && to.form == keywords:
-		result = possibly("is no longer a named parameter")
+		result = possibly("passes what is no longer a named parameter")
 	case to.form == keywords:
 		result = raisesTypeError
 	case e.Value == value.None:
-		result = possibly("is no longer a field, and is None here")
+		result = possibly("passes None for what is no longer a field")
 	case to.form == assignment:
-		result = silently("is dropped")
+		result = silently("sets a field that is no longer sent")
 	case to.sending == asWritten && field.Wire != "" && key != field.Wire:
-		result = possibly("is no longer a field; a function takes only camelCase keys")
+		result = possibly("passes a key that is no longer a field; a function takes only camelCase keys")
 	default:
 		result = silently("runs, but the provider no longer knows the key")
 	}
@@ -189,7 +192,7 @@ func (to *recipient) judgeGoneKey(field *sdk.Field, key string, e *value.Entry, 
 	case !result.effect.Breaks():
 		to.j.record(cause, e.At, to.sketch(key), result)
 	case field.Passing != sdk.ByPosition: // or the old release refused the keyword too
-		to.j.reject(rejection{to.symbol(field.Name), report.NoSuchInput, oldAccepts}, cause, e.At, to.sketch(key), result.doubtedIf(doubted))
+		to.j.reject(rejection{to.symbol(field.Name), report.NoSuchInput, oldAccepts}, cause, e.At, to.sketch(key), result.doubtedIf(doubted || (cause == nil && to.new.Opaque)))
 	}
 }
 
@@ -237,12 +240,18 @@ func (to *recipient) judgeOmissions(given *value.Dict, at value.Location, isGive
 		}
 		newField := to.new.Params.Named(cause.Member)
 		field := cmp.Or(newField, to.old.Params.Named(cause.Member))
-		if field == nil || to.isGiven(given, field, isGivenOtherwise) == value.True {
+		if field == nil {
+			continue
+		}
+		isNone := cause.Kind == report.DefaultChanged && j.heap.Held(given, field.Name) == value.None
+		if to.isGiven(given, field, isGivenOtherwise) == value.True && !isNone {
 			continue
 		}
 		isGone := cause.Kind == report.Gone && newField == nil
+		// A default in an Args class's constructor does not reach a dict, but the provider's own does.
+		getsDefault := to.form != dictKeys || cause.Change.Stated
 		switch {
-		case cause.Kind == report.DefaultChanged && newField != nil && to.form != dictKeys:
+		case cause.Kind == report.DefaultChanged && newField != nil && getsDefault && !to.needsNoInputs:
 			j.record(cause, at, to.name+"(…) without "+cause.Member, possibly("gets another default"))
 		case given.HasUnknownKeys && (isGone || cause.Kind == report.Retyped):
 			j.recordUnseen(cause, at, to.name+"(**…)", "breaks if the unseen keys include "+cause.Member)
@@ -273,7 +282,7 @@ func (to *recipient) judgeRequired(field *sdk.Field, isGiven value.Value, at val
 	}
 	why := rejection{to.symbol(field.Name), report.MissingInput, verdictOfOld(to.inOld, to.inOld && !wasRequired)}
 	if to.form == dictKeys {
-		to.j.reject(why, cause, at, "{…} without "+field.Name, silently("is sent without a required field"))
+		to.j.reject(why, cause, at, "{…} without "+field.Name, silently("sends a dict without a required field"))
 	} else {
 		to.j.reject(why, cause, at, what, raisesTypeError)
 	}

@@ -30,6 +30,10 @@ type input struct {
 
 func (given input) what() string { return given.to.sketch(given.field) }
 
+func nowTakes(newType *sdk.Type) string {
+	return "passes a value where " + newType.String() + " is now expected"
+}
+
 // judgeField judges a value given for a field that the new release has. The old field may be nil.
 func (to *recipient) judgeField(oldField, newField *sdk.Field, v value.Value, at value.Location, doubted bool) {
 	if v == value.None {
@@ -38,8 +42,12 @@ func (to *recipient) judgeField(oldField, newField *sdk.Field, v value.Value, at
 	given := input{to: to, field: cmp.Or(oldField, newField).Name, at: at, doubted: doubted}
 	oldType, newType := typeOfField(oldField), newField.Type
 	if newField.Deprecation != "" {
-		to.j.record(to.cause(given.field, report.NowDeprecated), at, given.what(), isDeprecated)
+		d := deprecated{to.subject, to.newRef, newField.Name, newField.Deprecation}
+		to.j.recordDeprecated(to.cause(given.field, report.NowDeprecated), d, at, given.what())
+	} else if cause := to.cause(given.field, report.NowDeprecated); cause != nil && cause.Change.Stated {
+		to.j.record(cause, at, given.what(), isDeprecated)
 	}
+	given.judgeLiterals(v)
 	// Most inputs are a scalar for a scalar, and leave nothing to judge.
 	staysScalar := newType.Kind < sdk.List && (oldType == nil || oldType.Kind == newType.Kind)
 	if kind := value.BuiltinType(v); staysScalar && kind != "list" && kind != "dict" {
@@ -98,7 +106,7 @@ func (given input) judgeValue(v value.Value, oldType, newType *sdk.Type) {
 		}
 	case oldShape == compat.ScalarShape:
 		if given.retyped != nil && takesScalar(oldType, v) && !takesScalar(newType, v) {
-			j.record(given.retyped, given.at, given.what(), possibly("now takes "+newType.String()))
+			j.record(given.retyped, given.at, given.what(), possibly(nowTakes(newType)))
 		}
 	case len(oldFits) == 1 && len(newFits) == 1:
 		given.judgeContents(v, oldFits[0], newFits[0])
@@ -158,7 +166,7 @@ func (given input) judgeMisfit(v value.Value, oldType, newType *sdk.Type, fitsOl
 	j := given.to.j
 	given.receiveUntyped(v)
 	_, shape := j.shapesOf(v)
-	result := silently("is sent as it is, where " + newType.String() + " is expected")
+	result := silently("sends the value as it is, where " + newType.String() + " is expected")
 	if shape == compat.ListShape && given.to.sending == byType {
 		result = failsToSerialize
 	}
@@ -187,7 +195,7 @@ func (given input) judgeUnseen(v value.Value, oldType, newType *sdk.Type) {
 	}
 	j.unseen.add(oldType, newType)
 	if given.retyped != nil {
-		j.recordUnseen(given.retyped, given.at, given.what(), "now takes "+newType.String())
+		j.recordUnseen(given.retyped, given.at, given.what(), nowTakes(newType))
 		return
 	}
 	for oldType.Kind == sdk.List && newType.Kind == sdk.List {
@@ -359,12 +367,12 @@ func (given input) judgeFormerMap(d *value.Dict, newType *sdk.Type) {
 			why := rejection{j.new.spell(within(class.Ref, s.Name)), report.NoSuchInput, oldAccepts}
 			for _, e := range s.Entries() {
 				doubted := given.doubted || j.heap.IsDoubtedHere(e) || e.Value == value.None
-				j.reject(why, given.retyped, e.At, `{"`+s.Name+`": …}`, silently("is sent, and is no field of "+newType.String()).doubtedIf(doubted))
+				j.reject(why, given.retyped, e.At, `{"`+s.Name+`": …}`, silently("sends a key that is no field of "+newType.String()).doubtedIf(doubted))
 			}
 		}
 	}
 	if j.Mark() == start {
-		j.record(given.retyped, given.at, given.what(), possibly("now takes "+newType.String()))
+		j.record(given.retyped, given.at, given.what(), possibly(nowTakes(newType)))
 	}
 }
 

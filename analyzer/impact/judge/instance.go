@@ -7,7 +7,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/blame"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
-	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -24,9 +23,13 @@ type instance struct {
 	old, new *sdk.Type
 	// retyped is the read that the value comes from, if its type changed there.
 	retyped *retypedRead
+	// source and field say where in the new release it was read: a class and one of
+	// its fields, or only a function or a variable. They name it in a rejection.
+	source *sdk.Ref
+	field  *sdk.Field
 	// keywords are those of an Args object, and nil for anything else.
 	keywords *value.Dict
-	// isAssumed says that only the program's own annotation vouches for its type.
+	// isAssumed says that only a hand-written annotation vouches for its type.
 	// Python checks none, and it may be a subclass or something else altogether.
 	isAssumed bool
 }
@@ -43,6 +46,9 @@ type retypedRead struct {
 	isSettled bool
 	// isShapeTested says that the program has asked which shape the value has.
 	isShapeTested bool
+	// loopAt is set for an item of a loop over the value, and loopOutcome says what that loop now does.
+	loopAt      value.Location
+	loopOutcome string
 }
 
 // read returns the value of an output or a result, and notes if its type changed.
@@ -50,7 +56,7 @@ func (j *judge) read(t instance, retyped *blame.Cause, what string, at value.Loc
 	t.j = j
 	if retyped != nil && t.old != nil && t.new != nil {
 		t.retyped = &retypedRead{cause: retyped, what: what}
-		j.add(draft{consequence: possibly("is now " + t.new.String()), cause: retyped, at: at, what: what, read: t.retyped})
+		j.add(draft{consequence: possibly("reads a value that is now " + t.new.String()), cause: retyped, at: at, what: what, read: t.retyped})
 	}
 	if cmp.Or(t.old, t.new).Output {
 		return &value.Output{Inner: t}
@@ -96,12 +102,16 @@ func (t instance) asNew() instance {
 // misuse reports an operation that suited the value's old type, and does not suit the new.
 func (t instance) misuse(at value.Location, operation string, c consequence) value.Value {
 	t.settle()
-	why := rejection{t.newSymbol(), report.WrongShape, oldAccepts}
-	if t.retyped != nil {
-		why.symbol = t.retyped.what
-		t.j.reject(why, t.retyped.cause, at, t.retyped.what+operation, c.doubtedIf(t.retyped.isShapeTested))
-	} else {
-		t.j.reject(why, nil, at, t.old.String()+operation, c.doubtedIf(t.isAssumed))
+	why, read := rejection{t.symbol(), report.WrongShape, oldAccepts}, t.retyped
+	switch {
+	case read == nil:
+		t.j.reject(why, nil, at, t.sketch()+operation, c.doubtedIf(t.isAssumed))
+	case read.loopAt.File == nil:
+		t.j.reject(why, read.cause, at, read.what+operation, c.doubtedIf(read.isShapeTested))
+	case c.effect == report.Fails && !read.isShapeTested:
+		// The body is right for the items that it was written for. The loop is what to mend.
+		c.outcome = read.loopOutcome + ", so its body " + c.outcome
+		t.j.reject(why, read.cause, read.loopAt, read.what+" in a loop", c)
 	}
 	return value.Blameless
 }
@@ -109,19 +119,26 @@ func (t instance) misuse(at value.Location, operation string, c consequence) val
 // misfit reports an operation that does not suit the value's new type, and never suited an old one.
 func (t instance) misfit(at value.Location, operation string, c consequence) value.Value {
 	if t.new != nil && !t.isAssumed && (t.old == nil || t.old.Kind == t.new.Kind) {
-		why := rejection{t.newSymbol(), report.WrongShape, verdictOfOld(t.old != nil, false)}
-		t.j.reject(why, nil, at, t.new.String()+operation, c)
+		why := rejection{t.symbol(), report.WrongShape, verdictOfOld(t.old != nil, false)}
+		t.j.reject(why, nil, at, t.sketch()+operation, c)
 	}
 	return value.Blameless
 }
 
-// newSymbol names the value for a rejection.
-func (t instance) newSymbol() string {
-	if class := t.j.new.ClassOf(innermost(t.new)); class != nil {
-		return t.j.new.spell(class.Ref)
+// ref returns where in the new release the value comes from.
+func (t instance) ref() sdk.Ref {
+	switch {
+	case t.field != nil:
+		return within(*t.source, t.field.Name)
+	case t.source != nil:
+		return *t.source
 	}
-	return t.new.String()
+	return cmp.Or(t.new, t.old).Ref
 }
+
+// symbol names the value for a rejection, and sketch for a use.
+func (t instance) symbol() string { return t.j.new.spell(t.ref()) }
+func (t instance) sketch() string { return t.ref().Name }
 
 func (t instance) Keywords() value.Value {
 	if t.keywords == nil {
@@ -190,142 +207,4 @@ func (t instance) ReadAnyAttribute(at value.Location) {
 	if s := t.classSymbol(); s != nil {
 		s.ReadAnyAttribute(at)
 	}
-}
-
-// SetAttribute judges an assignment to a field of an Args object.
-func (t instance) SetAttribute(name string, v value.Value, at value.Location) {
-	if !isKind(t.class(), sdk.InputType) {
-		return
-	}
-	heap := t.j.heap
-	if to := t.j.recipientOfClass(t.classes()); to != nil {
-		assigned := heap.NewDict(at)
-		heap.Store(assigned, name, v, at)
-		to.form = assignment
-		to.judgeKeys(assigned)
-	}
-	if t.keywords != nil {
-		heap.Store(t.keywords, name, v, at)
-	}
-}
-
-func (t instance) Attribute(name string, at value.Location) value.Value {
-	j, class := t.j, t.class()
-	if class == nil {
-		return t.builtinAttribute(name, at)
-	}
-	if name == "__dict__" {
-		return t.Keywords()
-	}
-	oldClass, newClass := t.classes()
-	oldField, _ := j.old.attribute(oldClass, name)
-	newField, _ := j.new.attribute(newClass, name)
-	isField := oldField != nil || (oldClass == nil && newField != nil)
-	isDictMethod := !isField && class.Kind == sdk.OutputType && (name == "get" || name == "items" || name == "keys" || name == "values")
-	newShape := j.new.shapeOf(t.new)
-	isNoLongerClass := newClass == nil && newShape != compat.AnyShape
-	switch {
-	case isDictMethod && isNoLongerClass && newShape == compat.ObjectShape: // it became a map
-		return value.Unknown
-	case (isField || isDictMethod) && isNoLongerClass:
-		return t.misuse(at, "."+name, raisesAttributeError)
-	case isDictMethod:
-		return &value.Method{Receiver: t, Name: name}
-	case !isField && (j.old.hasMethod(oldClass, name) || j.new.hasMethod(newClass, name)):
-		s := t.classSymbol()
-		s.isReported = newClass == nil
-		return s.Attribute(name, at)
-	case !isField && class.Resource != nil && (name == "id" || name == "urn"):
-		return &value.Output{Inner: value.SomeText}
-	case !isField && name == "apply": // annotated as a plain value, and really an Output
-		return &value.Method{Receiver: &value.Output{Inner: t}, Name: name}
-	}
-	read := t.readField(name, at, raisesAttributeError)
-	if t.keywords != nil {
-		if given, ok := j.heap.Held(t.keywords, name).(*value.List); ok {
-			return given // the program may add to it
-		}
-	}
-	return read
-}
-
-// builtinAttribute reads an attribute of what was a list, a map or a scalar.
-func (t instance) builtinAttribute(name string, at value.Location) value.Value {
-	if name == "apply" {
-		return &value.Method{Receiver: &value.Output{Inner: t}, Name: name}
-	}
-	oldShape, newShape := t.j.shapesOf(t)
-	if field, _ := t.j.new.attribute(t.j.new.ClassOf(t.new), name); field != nil {
-		return t.asNew().Attribute(name, at)
-	}
-	if t.isReshaped() {
-		switch had, has := attributesOfShape(oldShape).has(name), attributesOfShape(newShape).has(name); {
-		case had && !has:
-			return t.misuse(at, "."+name, raisesAttributeError)
-		case has && !had:
-			return t.asNew().Attribute(name, at)
-		}
-	}
-	isListOrText := t.kind() == sdk.List || t.kind() == sdk.Str
-	if isListOrText && !t.isReshaped() && bind.IsPublic(name) && !attributesOfShape(newShape).has(name) && !outputAttributes.has(name) && t.new != nil {
-		return t.misfit(at, "."+name, raisesAttributeError)
-	}
-	switch heap := t.j.heap; {
-	case t.kind() == sdk.List:
-		return &value.Method{Receiver: heap.ListOf(t.element()), Name: name}
-	case t.kind() == sdk.Map && name == "get":
-		return &value.Method{Receiver: t, Name: name}
-	case t.kind() == sdk.Map:
-		return &value.Method{Receiver: heap.MappingOf(t.element()), Name: name}
-	}
-	return value.Unknown
-}
-
-// readField reads a field of what was an object of a class, and is not something else now.
-func (t instance) readField(name string, at value.Location, ifMissing consequence) value.Value {
-	j := t.j
-	oldClass, newClass := t.classes()
-	oldField, definedBy := j.old.attribute(oldClass, name)
-	newField, _ := j.new.attribute(newClass, name)
-	field := instance{old: typeOfField(oldField), new: typeOfField(newField), isAssumed: t.isAssumed}
-	switch {
-	case oldField == nil && newField == nil:
-		if newClass != nil && !t.isAssumed && j.new.lacksAttribute(newClass, name) {
-			why := rejection{j.new.spell(within(newClass.Ref, name)), report.NoSuchOutput, verdictOfOld(oldClass != nil, false)}
-			j.reject(why, nil, at, newClass.Ref.Name+"."+name, ifMissing)
-		}
-		return value.Blameless
-	case oldField == nil || newClass == nil:
-		return j.read(field, nil, "", at)
-	}
-
-	t.settle()
-	cause := func(kind report.ChangeKind) *blame.Cause {
-		return cmp.Or(j.causes.Find(oldClass.Ref, name, report.Read, kind), j.causes.Find(definedBy.Ref, name, report.Read, kind))
-	}
-	what := func() string { return oldClass.Ref.Name + "." + name }
-	if newField == nil {
-		isInherited := newClass.Resource != nil && (name == "id" || name == "urn")
-		if j.new.hasMethod(newClass, name) {
-			j.record(cause(report.Retyped), at, what(), possibly("is now a method"))
-		} else if !isInherited {
-			gone := cause(report.Gone)
-			if gone == nil && t.retyped != nil { // another class took this one's place
-				gone = t.retyped.cause
-			}
-			j.reject(rejection{j.new.spell(within(newClass.Ref, name)), report.NoSuchOutput, oldAccepts}, gone, at, what(), ifMissing)
-		}
-		return j.read(field, nil, "", at)
-	}
-	if newField.Deprecation != "" {
-		j.record(cause(report.NowDeprecated), at, what(), isDeprecated)
-	}
-	if newField.Type.Optional && !oldField.Type.Optional {
-		j.record(cause(report.NowOptional), at, what(), possibly("may now be None"))
-	}
-	// A finding on a class that two paths share may be about only the other path.
-	if retyped := cause(report.Retyped); retyped != nil && !compat.ReadAlike(oldField.Type, newField.Type) {
-		return j.read(field, retyped, what(), at)
-	}
-	return j.read(field, nil, "", at)
 }

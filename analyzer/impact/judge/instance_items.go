@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
@@ -8,7 +9,7 @@ import (
 
 // element returns an item of a list or a map.
 func (t instance) element() instance {
-	item := instance{j: t.j, isAssumed: t.isAssumed}
+	item := instance{j: t.j, source: t.source, field: t.field, isAssumed: t.isAssumed}
 	if t.old != nil {
 		item.old = t.old.Elem
 	}
@@ -36,6 +37,11 @@ func (t instance) Item(key value.Value, at value.Location) value.Value {
 		}
 	}
 	switch {
+	case operandOfType(t.new) == numberOperand || operandOfType(t.old) == numberOperand:
+		t.UseAs(interpreter.NeedsItems, "[…]", at)
+		return value.Unknown
+	case t.kind() == sdk.Map && isName && isKind(t.j.new.ClassOf(t.new), sdk.OutputType):
+		return t.formerMapItem(key.(*value.Text).Value, at)
 	case t.kind() == sdk.List && isName:
 		return t.misfit(at, "[…]", raisesTypeError)
 	case t.kind() == sdk.List || t.kind() == sdk.Map:
@@ -44,6 +50,14 @@ func (t instance) Item(key value.Value, at value.Location) value.Value {
 		return t.misfit(at, "[…]", raisesKeyError)
 	}
 	return t.keyedField(key, at, raisesKeyError)
+}
+
+// formerMapItem reads a key of what took any keys, and now has the fields of a class.
+func (t instance) formerMapItem(key string, at value.Location) value.Value {
+	if t.j.new.ClassOf(t.new).Attributes.Named(key) == nil {
+		return t.misuse(at, "[…]", raisesKeyError)
+	}
+	return t.asNew().readField(key, at, raisesKeyError)
 }
 
 // keyedField reads a field of an output type by its key, which is its Python name.
@@ -77,11 +91,12 @@ func (t instance) CallMethod(name string, c *value.Call) value.Value {
 	case t.kind() == sdk.Map:
 		return t.element()
 	}
-	return t.keyedField(c.Arg(0), c.KeyAt(0), silently("is always None"))
+	return t.keyedField(c.Arg(0), c.KeyAt(0), alwaysReadsNone)
 }
 
 func (t instance) Slice(at value.Location) value.Value {
 	if t.kind() != sdk.List {
+		t.UseAs(interpreter.NeedsItems, "[…]", at)
 		return value.Unknown
 	}
 	return t.j.heap.ListOf(t.Item(value.Integer(0), at))
@@ -101,13 +116,29 @@ func (t instance) Element(at value.Location) value.Value {
 	case !isList && newShape == compat.ListShape && t.old != nil && t.old.Kind != sdk.Map:
 		return t.asNew().Element(at)
 	case !isList:
+		t.UseAs(interpreter.NeedsItems, " in a loop", at)
 		return value.Unknown
 	case newShape == compat.ObjectShape:
-		return t.misuse(at, " in a loop", silently("iterates over the keys of one object"))
+		return t.loopOverText(at, "iterates over the keys of one object")
 	case newShape == compat.ScalarShape && t.new.Kind == sdk.Str:
-		return t.misuse(at, " in a loop", silently("iterates over the characters of a string"))
+		return t.loopOverText(at, "iterates over the characters of a string")
 	case newShape == compat.ScalarShape:
 		return t.misuse(at, " in a loop", raisesTypeError)
 	}
 	return t.element()
+}
+
+var textType = &sdk.Type{Kind: sdk.Str}
+
+// loopOverText judges a loop over what was a list, and now yields strings. That
+// runs, so the items are followed into the body, where they may raise:
+//
+//	[policy.name for policy in queue.policy]
+func (t instance) loopOverText(at value.Location, outcome string) value.Value {
+	t.misuse(at, " in a loop", silently(outcome))
+	if t.retyped == nil || t.retyped.isShapeTested {
+		return value.Blameless
+	}
+	read := &retypedRead{cause: t.retyped.cause, what: t.retyped.what, loopAt: at, loopOutcome: outcome}
+	return instance{j: t.j, old: t.old.Elem, new: textType, retyped: read, source: t.source, field: t.field}
 }

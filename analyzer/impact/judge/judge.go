@@ -17,12 +17,15 @@ import (
 type Releases struct {
 	Old, New *sdk.API
 	Causes   *blame.Index
+	// AllDeprecations also lists the uses of what the old release had deprecated already.
+	AllDeprecations bool
 }
 
 // Result is what a run found.
 type Result struct {
 	Uses         []Use
 	Declarations []Declaration
+	Imports      []Import
 	// Overran says of some files why they could not be followed in full.
 	Overran map[*program.File]string
 	// Notices says of some files that a limit dropped a value which a finding may concern.
@@ -30,10 +33,13 @@ type Result struct {
 }
 
 // Use is a range of the program that a finding touches, or that the new release
-// rejects. It has a Cause, a Rejection, or both.
+// rejects. It has a Cause, a Rejection or both, or else a Deprecation.
 type Use struct {
 	Cause     *blame.Cause
 	Rejection *Rejection
+	// Deprecation is one that no finding covers, under Releases.AllDeprecations.
+	// The uses of one thing share the pointer.
+	Deprecation *report.Change
 
 	File   *program.File
 	Span   syntax.Span
@@ -95,7 +101,10 @@ const (
 func Run(ctx context.Context, graph *program.Graph, files []*program.File, releases Releases) (Result, error) {
 	j := &judge{
 		old: newRelease(releases.Old), new: newRelease(releases.New), causes: releases.Causes,
-		symbols: map[memberOf]*symbol{},
+		symbols: map[memberOf]*symbol{}, imports: imports{seen: map[Import]bool{}},
+	}
+	if releases.AllDeprecations {
+		j.deprecations = map[deprecated]*report.Change{}
 	}
 	in := interpreter.New(graph, j)
 	j.heap = in.Heap()
@@ -108,7 +117,7 @@ func Run(ctx context.Context, graph *program.Graph, files []*program.File, relea
 		return Result{}, err
 	}
 	return Result{
-		Uses: j.log.settle(followed.OwnAttributes), Declarations: j.log.calls.declarations(),
+		Uses: j.log.settle(followed.OwnAttributes), Declarations: j.log.calls.declarations(), Imports: j.imports.list,
 		Overran: followed.Overran, Notices: j.notices(followed.Dropped),
 	}, nil
 }
@@ -123,6 +132,9 @@ type judge struct {
 	symbols  map[memberOf]*symbol
 	passages passages
 	unseen   unseenInputs
+	imports  imports
+	// deprecations is nil unless all of them are asked for.
+	deprecations map[deprecated]*report.Change
 }
 
 func (j *judge) Owns(top string) bool { return j.old.Owns(top) || j.new.Owns(top) }

@@ -30,9 +30,10 @@ type draft struct {
 	consequence
 	at   value.Location
 	what string
-	// One of cause and rejection is set, or both.
-	cause     *blame.Cause
-	rejection *rejection
+	// It has a cause, a rejection or both, or else a deprecation.
+	cause       *blame.Cause
+	rejection   *rejection
+	deprecation *report.Change
 	// call is the call that was being judged.
 	call callID
 
@@ -98,7 +99,7 @@ func (l *log) recordUnseen(cause *blame.Cause, at value.Location, what, outcome 
 }
 
 func (l *log) add(d draft) {
-	if (d.cause == nil && d.rejection == nil) || l.in.IsReread || d.at.File == nil {
+	if (d.cause == nil && d.rejection == nil && d.deprecation == nil) || l.in.IsReread || d.at.File == nil {
 		return
 	}
 	heap := l.in.Heap()
@@ -107,7 +108,7 @@ func (l *log) add(d draft) {
 	d.call = l.calls.current
 	if d.cause != nil {
 		d.isRead = d.cause.Access == report.Read
-	} else {
+	} else if d.rejection != nil {
 		d.isRead = d.rejection.reason == report.NoSuchOutput
 	}
 	l.drafts = append(l.drafts, d)
@@ -163,7 +164,7 @@ func (l *log) isWithdrawn(d *draft, ownAttributes map[string]bool) bool {
 		d.heldBy != nil && l.isSent[d.heldBy],
 		d.uncalled != nil && d.uncalled.AllCallsWereFollowed():
 		return true
-	case d.cause != nil || d.rejection.old == oldAccepts:
+	case d.cause != nil || d.rejection == nil || d.rejection.old == oldAccepts:
 		return false
 	}
 	// The upgrade is not why this is rejected, so it is listed only if it is certain.
@@ -175,16 +176,20 @@ func (l *log) isWithdrawn(d *draft, ownAttributes map[string]bool) bool {
 // topic is what makes two drafts one use: a helper that is called twice has its lines judged twice.
 type topic struct {
 	at value.Location
-	// finding is -1 where there is no cause. The rejection then tells drafts apart.
-	finding   int
-	rejection rejection
+	// finding is -1 where there is no cause. The rest then tells drafts apart.
+	finding     int
+	rejection   rejection
+	deprecation *report.Change
 }
 
 func (d *draft) topic() topic {
-	if d.cause != nil {
+	switch {
+	case d.cause != nil:
 		return topic{at: d.at, finding: d.cause.Finding}
+	case d.rejection != nil:
+		return topic{at: d.at, finding: -1, rejection: *d.rejection}
 	}
-	return topic{at: d.at, finding: -1, rejection: *d.rejection}
+	return topic{at: d.at, finding: -1, deprecation: d.deprecation}
 }
 
 // settle turns the drafts into uses. Of those on one topic, the worst stands.
@@ -223,7 +228,7 @@ var syntaxNames = [...]report.Syntax{
 
 func (d *draft) use() Use {
 	use := Use{
-		Cause: d.cause, File: d.at.File, Span: d.at.Span, Syntax: syntaxNames[d.at.Syntax],
+		Cause: d.cause, Deprecation: d.deprecation, File: d.at.File, Span: d.at.Span, Syntax: syntaxNames[d.at.Syntax],
 		Effect: d.effect, What: d.what, Outcome: d.outcome, Shifted: d.isShifted,
 	}
 	if d.cause != nil {

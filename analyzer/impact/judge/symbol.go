@@ -149,6 +149,7 @@ func (s *symbol) Starred(name string) interpreter.Symbol {
 }
 
 func (s *symbol) ImportFrom(isStar bool, at value.Location) interpreter.Symbol {
+	s.judgeRun(at)
 	// Where a file went with its resource, the names say more than the file does.
 	namesSayMore := s.isGone() && !isStar && s.j.causes.Removal(s.old.Ref) == nil
 	if s.missing == nil || namesSayMore {
@@ -161,6 +162,9 @@ func (s *symbol) ImportFrom(isStar bool, at value.Location) interpreter.Symbol {
 }
 
 func (s *symbol) Import(at value.Location) value.Value {
+	if s.parent == nil {
+		s.judgeRun(at)
+	}
 	s.judgeName(at, raisesImportError)
 	if isVariable := s.old.Variable != nil || (!s.inOld && s.new.Variable != nil); (isVariable && s.inNew) || (!s.inOld && !s.inNew) {
 		return s.evaluate(at)
@@ -192,6 +196,9 @@ func (s *symbol) Attribute(name string, at value.Location) value.Value {
 	} else if class != nil && name == "__name__" {
 		return &value.Text{Value: class.Ref.Name}
 	}
+	if s.parent != nil {
+		s.judgeRun(at)
+	}
 	member := s.member(name)
 	member.judgeName(at, raisesAttributeError)
 	return member.evaluate(at)
@@ -203,14 +210,15 @@ func (s *symbol) judgeName(at value.Location, ifMissing consequence) {
 	switch {
 	case s.missing != nil && !s.isReported:
 		if s.cause != nil && s.cause.Folded {
-			ifMissing.outcome = "was removed along with it, and " + ifMissing.outcome
+			ifMissing.outcome = "names a type that was removed along with it, and " + ifMissing.outcome
 		}
-		s.j.reject(*s.missing, s.cause, at, what, ifMissing.doubtedIf(s.isGuarded))
-	case s.cause == nil || !s.inNew:
-	case s.cause.Kind == report.NowDeprecated:
-		s.j.record(s.cause, at, what, isDeprecated)
-	default:
-		s.j.record(s.cause, at, what, possibly("has another value"))
+		mayBeUnseen := s.cause == nil && s.parent != nil && s.j.new.mayHaveUnseenMembers(s.parent.new.Class)
+		s.j.reject(*s.missing, s.cause, at, what, ifMissing.doubtedIf(s.isGuarded || mayBeUnseen))
+	case !s.inNew:
+	case s.cause != nil && s.cause.Kind != report.NowDeprecated:
+		s.j.record(s.cause, at, what, possibly("uses a name that has another value"))
+	case s.cause != nil || s.deprecation().notice != "":
+		s.j.recordDeprecated(s.cause, s.deprecation(), at, what)
 	}
 }
 
@@ -232,8 +240,9 @@ func (s *symbol) evaluate(at value.Location) value.Value {
 		return value.SomeText
 	case known.Variable != nil:
 		owner, name := ownerOf(s.old.Ref)
+		// A variable's type may be only that of its first value, and a config key's is not checked.
 		retyped := j.causes.Find(owner, name, report.Read, report.Retyped)
-		return j.read(instance{old: typeOfField(s.old.Variable), new: typeOfField(s.new.Variable)}, retyped, known.Ref.Name, at)
+		return j.read(instance{old: typeOfField(s.old.Variable), new: typeOfField(s.new.Variable), source: &s.new.Ref, isAssumed: true}, retyped, known.Ref.Name, at)
 	case known.Module == nil && known.Class == nil && known.Function == nil:
 		return value.Unknown // it comes from another distribution
 	}
@@ -280,6 +289,8 @@ func (s *symbol) Instance(isExact bool) value.Value {
 		return value.Unknown
 	case class.Kind == sdk.InputDict:
 		return s.j.heap.MappingOf(value.Unknown)
+	case class.Kind == sdk.Plain: // such as ComponentResource, which gives its subclasses attributes at run time
+		isExact = false
 	}
 	return instance{j: s.j, old: s.j.old.typeOf(s.old.Class), new: s.j.new.typeOf(s.new.Class), isAssumed: !isExact}
 }

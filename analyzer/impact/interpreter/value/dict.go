@@ -12,8 +12,8 @@ type Dict struct {
 	Table
 	// At has no file if the dict is known only from an annotation.
 	At Location
-	// Others are the values under keys that are not known.
-	Others []Value
+	// Others are the items whose keys are no known strings or numbers.
+	Others []Pair
 	// Declared is what an annotation says of its values, or nil.
 	Declared Value
 	// Instance holds the class and attributes of a dict made by a subclass, or is nil.
@@ -22,6 +22,18 @@ type Dict struct {
 	HasUnknownKeys bool
 	// Escaped says that code which is not followed has had the chance to add keys.
 	Escaped bool
+}
+
+// Pair is a key with its value. The key is Unknown, or an object such as a resource.
+type Pair struct{ Key, Value Value }
+
+// OtherValues lists the values of Others.
+func (d *Dict) OtherValues() []Value {
+	values := make([]Value, len(d.Others), len(d.Others)+len(d.Slots))
+	for i, other := range d.Others {
+		values[i] = other.Value
+	}
+	return values
 }
 
 // Entry is a key as it was written at one place, with its value.
@@ -51,7 +63,7 @@ func (h *Heap) NewDict(at Location) *Dict { return &Dict{Table: Table{Created: h
 // MappingOf returns a dict whose keys are not known, and whose values are all like v.
 func (h *Heap) MappingOf(v Value) *Dict {
 	d := h.NewDict(Location{})
-	d.HasUnknownKeys, d.Others = true, []Value{v}
+	d.HasUnknownKeys, d.Others = true, []Pair{{Unknown, v}}
 	return d
 }
 
@@ -136,7 +148,7 @@ func (h *Heap) Values(d *Dict) []Value {
 	if !h.Afford(d.Cost()) {
 		return []Value{Unknown}
 	}
-	values := slices.Clone(d.Others)
+	values := d.OtherValues()
 	for _, s := range d.Slots {
 		if v := h.Held(d, s.Name); v != nil {
 			values = append(values, v)
@@ -172,7 +184,10 @@ func (h *Heap) lookUpStored(d *Dict, key Value) Value {
 	case !d.mayHaveMore():
 		return v
 	case v == nil:
-		return h.Pick(d.Others)
+		if !h.Afford(len(d.Others)) {
+			return Unknown
+		}
+		return h.Pick(d.OtherValues())
 	}
 	return h.MayBeReplaced(v)
 }
@@ -210,8 +225,12 @@ func (h *Heap) StoreKey(d *Dict, key, v Value, fallback Location) {
 			return
 		}
 	}
+	switch key.(type) {
+	case Atom, *Text, Integer, External:
+		key = Unknown
+	}
 	d.HasUnknownKeys = true
-	d.Others = append(d.Others, v)
+	d.Others = append(d.Others, Pair{key, v})
 }
 
 // RemoveKey does del d[key]. A key that is not known may be any of them.

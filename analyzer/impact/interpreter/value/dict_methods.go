@@ -18,7 +18,7 @@ func (h *Heap) Update(d *Dict, source Value) {
 			h.CopySlot(d, s)
 		}
 		d.HasUnknownKeys, d.Escaped = d.HasUnknownKeys || source.HasUnknownKeys, d.Escaped || source.Escaped
-		d.Others = h.Concat(d.Others, source.Others)
+		d.Others = concat(h, d.Others, source.Others, Pair{Unknown, Unknown})
 	case *List:
 		h.updateFromPairs(d, source)
 	case *Union:
@@ -107,8 +107,8 @@ func (h *Heap) items(d *Dict, pair func(key, v Value) Value) *List {
 			l.Items = append(l.Items, pair(h.takeKey(s.Name, e), e.Value))
 		}
 	}
-	for _, v := range d.Others {
-		l.Items = append(l.Items, pair(Unknown, v))
+	for _, other := range d.Others {
+		l.Items = append(l.Items, pair(other.Key, other.Value))
 	}
 	hasUnseenValues := d.HasUnknownKeys && len(d.Others) == 0
 	isOnlyDeclared := d.Declared != nil && len(l.Items) == 0

@@ -9,6 +9,8 @@ type List struct {
 	Created Time
 	// Declared is what an annotation says of its items, or nil.
 	Declared Value
+	// Instance holds the class and attributes of a list made by a subclass, or is nil.
+	Instance Value
 	// Builtin is "list" or "tuple", or empty if that is not known.
 	Builtin string
 	// IsExact says that it holds just these items, in this order. Otherwise it
@@ -66,16 +68,18 @@ func (h *Heap) Extend(l, more *List) {
 }
 
 // Concat appends within the limits on copying, so the result may be shorter than both together.
-func (h *Heap) Concat(items, more []Value) []Value {
+func (h *Heap) Concat(items, more []Value) []Value { return concat[Value](h, items, more, Unknown) }
+
+func concat[T comparable](h *Heap, items, more []T, unknown T) []T {
 	if !h.Afford(len(more)) {
-		return append(items, Unknown)
+		return append(items, unknown)
 	}
 	if len(more) <= MaxListCopy {
 		return append(items, more...)
 	}
 	h.Fuel.Burn(4 * (len(items) + len(more)))
-	seen := map[Value]bool{}
-	return slices.DeleteFunc(slices.Concat(items, more), func(v Value) bool {
+	seen := map[T]bool{}
+	return slices.DeleteFunc(slices.Concat(items, more), func(v T) bool {
 		isRepeat := seen[v]
 		seen[v] = true
 		return isRepeat
