@@ -120,7 +120,7 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 	drafts = mergeRepeats(slices.DeleteFunc(drafts, (*draft).installsNothingNew))
 
 	// 5. Judge the head's code on each new release.
-	if err := a.findUses(ctx, proposal, drafts); err != nil {
+	if err := a.findUses(ctx, proposal, resolver, drafts); err != nil {
 		return Result{}, err
 	}
 	for _, d := range drafts {

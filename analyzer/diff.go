@@ -72,7 +72,7 @@ func describeFile(source release.Source) (*report.Artifact, error) {
 func (a *Analyzer) finishDiff(ctx context.Context, d *draft, code tree.Tree) (report.Report, error) {
 	drafts := []*draft{d}
 	if code != nil {
-		if err := a.findUses(ctx, Proposal{Head: code}, drafts); err != nil {
+		if err := a.findUses(ctx, Proposal{Head: code}, nil, drafts); err != nil {
 			return report.Report{}, err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/coreuse"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
@@ -27,6 +28,8 @@ type draft struct {
 	installs []string
 	// move is zero for releases that the user named.
 	move manifest.Move
+	// coreNeeds is what the new release evaluates of the core, and the old did not.
+	coreNeeds coreuse.Needs
 }
 
 func newDraft(move upgrade.Move, chosen settings.Settings) *draft {

@@ -37,6 +37,7 @@ func (d *draft) merge(other *draft) {
 	d.DeclaredIn = report.SortedLocations(slices.Concat(d.DeclaredIn, other.DeclaredIn))
 	d.Via = cmp.Or(d.Via, other.Via)
 	d.installs = slices.Concat(d.installs, other.installs)
+	d.move.Environments = slices.Concat(d.move.Environments, other.move.Environments)
 	governs := d.governs
 	d.governs = func(path string) bool { return governs(path) || other.governs(path) }
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
 )
 
 // findUses loads the head's program once, and judges it against each upgrade.
-// A proposal with no Base stands for a folder of code.
-func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*draft) error {
+// A proposal with no Base stands for a folder of code, and needs no resolver.
+func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error {
 	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.newSource.Exists() })
 	if len(drafts) == 0 {
 		return nil
@@ -30,7 +31,11 @@ func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, drafts []*dr
 		return err
 	}
 	code := impact.Code{Head: head, Base: proposal.Base, Changed: proposal.Changed}
-	return parallel.Each(ctx, len(drafts), parallel.Cores, func(_, i int) error { return a.judge(ctx, code, drafts[i]) })
+	err = parallel.Each(ctx, len(drafts), parallel.Cores, func(_, i int) error { return a.judge(ctx, code, drafts[i]) })
+	if err != nil {
+		return err
+	}
+	return coreCheck{Analyzer: a, resolver: resolver, code: code}.run(ctx, drafts)
 }
 
 // judge adds to one upgrade the uses that the code makes of its new release.
@@ -67,6 +72,7 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error 
 	d.addProblems(judged.Problems...)
 	d.Notices = append(d.Notices, judged.Notices...)
 	d.CodeSearched, d.FilesSearched, d.Used, d.Projects = true, judged.FilesSearched, judged.Used, judged.Projects
+	d.noteCoreNeeds(oldAPI, newAPI, judged.Modules)
 	if err := cmp.Or(oldAPI.Err(), newAPI.Err()); err != nil {
 		d.addError(err)
 	}

@@ -63,6 +63,8 @@ type Result struct {
 	// Used lists the resources and functions that the code calls, sorted, and
 	// spelled as in Finding.Group.
 	Used []string
+	// Modules are those of the release that the code certainly makes Python run, sorted.
+	Modules []string
 }
 
 // search is the work on one upgrade.
@@ -92,6 +94,7 @@ func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	judged.Uses = append(judged.Uses, s.usesOfUnmetNeeds(judged)...)
 	s.found = locate(slices.DeleteFunc(judged.Uses, func(use judge.Use) bool { return s.ignores(use.File.Path) }))
 	s.searchStacks(judged.Declarations)
 	if err := s.compareWithBase(ctx); err != nil {
@@ -103,6 +106,7 @@ func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
 	result := Result{
 		Problems: coverage.Problems(s.gaps), Notices: coverage.Notices(s.gaps),
 		Projects: s.projects(), FilesSearched: s.filesSearched(), Used: s.used(judged.Declarations),
+		Modules: modulesOf(judged.Imports),
 	}
 	result.Uses, result.Findings = s.usesByFinding()
 	return result, nil
