@@ -3,7 +3,18 @@ package interpreter
 import (
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
+
+func (in *Interpreter) evalAttribute(e *syntax.Attribute) value.Value {
+	owner, at := in.eval(e.Value), in.attributeAt(e)
+	start := in.sdk.Mark()
+	v := in.attribute(owner, e.Attr, at)
+	if _, isAtom := owner.(value.Atom); in.heap.IsConditional() && !isAtom && v != value.Blameless && in.sdk.Mark() == start {
+		in.conditionalReads[at.Point()] = true
+	}
+	return v
+}
 
 // attribute returns v.name.
 func (in *Interpreter) attribute(v value.Value, name string, at value.Location) value.Value {

@@ -163,18 +163,23 @@ func (in *Interpreter) assume(test syntax.Expr, holds bool) {
 func (in *Interpreter) eachMember(u *value.Union, operate func(value.Value) value.Value) value.Value {
 	var result value.Value
 	start := in.sdk.Mark()
-	leastHarm, mostHarm := BrokenByUpgrade, Harmless
+	leastHarm, mostHarm, mayWork := BrokenByUpgrade, Harmless, false
 	for _, member := range u.Members {
 		if member == value.None {
 			continue
 		}
 		mark := in.sdk.Mark()
 		result = in.heap.Join(result, operate(member))
+		harm := in.sdk.HarmSince(mark)
+		mayWork = mayWork || harm != NeverWorked
 		if member == value.Unknown && !u.IsPicked() {
 			continue // most likely more of the same, as in "existing or Bucket(...)"
 		}
-		harm := in.sdk.HarmSince(mark)
 		leastHarm, mostHarm = min(leastHarm, harm), max(mostHarm, harm)
+	}
+	if mayWork {
+		// The program presumably runs, so it does not get here with a member for which this never worked.
+		in.sdk.DoubtSince(start, UsesThatNeverWorked)
 	}
 	faresDifferently := leastHarm < mostHarm
 	switch {

@@ -29,7 +29,7 @@ func (in *Interpreter) evalNode(expression syntax.Expr) value.Value {
 	case *syntax.Name:
 		return in.load(e)
 	case *syntax.Attribute:
-		return in.attribute(in.eval(e.Value), e.Attr, in.attributeAt(e))
+		return in.evalAttribute(e)
 	case *syntax.Call:
 		return in.evalCall(e)
 	case *syntax.Str:

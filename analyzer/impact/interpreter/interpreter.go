@@ -22,7 +22,8 @@ type Interpreter struct {
 	library     library
 	losses      losses
 
-	ownAttributes map[string]bool
+	ownAttributes    map[string]bool
+	conditionalReads map[value.Point]bool
 }
 
 // situation is where the interpreter is, and what surrounds that place.
@@ -48,11 +49,18 @@ type Result struct {
 	// OwnAttributes holds the names that the program sets on a value which may be
 	// the SDK's, or asks about with hasattr. The SDK need not have them.
 	OwnAttributes map[string]bool
+	// ConditionalReads holds the attributes that some value was seen to have, under
+	// an undecided condition. That condition may keep other values from the line:
+	//
+	//	for resource in (queue, topic):
+	//	    if is_queue(resource):
+	//	        resource.size
+	ConditionalReads map[value.Point]bool
 }
 
 // New returns an interpreter for one Run.
 func New(graph *program.Graph, sdk SDK) *Interpreter {
-	in := &Interpreter{sdk: sdk, ownAttributes: map[string]bool{}}
+	in := &Interpreter{sdk: sdk, ownAttributes: map[string]bool{}, conditionalReads: map[value.Point]bool{}}
 	in.losses = losses{in: in, overran: map[*program.File]string{}, seen: map[value.Value]bool{}, seenLists: map[listStretch]bool{}}
 	in.heap = value.NewHeap(&in.losses)
 	in.importer = importer{in: in, graph: graph, modules: map[program.Module]*module{}}
@@ -78,7 +86,10 @@ func (in *Interpreter) Run(ctx context.Context, files []*program.File) (Result, 
 	if err := in.importer.finishAll(ctx); err != nil {
 		return Result{}, err
 	}
-	return Result{Overran: in.losses.overran, Dropped: in.losses.unpack(), OwnAttributes: in.ownAttributes}, nil
+	return Result{
+		Overran: in.losses.overran, Dropped: in.losses.unpack(),
+		OwnAttributes: in.ownAttributes, ConditionalReads: in.conditionalReads,
+	}, nil
 }
 
 // snapshot is what has to be put back after code from elsewhere has run.

@@ -32,8 +32,8 @@ type Harm uint8
 // The degrees of harm, least first.
 const (
 	Harmless Harm = iota
-	// BrokenOnBoth is an operation that neither release accepts.
-	BrokenOnBoth
+	// NeverWorked is an operation that the new release rejects, and that the old one did not accept either.
+	NeverWorked
 	BrokenByUpgrade
 )
 
@@ -47,6 +47,8 @@ const (
 	UsesOfOptionalKeys
 	// UsesButReads are all but the reads of an attribute or an output.
 	UsesButReads
+	// UsesThatNeverWorked are those whose harm is NeverWorked.
+	UsesThatNeverWorked
 )
 
 // SDKValue is a Symbol or an Instance. Each method that takes a location judges

@@ -97,26 +97,20 @@ func (c *calls) declarations() []Declaration {
 // callIndex finds the calls that the uses reach.
 type callIndex struct {
 	sites   []callSite
-	reached map[point][]callID
+	reached map[value.Point][]callID
 }
-
-type point struct {
-	file   *program.File
-	offset int32
-}
-
-func pointOf(at value.Location) point { return point{at.File, at.Span.Start.Offset} }
 
 func (c *calls) index(topics []topic) callIndex {
-	index := callIndex{c.sites(), map[point][]callID{}}
+	index := callIndex{c.sites(), map[value.Point][]callID{}}
 	hasUses := map[*program.File]bool{}
 	for _, t := range topics {
-		index.reached[pointOf(t.at)], hasUses[t.at.File] = nil, true
+		index.reached[t.at.Point()], hasUses[t.at.File] = nil, true
 	}
 	for file := range hasUses {
 		for _, a := range c.arrivals[file] {
-			if reached, isUse := index.reached[point{file, a.offset}]; isUse {
-				index.reached[point{file, a.offset}] = append(reached, a.call)
+			at := value.Point{File: file, Offset: a.offset}
+			if reached, isUse := index.reached[at]; isUse {
+				index.reached[at] = append(reached, a.call)
 			}
 		}
 	}
@@ -129,7 +123,7 @@ func (index callIndex) callsOf(at value.Location, affected []callID) []Call {
 	// A call or a name starts where an argument does in outer(Queue("a")), without being what outer receives.
 	isSelfContained := at.Syntax == value.CallSyntax || !slices.ContainsFunc(affected, func(id callID) bool { return id != 0 })
 	if !isSelfContained {
-		ids = append(ids, index.reached[pointOf(at)]...)
+		ids = append(ids, index.reached[at.Point()]...)
 	}
 	slices.Sort(ids)
 	slices.Sort(affected)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/blame"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
@@ -152,6 +153,7 @@ func (to *recipient) judgeKeys(given *value.Dict) {
 		start := j.Mark()
 		for _, e := range s.Entries() {
 			j.calls.receive(e.At)
+			entryStart := j.Mark()
 			switch doubted := j.heap.IsDoubtedHere(e); {
 			case newField != nil && newField.Passing != sdk.ByPosition:
 				to.judgeField(oldField, newField, e.Value, e.At, doubted)
@@ -160,6 +162,9 @@ func (to *recipient) judgeKeys(given *value.Dict) {
 				to.judgeGoneKey(oldField, s.Name, e, doubted)
 			default:
 				to.judgeUnknownKey(s.Name, e, doubted)
+			}
+			if e.IsPicked {
+				j.DoubtSince(entryStart, interpreter.UsesThatNeverWorked)
 			}
 		}
 		if j.Mark() > start && s.IsPresent() != value.True {

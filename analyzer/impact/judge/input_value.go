@@ -70,10 +70,7 @@ func (given input) judgeValue(v value.Value, oldType, newType *sdk.Type) {
 		given.judgeValue(v.Inner, oldType, newType)
 		return
 	case *value.Union:
-		given.doubted = given.doubted || value.DependsOnRelease(v)
-		for _, member := range v.Members {
-			given.judgeValue(member, oldType, newType)
-		}
+		given.judgeEither(v, oldType, newType)
 		return
 	case *value.List, *value.Dict:
 		j.heap.Fuel.Burn(4)
@@ -93,6 +90,10 @@ func (given input) judgeValue(v value.Value, oldType, newType *sdk.Type) {
 	}
 	if isInstance && newShape != compat.AnyShape && len(newFits) > 0 && given.retyped != nil {
 		t.settle() // an output that changed along with the input that it feeds
+	}
+	if _, isDict := v.(*value.Dict); isDict && len(j.new.fitting(newType, compat.ScalarShape)) > 0 {
+		// A dict for str | PolicyDocumentArgs is JSON, of which the class describes only the usual form.
+		defer j.DoubtSince(j.Mark(), interpreter.UsesThatNeverWorked)
 	}
 	switch {
 	case oldShape == compat.AnyShape || newShape == compat.AnyShape:
@@ -116,6 +117,31 @@ func (given input) judgeValue(v value.Value, oldType, newType *sdk.Type) {
 			given.judgeContents(v, meant, newFits[i])
 		} else {
 			given.receiveUntyped(v)
+		}
+	}
+}
+
+// judgeEither judges a value that is one of several. Where one of them never
+// worked, the program may be keeping it from this input:
+//
+//	names = [name] if isinstance(self.name, str) else self.name
+//
+// That does not excuse a wrong key in a dict that one branch builds for the input.
+func (given input) judgeEither(u *value.Union, oldType, newType *sdk.Type) {
+	j := given.to.j
+	given.doubted = given.doubted || value.DependsOnRelease(u)
+	mayFit := slices.ContainsFunc(u.Members, func(member value.Value) bool {
+		_, shape := j.shapesOf(j.heap.Unwrap(member))
+		return member != value.None && len(j.new.fitting(newType, shape)) > 0
+	})
+	for _, member := range u.Members {
+		start := j.Mark()
+		given.judgeValue(member, oldType, newType)
+		if j.Mark() == start {
+			continue
+		}
+		if _, shape := j.shapesOf(j.heap.Unwrap(member)); u.IsPicked() || (mayFit && len(j.new.fitting(newType, shape)) == 0) {
+			j.DoubtSince(start, interpreter.UsesThatNeverWorked)
 		}
 	}
 }

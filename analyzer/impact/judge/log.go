@@ -37,7 +37,7 @@ type draft struct {
 	// call is the call that was being judged.
 	call callID
 
-	isShifted, isRead bool
+	isShifted, isRead, isConditional bool
 	// isOfOptionalKey says that it comes from a key that only some paths set.
 	isOfOptionalKey bool
 
@@ -52,6 +52,11 @@ type draft struct {
 	// heldBy is the keywords of an Args object, if the use is in a dict that they
 	// hold. The dict can still change, so it is judged anew when they are sent.
 	heldBy *value.Dict
+}
+
+// neverWorked reports whether a draft is a rejection for which the upgrade is not the reason.
+func (d *draft) neverWorked() bool {
+	return d.cause == nil && d.rejection != nil && d.rejection.old != oldAccepts
 }
 
 // rejection is a Rejection with what the old release made of the use.
@@ -105,7 +110,7 @@ func (l *log) add(d draft) {
 	heap := l.in.Heap()
 	heap.Fuel.Burn(8)
 	d.consequence = d.doubtedIf(heap.Doubted || l.in.Caught&d.raises != 0)
-	d.call = l.calls.current
+	d.call, d.isConditional = l.calls.current, heap.IsConditional()
 	if d.cause != nil {
 		d.isRead = d.cause.Access == report.Read
 	} else if d.rejection != nil {
@@ -138,8 +143,8 @@ func (l *log) HarmSince(mark int) interpreter.Harm {
 	for _, d := range l.since(mark) {
 		switch {
 		case !d.effect.Breaks():
-		case d.rejection != nil && d.rejection.old == oldRejectsAlike:
-			harm = interpreter.BrokenOnBoth
+		case d.neverWorked():
+			harm = interpreter.NeverWorked
 		default:
 			return interpreter.BrokenByUpgrade
 		}
@@ -152,25 +157,28 @@ func (l *log) DoubtSince(mark int, which interpreter.Uses) {
 	for i, d := range drafts {
 		isSelected := which == interpreter.AllUses ||
 			(which == interpreter.UsesOfOptionalKeys && d.isOfOptionalKey) ||
-			(which == interpreter.UsesButReads && !d.isRead)
+			(which == interpreter.UsesButReads && !d.isRead) ||
+			(which == interpreter.UsesThatNeverWorked && d.neverWorked())
 		drafts[i].consequence = d.doubtedIf(isSelected)
 	}
 }
 
 // isWithdrawn reports whether the rest of the run has shown a draft to be no use.
-func (l *log) isWithdrawn(d *draft, ownAttributes map[string]bool) bool {
+func (l *log) isWithdrawn(d *draft, followed interpreter.Result) bool {
 	switch {
 	case d.read != nil && d.read.isSettled,
 		d.heldBy != nil && l.isSent[d.heldBy],
 		d.uncalled != nil && d.uncalled.AllCallsWereFollowed():
 		return true
-	case d.cause != nil || d.rejection == nil || d.rejection.old == oldAccepts:
+	case !d.neverWorked():
 		return false
 	}
 	// The upgrade is not why this is rejected, so it is listed only if it is certain.
 	// An attribute is not, if the program may have put it there: bucket.team = "web".
 	isAttribute := d.rejection.reason == report.NoSuchOutput || d.rejection.reason == report.NoSuchName
-	return !d.effect.Breaks() || (isAttribute && ownAttributes[bind.LastPart(d.rejection.symbol)])
+	isOwn := isAttribute && followed.OwnAttributes[bind.LastPart(d.rejection.symbol)]
+	mayBeForOthers := d.isConditional && d.at.Syntax == value.AttributeSyntax && followed.ConditionalReads[d.at.Point()]
+	return !d.effect.Breaks() || isOwn || mayBeForOthers
 }
 
 // topic is what makes two drafts one use: a helper that is called twice has its lines judged twice.
@@ -193,7 +201,7 @@ func (d *draft) topic() topic {
 }
 
 // settle turns the drafts into uses. Of those on one topic, the worst stands.
-func (l *log) settle(ownAttributes map[string]bool) []Use {
+func (l *log) settle(followed interpreter.Result) []Use {
 	var uses []Use
 	var topics []topic
 	position := map[topic]int{}
@@ -203,7 +211,7 @@ func (l *log) settle(ownAttributes map[string]bool) []Use {
 		t := d.topic()
 		// An Args object whose use moved to the call that sends it is still no call that accepts it.
 		affected[t] = append(affected[t], d.call)
-		if l.isWithdrawn(d, ownAttributes) {
+		if l.isWithdrawn(d, followed) {
 			continue
 		}
 		use := d.use()

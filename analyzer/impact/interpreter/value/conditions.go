@@ -12,6 +12,9 @@ type Conditions struct {
 	Doubted bool
 }
 
+// IsConditional reports whether the code runs under a condition that could not be decided.
+func (c *Conditions) IsConditional() bool { return c.TestedAt != 0 }
+
 // Assumption is an undecided condition that code runs under.
 //
 // Branches are joined when they end. That alone would forget that here the key

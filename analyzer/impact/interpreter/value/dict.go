@@ -42,6 +42,9 @@ type Entry struct {
 	Value Value
 	// Doubted says that the key may have been kept from the new release.
 	Doubted bool
+	// IsPicked says that the key comes from one of several dicts, which the
+	// program may never choose for this purpose, as in Queue("a", **INPUTS[kind]).
+	IsPicked bool
 	// assumed is what held where the key was set.
 	assumed *Assumption
 }
@@ -50,7 +53,9 @@ func (e *Entry) doubtedIf(doubt bool) *Entry {
 	if !doubt || e.Doubted {
 		return e
 	}
-	return &Entry{e.At, e.Value, true, e.assumed}
+	doubted := *e
+	doubted.Doubted = true
+	return &doubted
 }
 
 // IsDoubtedHere reports whether an entry is doubted, or was set under a
@@ -203,7 +208,7 @@ func (h *Heap) MayBeReplaced(v Value) Value {
 
 // Store sets a known key, which is written at a location.
 func (h *Heap) Store(d *Dict, key string, v Value, at Location) {
-	h.Set(d.Ensure(key, absent), &Entry{at, v, h.Doubted, h.Assumed})
+	h.Set(d.Ensure(key, absent), &Entry{At: at, Value: v, Doubted: h.Doubted, assumed: h.Assumed})
 }
 
 // DeclareKey adds a key that an annotation allows. Nothing says that it is there.
@@ -221,7 +226,7 @@ func (h *Heap) StoreKey(d *Dict, key, v Value, fallback Location) {
 	if name, isKnown := AsKey(key); isKnown {
 		if at := cmp.Or(name.At, fallback); at.File != nil {
 			doubted := h.Doubted || h.mayBeFilteredOut(name.takenKey)
-			h.Set(d.Ensure(name.Value, absent), &Entry{at, v, doubted, h.Assumed})
+			h.Set(d.Ensure(name.Value, absent), &Entry{At: at, Value: v, Doubted: doubted, IsPicked: h.isPicking, assumed: h.Assumed})
 			return
 		}
 	}

@@ -53,6 +53,9 @@ func (h *Heap) updateFromPairs(d *Dict, pairs *List) {
 func (h *Heap) CopySlot(d *Dict, s Slot) {
 	var copied Value
 	for _, e := range s.Entries() {
+		if h.isPicking && !e.IsPicked {
+			e = &Entry{e.At, e.Value, e.Doubted, true, e.assumed}
+		}
 		copied = h.Join(copied, e.doubtedIf(h.Doubted))
 	}
 	if copied == nil {
@@ -79,7 +82,7 @@ func (h *Heap) MapDict(d *Dict, change func(Value) Value) *Dict {
 		var changed Value
 		for _, alternative := range Alternatives(s.Cell.Value) {
 			if e, ok := alternative.(*Entry); ok {
-				alternative = &Entry{e.At, change(e.Value), e.Doubted, e.assumed}
+				alternative = &Entry{e.At, change(e.Value), e.Doubted, e.IsPicked, e.assumed}
 			}
 			changed = h.Join(changed, alternative)
 		}

@@ -14,6 +14,8 @@ type Heap struct {
 	branchedAt Time
 	// undo holds the former values of the cells that the branches under way have set.
 	undo []Write
+	// isPicking says that the keys being stored come from a member of a picked union.
+	isPicking bool
 }
 
 // NewHeap returns an empty heap, which tells limits of what it cannot keep.
@@ -135,8 +137,8 @@ func (h *Heap) Mutate(target Value, change func(Value)) {
 
 // withEither makes a change whose operand is a union, as in d.update(a if x else b).
 func (h *Heap) withEither(operand *Union, change func(member Value)) {
-	outerDoubt := h.Doubted
-	h.Doubted = outerDoubt || DependsOnRelease(operand)
+	outerDoubt, wasPicking := h.Doubted, h.isPicking
+	h.Doubted, h.isPicking = outerDoubt || DependsOnRelease(operand), wasPicking || operand.IsPicked()
 	var branches [][]Write
 	for _, member := range operand.Members {
 		if member != ByRelease {
@@ -144,5 +146,5 @@ func (h *Heap) withEither(operand *Union, change func(member Value)) {
 		}
 	}
 	h.Merge(branches)
-	h.Doubted = outerDoubt
+	h.Doubted, h.isPicking = outerDoubt, wasPicking
 }

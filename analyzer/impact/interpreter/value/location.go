@@ -13,6 +13,15 @@ type Location struct {
 	Syntax Syntax
 }
 
+// Point is where a Location starts, which is enough to tell one key or attribute from another.
+type Point struct {
+	File   *program.File
+	Offset int32
+}
+
+// Point returns where the location starts.
+func (l Location) Point() Point { return Point{l.File, l.Span.Start.Offset} }
+
 // Syntax is the kind of text at a Location. It is report.Syntax in one byte,
 // since every string and key of a program carries one.
 type Syntax uint8
