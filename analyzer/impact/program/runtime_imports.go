@@ -223,9 +223,10 @@ func (r *pathReader) values(expr syntax.Expr) []string {
 	case *syntax.Call:
 		return r.valuesOfCall(expr)
 	case *syntax.BinOp:
-		if expr.Op == syntax.Add {
+		switch expr.Op {
+		case syntax.Add:
 			return concat(r.values(expr.Left), r.values(expr.Right))
-		} else if expr.Op == syntax.Div {
+		case syntax.Div:
 			return r.joined(r.values(expr.Left), expr.Right)
 		}
 	case *syntax.FormattedValue:
