@@ -26,6 +26,8 @@ type Upgrade struct {
 	Ignores func(path string) bool
 	// Installs are the repository's folders that the environment installs.
 	Installs []string
+	// AllDeprecations also asks for the uses of what the old release had deprecated already.
+	AllDeprecations bool
 }
 
 func (u Upgrade) ignores(path string) bool { return u.Ignores != nil && u.Ignores(path) }
@@ -52,7 +54,8 @@ type Code struct {
 type Result struct {
 	// Uses is parallel to the upgrade's Findings.
 	Uses [][]report.Use
-	// Findings hold the uses that the new release rejects, and that no change explains.
+	// Findings hold the uses that no change explains: those that the new release
+	// rejects and, under AllDeprecations, those that it deprecates.
 	Findings []report.Finding
 	// Problems name what was not read and could hide a hit, and Notices the rest
 	// of the code in use that was not read or followed in full.
@@ -90,7 +93,7 @@ func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
 	s.graph = code.Head.Graph(program.Environment{Governs: upgrade.governs, Installs: upgrade.Installs, Packages: upgrade.packages()})
 
 	s.users = s.usersIn(s.graph)
-	judged, err := judge.Run(ctx, s.graph, s.users, judge.Releases{Old: s.Old, New: s.New, Causes: s.causes})
+	judged, err := judge.Run(ctx, s.graph, s.users, judge.Releases{Old: s.Old, New: s.New, Causes: s.causes, AllDeprecations: s.AllDeprecations})
 	if err != nil {
 		return Result{}, err
 	}

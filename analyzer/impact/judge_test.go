@@ -161,3 +161,23 @@ func TestProjectsAreNarrowed(t *testing.T) {
 	files["shared.py"] = importDemo
 	wantEqual(t, find(t, nil, files, upgrade).Projects, []string{"away", "clean", "hit"})
 }
+
+func TestDeprecationsThatBothReleasesHave(t *testing.T) {
+	current := sampleUpgrade(t).New
+	upgrade := impact.Upgrade{Old: current, New: current}
+	files := tree.Map{"a.py": importDemo + "demo.Queue('a', old_style='x').old_style\ndemo.Queue('b', size=1)\n"}
+	wantEqual(t, find(t, nil, files, upgrade).Findings, nil)
+
+	upgrade.AllDeprecations = true
+	found := find(t, nil, files, upgrade).Findings
+	if len(found) != 1 {
+		t.Fatalf("got %v, want one finding", found)
+	}
+	wantEqual(t, []string{string(found[0].Rule), found[0].Symbol, found[0].Change.Deprecation}, []string{"deprecated", "Queue.old_style", "Going away."})
+	wantEqual(t, len(found[0].Uses), 2)
+}
+
+func TestAUseKnowsWhyItIsRejected(t *testing.T) {
+	use := allUses(find(t, nil, tree.Map{"a.py": importDemo + brokenLine}, sampleUpgrade(t)))[0]
+	wantEqual(t, []any{use.Rejection, use.Rejected, use.Place.Member, use.Place.Access}, []any{report.NoSuchInput, "Queue.legacy", "legacy", report.Passed})
+}

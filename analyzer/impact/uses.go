@@ -21,8 +21,9 @@ type foundUse struct {
 	// span is the range in the parsed source. A use in a stack's file has none.
 	span  syntax.Span
 	calls []judge.Call
-	// cause is nil if no change explains the use. There is then a rejection.
-	cause *blame.Cause
+	// cause is nil if no change explains the use. There is then a rejection or a deprecation.
+	cause       *blame.Cause
+	deprecation *report.Change
 	// rejection is empty unless the new release certainly rejects the use.
 	rejection judge.Rejection
 	// shifted marks a positional argument that binds to another parameter, and still runs.
@@ -32,21 +33,40 @@ type foundUse struct {
 // usesByFinding puts each use under the finding that explains it, or under one of its own.
 func (s *search) usesByFinding() (uses [][]report.Use, own []report.Finding) {
 	uses = make([][]report.Use, len(s.Findings))
-	positions := map[report.FindingID]int{}
+	// subject is what the uses under one finding of their own have in common.
+	type subject struct {
+		symbol       string
+		rejection    report.Rejection
+		isDeprecated bool
+	}
+	positions := map[subject]int{}
 	for _, use := range s.found {
+		use.Rejection, use.Rejected = use.rejection.Reason, use.rejection.Symbol
 		if use.cause != nil {
+			use.Place = use.cause.Place
 			uses[use.cause.Finding] = append(uses[use.cause.Finding], use.Use)
 			continue
 		}
-		finding := rules.Rejected(use.rejection.Symbol, use.rejection.Reason)
-		position, isKnown := positions[finding.ID]
-		if !isKnown {
-			position, own = len(own), append(own, finding)
-			positions[finding.ID] = position
+		about := subject{symbol: use.Rejected, rejection: use.Rejection}
+		if use.deprecation != nil {
+			about = subject{symbol: use.deprecation.Symbol, isDeprecated: true}
+			if len(use.deprecation.Places) > 0 {
+				use.Place = use.deprecation.Places[0]
+			}
 		}
-		own[position].Uses = append(own[position].Uses, use.Use)
+		if _, isKnown := positions[about]; !isKnown {
+			positions[about], own = len(own), append(own, use.ownFinding())
+		}
+		own[positions[about]].Uses = append(own[positions[about]].Uses, use.Use)
 	}
 	return uses, own
+}
+
+func (u *foundUse) ownFinding() report.Finding {
+	if u.deprecation != nil {
+		return rules.Run(rules.Facts{Changes: []*report.Change{u.deprecation}})[0]
+	}
+	return rules.Rejected(u.rejection.Symbol, u.rejection.Reason)
 }
 
 // locate gives each use, and each call that it reaches, its range in the file as stored.
@@ -54,10 +74,11 @@ func locate(uses []judge.Use) []*foundUse {
 	found := make([]*foundUse, len(uses))
 	points := map[*program.File][]point{}
 	for i, use := range uses {
-		located := &foundUse{file: use.File, span: use.Span, calls: use.Calls, cause: use.Cause, shifted: use.Shifted && use.Effect.Breaks(), Use: report.Use{
+		located := &foundUse{file: use.File, span: use.Span, calls: use.Calls, cause: use.Cause, deprecation: use.Deprecation, Use: report.Use{
 			Path: use.File.Path, Line: int(use.Span.Start.Line), EndLine: int(use.Span.End.Line),
 			Effect: use.Effect, What: use.What, Outcome: use.Outcome, Syntax: use.Syntax,
 		}}
+		located.shifted = use.Shifted && use.Effect.Breaks()
 		if use.Rejection != nil {
 			located.rejection = *use.Rejection
 		}

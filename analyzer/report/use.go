@@ -27,6 +27,12 @@ type Use struct {
 	// Calls are all the calls into the SDK that receive what is written here,
 	// whether or not the upgrade breaks them.
 	Calls []Call `json:"-"`
+	// Place is where the use meets its finding's change. It is zero for a use that no change explains.
+	Place Place `json:"-"`
+	// Rejection is why the new release does not accept the use, if it certainly
+	// does not. Rejected is the symbol in question, spelled as in a finding.
+	Rejection Rejection `json:"-"`
+	Rejected  string    `json:"-"`
 }
 
 // ByteRange is a stretch of a file as it is stored: with its byte order mark,
