@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
@@ -83,7 +84,12 @@ func (l *laterReleases) Examine(ctx context.Context, version string) (report.Upg
 
 // Probe implements plan.Releases.
 func (l *laterReleases) Probe(ctx context.Context, version string, modules []string) ([]*report.Change, error) {
-	l.proberOnce.Do(func() { l.prober, l.proberErr = release.NewProber(l.examined.oldSource) })
+	l.proberOnce.Do(func() {
+		// A prober keeps only the modules that it is asked about.
+		if l.proberErr = budget.Hold(ctx, release.MemoryToRead(l.examined.oldSource)/2); l.proberErr == nil {
+			l.prober, l.proberErr = release.NewProber(l.examined.oldSource)
+		}
+	})
 	if l.proberErr != nil {
 		return nil, l.proberErr
 	}
