@@ -30,7 +30,9 @@ type PlanOptions struct {
 
 // Plan works out how far each provider of a repository can go. It fails if the
 // tree cannot be read, if it lacks a package that was asked for, or when ctx ends.
-func (a *Analyzer) Plan(ctx context.Context, repository tree.Tree, options PlanOptions) (report.Plan, error) {
+func (a *Analyzer) Plan(ctx context.Context, from tree.Tree, options PlanOptions) (report.Plan, error) {
+	repository := &tree.Digesting{Tree: from}
+
 	// 1. Find the version of each provider in each environment.
 	chosen, mistakes, err := settings.Read(ctx, repository)
 	if err != nil {
@@ -69,11 +71,12 @@ func (a *Analyzer) Plan(ctx context.Context, repository tree.Tree, options PlanO
 	}
 
 	// 3. Judge it on each provider's later releases.
+	codeDigest := repository.Digest()
 	result := report.Plan{Providers: make([]report.ProviderPlan, len(providers)), Problems: slices.Concat(mistakes, problems)}
 	err = parallel.Each(ctx, len(providers), providersAtOnce, func(_, i int) error {
 		releases := &laterReleases{
 			analyzer: a, resolver: resolver, inUse: providers[i], governs: providers[i].Governs,
-			code: impact.Code{Head: head}, settings: chosen, looking: options.Looking,
+			code: impact.Code{Head: head}, codeDigest: codeDigest, settings: chosen, looking: options.Looking,
 		}
 		defer releases.close()
 		result.Providers[i] = planProvider(ctx, releases, watchlist.Watches)

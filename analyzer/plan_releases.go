@@ -1,16 +1,19 @@
 package analyzer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
@@ -29,10 +32,13 @@ type laterReleases struct {
 	governs  func(path string) bool
 	code     impact.Code
 	settings settings.Settings
-	looking  func(name, version string)
+	// codeDigest identifies the code and the settings. If it is empty, no judgement is cached.
+	codeDigest string
+	looking    func(name, version string)
 
 	// examined is the last release that was taken whole. Its files stay in the cache.
-	examined   *draft
+	examined   *upgrade.Resolved
+	pair       upgrade.FilePair
 	wholeBytes int64
 	// prober opens the release in use when it is first needed.
 	prober     *release.Prober
@@ -42,7 +48,7 @@ type laterReleases struct {
 
 func (l *laterReleases) close() {
 	if l.examined != nil {
-		l.examined.close()
+		l.examined.Close()
 	}
 	if l.prober != nil {
 		_ = l.prober.Close()
@@ -55,46 +61,110 @@ func (l *laterReleases) Examine(ctx context.Context, version string) (report.Upg
 		return report.Upgrade{}, fmt.Errorf("it and the releases below it were left out, after %d MiB of whole releases; an index that serves byte ranges needs far fewer", maxWholeReleaseBytes>>20)
 	}
 	l.tell(version)
-	d := &draft{
-		Upgrade:  report.Upgrade{Package: l.inUse.Package},
-		resolved: l.resolver.ResolveLater(ctx, l.inUse, version),
-		governs:  l.governs, ignores: l.settings.IgnoresPath,
-	}
-	for _, environment := range l.inUse.Environments {
-		d.installs = append(d.installs, environment.Installs...)
-	}
+	d := l.newDraft()
+	d.resolved = l.resolver.ResolveLater(ctx, l.inUse, version)
 	if l.examined != nil {
-		l.examined.close()
+		l.examined.Close()
 	}
-	l.examined = d
-
-	l.analyzer.compare(ctx, d)
-	if !d.oldSource.Exists() {
-		return report.Upgrade{}, errors.New(d.Problems[0].Message)
+	l.examined = d.resolved
+	if len(d.resolved.Pairs) == 0 || !d.resolved.Pairs[0].Old.Exists() {
+		return report.Upgrade{}, errors.New(d.resolved.Problems[0].Message)
 	}
-	if info, err := os.Stat(d.newSource.Path); err == nil {
+	l.pair = d.resolved.Pairs[0]
+	if info, err := os.Stat(l.pair.New.Path); err == nil {
 		l.wholeBytes += info.Size()
 	}
-	if err := l.analyzer.judge(ctx, l.code, d); err != nil {
-		return report.Upgrade{}, err
-	}
-	d.leaveOutIgnored(l.settings)
-	return finish(report.Report{}, []*draft{d}).Upgrades[0], nil
+
+	// What the index says of a release can change from day to day, so it is part of the question.
+	question := fmt.Sprintln(d.resolved.Pairs, d.resolved.Problems, rules.Run(d.resolved.Facts))
+	judged, err := aboutCode(ctx, l, "judgement", question, func() (judgement, error) {
+		if l.analyzer.compare(ctx, d); !d.oldSource.Exists() {
+			return judgement{}, errors.New(d.Problems[len(d.Problems)-1].Message)
+		}
+		if err := cmp.Or(l.analyzer.judge(ctx, l.code, d), ctx.Err()); err != nil {
+			return judgement{}, err
+		}
+		d.leaveOutIgnored(l.settings)
+		// A plan has no use for the rest, which is most of a major.
+		d.Files, d.Additions = nil, nil
+		d.Findings = slices.DeleteFunc(d.Findings, func(f report.Finding) bool { return len(f.Uses) == 0 && f.Level != report.Critical })
+		return judgement{finish(report.Report{}, []*draft{d}).Upgrades[0]}, nil
+	})
+	return judged.Upgrade, err
 }
 
 // Probe implements plan.Releases.
 func (l *laterReleases) Probe(ctx context.Context, version string, modules []string) ([]*report.Change, error) {
+	identity, err := l.identify(ctx, version)
+	if err != nil {
+		return nil, err
+	}
+	return release.Remember(ctx, l.analyzer.comparer, "probe", fmt.Sprintln(identity, modules), func() (changes, error) {
+		partial, err := l.openPartial(ctx, version)
+		if err != nil {
+			return nil, err
+		}
+		defer partial.Close()
+		return partial.Changes(modules)
+	})
+}
+
+// JudgePart implements plan.Releases.
+func (l *laterReleases) JudgePart(ctx context.Context, version string, modules, paths []string) ([]report.Finding, error) {
+	identity, err := l.identify(ctx, version)
+	if err != nil {
+		return nil, err
+	}
+	judged, err := aboutCode(ctx, l, "part", fmt.Sprintf("%s %q %q", identity, modules, paths), func() (judgement, error) {
+		partial, err := l.openPartial(ctx, version)
+		if err != nil {
+			return judgement{}, err
+		}
+		defer partial.Close()
+		found, err := partial.Changes(modules)
+		if err != nil {
+			return judgement{}, err
+		}
+		d := l.newDraft()
+		d.Findings = rules.Run(rules.Facts{Package: d.Package, Changes: found})
+		d.governs = func(path string) bool { return slices.Contains(paths, path) }
+		_, err = d.addUses(ctx, l.code, partial.Old, partial.New)
+		return judgement{report.Upgrade{Findings: d.Hits()}}, cmp.Or(err, partial.New.Err())
+	})
+	return judged.Upgrade.Findings, err
+}
+
+func (l *laterReleases) newDraft() *draft {
+	d := &draft{Upgrade: report.Upgrade{Package: l.inUse.Package}, governs: l.governs, ignores: l.settings.IgnoresPath}
+	for _, environment := range l.inUse.Environments {
+		d.installs = append(d.installs, environment.Installs...)
+	}
+	return d
+}
+
+// identify tells a pair of releases from all others. The index's word stands for the
+// later one's content, though only parts of it are read; so what is remembered under
+// it is kept apart by index, and never feeds a verdict.
+func (l *laterReleases) identify(ctx context.Context, version string) (string, error) {
+	file, err := l.resolver.PreferredFile(ctx, l.inUse, version)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprint(l.pair.Old.SHA256, file.IndexID(), file.Filename, file.Hashes), nil
+}
+
+func (l *laterReleases) openPartial(ctx context.Context, version string) (*release.Partial, error) {
 	l.proberOnce.Do(func() {
 		// A prober keeps only the modules that it is asked about.
-		if l.proberErr = budget.Hold(ctx, release.MemoryToRead(l.examined.oldSource)/2); l.proberErr == nil {
-			l.prober, l.proberErr = release.NewProber(l.examined.oldSource)
+		if l.proberErr = budget.Hold(ctx, release.MemoryToRead(l.pair.Old.Source)/2); l.proberErr == nil {
+			l.prober, l.proberErr = release.NewProber(l.pair.Old.Source)
 		}
 	})
 	if l.proberErr != nil {
 		return nil, l.proberErr
 	}
 	if version == l.examined.New {
-		return l.prober.Local(l.examined.newSource, modules)
+		return l.prober.Local(l.pair.New.Source)
 	}
 	l.tell(version)
 	file, err := l.resolver.PreferredFile(ctx, l.inUse, version)
@@ -104,20 +174,47 @@ func (l *laterReleases) Probe(ctx context.Context, version string, modules []str
 	if !file.IsWheel() {
 		return nil, index.ErrNoRanges
 	}
-	// The index's hash stands for the content here, though only parts are read. What is
-	// remembered is therefore kept apart by index, and is used for nothing but probes.
-	identity := fmt.Sprintln(l.examined.oldSource.SHA256, file.IndexID(), file.Filename, file.Hashes, modules)
-	return l.analyzer.comparer.RememberProbe(ctx, identity, func() ([]*report.Change, error) {
-		remote, err := index.OpenRemote(ctx, file)
-		if err != nil {
-			return nil, err
-		}
-		return l.prober.Remote(file.Filename, remote, remote.Size(), modules)
-	})
+	remote, err := index.OpenRemote(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	return l.prober.Remote(file.Filename, remote, remote.Size())
 }
 
 func (l *laterReleases) tell(version string) {
 	if l.looking != nil {
 		l.looking(l.inUse.Package, version)
 	}
+}
+
+// aboutCode answers a question about the program, from the cache if the same
+// repository was asked it before.
+func aboutCode(ctx context.Context, l *laterReleases, kind, question string, work func() (judgement, error)) (judgement, error) {
+	if l.codeDigest == "" {
+		return work()
+	}
+	var folders []string
+	for _, environment := range l.inUse.Environments {
+		folders = append(folders, environment.Folder)
+	}
+	identity := fmt.Sprintf("%s %s %q %q %s", l.codeDigest, l.inUse.Package, l.inUse.Via, folders, question)
+	return release.Remember(ctx, l.analyzer.comparer, kind, identity, work)
+}
+
+// judgement and changes are what a search keeps in the cache.
+type (
+	judgement struct{ Upgrade report.Upgrade }
+	changes   []*report.Change
+)
+
+// Memory implements release.Sized.
+func (j judgement) Memory() int64 { return release.Result{Findings: j.Upgrade.Findings}.Memory() }
+
+// Memory implements release.Sized.
+func (c changes) Memory() int64 {
+	findings := make([]report.Finding, len(c))
+	for i, change := range c {
+		findings[i].Change = change
+	}
+	return release.Result{Findings: findings}.Memory()
 }

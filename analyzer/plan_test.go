@@ -195,6 +195,30 @@ func TestPlanTakesWholeOnlyTheReleasesThatItNames(t *testing.T) {
 	}
 }
 
+func TestPlanFollowsAnEditOfTheCode(t *testing.T) {
+	w := newWorld(t)
+	w.publishLine("", "a")
+	before := planOutline(w.plan(planProgram)[0])
+	after := planOutline(w.plan(with(planProgram, tree.Map{"app.py": "import pulumi_line\n"}))[0])
+	if before != "1.1/1.2 get_a.name@1.2" || after != "1.2/1.2" {
+		t.Errorf("got %q, and then %q", before, after)
+	}
+}
+
+func TestPlanJudgesAFewFilesWhereABreakChangesItsForm(t *testing.T) {
+	w := newWorld(t)
+	for i, parameters := range []string{"name=None", "name=None", "name=None, zone=None", "a=None, name=None", "a=None, b=None, name=None", "name=None, b=None", "b=None, name=None", "a=None, b=None, name=None"} {
+		release := lineRelease(fmt.Sprintf("1.%d", i), "")
+		release.Files["pulumi_line/get_a.py"] = fmt.Sprintf("def get_a(%s): ...\ndef get_z(): ...\n", parameters)
+		w.publish(release.WriteWheel, releasetest.Listed{})
+	}
+	code := with(planProgram, tree.Map{"app.py": "import pulumi_line\npulumi_line.get_a('x')\n"})
+	got := planOutline(w.plan(code)[0])
+	if want := w.planByEveryDiff("pulumi-line", "1.0", strings.Fields("1.1 1.2 1.3 1.4 1.5 1.6 1.7"), code); got != want || got != "1.5/1.7 get_a@1.6" {
+		t.Errorf("got %q, and every diff gives %q", got, want)
+	}
+}
+
 func TestPlanSkipsWhatNobodyWouldInstall(t *testing.T) {
 	w := newWorld(t)
 	w.publishLine("")

@@ -58,11 +58,24 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error 
 		oldAPI = sdk.Open(pair.Old)
 	}
 
+	modules, err := d.addUses(ctx, code, oldAPI, newAPI)
+	if err != nil {
+		return err
+	}
+	d.noteCoreNeeds(oldAPI, newAPI, modules)
+	if err := cmp.Or(oldAPI.Err(), newAPI.Err()); err != nil {
+		d.addError(err)
+	}
+	return nil
+}
+
+// addUses judges the code on two APIs. It returns the SDK's modules that the code reaches.
+func (d *draft) addUses(ctx context.Context, code impact.Code, oldAPI, newAPI *sdk.API) (modules []string, err error) {
 	judged, err := impact.Judge(ctx, code, impact.Upgrade{
 		Old: oldAPI, New: newAPI, Findings: d.Findings, Governs: d.governs, Ignores: d.ignores, Installs: d.installs,
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i, uses := range judged.Uses {
 		// A conflict of pins comes with its own lines.
@@ -72,9 +85,5 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error 
 	d.addProblems(judged.Problems...)
 	d.Notices = append(d.Notices, judged.Notices...)
 	d.CodeSearched, d.FilesSearched, d.Used, d.Projects = true, judged.FilesSearched, judged.Used, judged.Projects
-	d.noteCoreNeeds(oldAPI, newAPI, judged.Modules)
-	if err := cmp.Or(oldAPI.Err(), newAPI.Err()); err != nil {
-		d.addError(err)
-	}
-	return nil
+	return judged.Modules, nil
 }

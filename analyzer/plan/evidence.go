@@ -22,26 +22,59 @@ func keyOf(finding report.Finding) breakKey { return breakKey{finding.Rule, find
 type evidence struct {
 	key    breakKey
 	change *report.Change
-	// modules are those to read. There are none for a break that no probe can show.
-	modules []string
+	// modules hold the change's places, and paths the lines that it hits.
+	modules, paths []string
+	// showsInProbe and showsInPart say which ways of looking found the break in the
+	// release that is known to have it. Only those can tell that another lacks it.
+	showsInProbe, showsInPart bool
 }
 
-// newEvidence tries the probe on the release that is known to have the break.
-// Only if it shows there does its absence from another release mean anything.
 func (s *search) newEvidence(ctx context.Context, version string, finding report.Finding) *evidence {
 	e := &evidence{key: keyOf(finding), change: finding.Change}
-	if !finding.HasPlaces() {
-		return e
+	for _, use := range finding.Uses {
+		if !use.IsHit() {
+			continue
+		}
+		e.paths = append(e.paths, use.Path)
+		for _, call := range use.Calls {
+			e.paths = append(e.paths, call.Path)
+		}
 	}
-	for _, place := range finding.Change.Places {
-		e.modules = append(e.modules, place.Owner.Module)
+	e.paths = slices.Compact(slices.Sorted(slices.Values(e.paths)))
+	if finding.HasPlaces() {
+		for _, place := range finding.Change.Places {
+			e.modules = append(e.modules, place.Owner.Module)
+		}
+		e.modules = slices.Compact(slices.Sorted(slices.Values(e.modules)))
+		changes, err := s.releases.Probe(ctx, version, e.modules)
+		e.showsInProbe = err == nil && e.compareWith(indexChanges(changes)) == present
 	}
-	slices.Sort(e.modules)
-	e.modules = slices.Compact(e.modules)
-	if changes, err := s.releases.Probe(ctx, version, e.modules); err != nil || e.in(indexChanges(changes)) != present {
-		e.modules = nil
+	// A part's judgement costs more. What is gone is seldom only partly gone in another release.
+	if !e.showsInProbe || finding.Change.Kind != report.Gone {
+		e.showsInPart = s.judgePart(ctx, e, version) == present
 	}
 	return e
+}
+
+// lookFor tells whether a release has a break: from what its probe showed, or else
+// by judging the lines that the break hits.
+func (s *search) lookFor(ctx context.Context, e *evidence, version string, shown changesByPlace) presence {
+	if probed := e.in(shown); probed != unclear || !e.showsInPart {
+		return probed
+	}
+	return s.judgePart(ctx, e, version)
+}
+
+func (s *search) judgePart(ctx context.Context, e *evidence, version string) presence {
+	hits, err := s.releases.JudgePart(ctx, version, e.modules, e.paths)
+	switch {
+	case err != nil:
+		return unclear
+	case slices.ContainsFunc(hits, func(hit report.Finding) bool { return keyOf(hit) == e.key }):
+		return present
+	default:
+		return absent
+	}
 }
 
 // changesByPlace is what a probe showed.
@@ -68,9 +101,13 @@ const (
 )
 
 func (e *evidence) in(shown changesByPlace) presence {
-	if len(e.modules) == 0 {
+	if !e.showsInProbe {
 		return unclear
 	}
+	return e.compareWith(shown)
+}
+
+func (e *evidence) compareWith(shown changesByPlace) presence {
 	same, found := 0, 0
 	for _, place := range e.change.Places {
 		other := shown[place]

@@ -14,6 +14,9 @@
 //	6.83.2  is probed, and has vpc. No known break is left, so it is examined in full.
 //	        It has no hit, and is the answer. The break dates from 7.0.0.
 //
+// Where a probe shows a change that is only like the known one, the few files that
+// the break hits are judged on that release, still by byte range.
+//
 // Had 6.83.2 broken another line, the walk would go on with that break. So the
 // release that is named has always been downloaded whole, checked against its hash
 // and judged as `wheelwatch diff --code` would. A probe only ever rules a release out.
@@ -37,6 +40,9 @@ type Releases interface {
 	Examine(ctx context.Context, version string) (report.Upgrade, error)
 	// Probe lists the changes in some modules of a release. It is called concurrently.
 	Probe(ctx context.Context, version string, modules []string) ([]*report.Change, error)
+	// JudgePart judges the files at some paths, knowing the changes in some modules.
+	// It returns the findings that have a hit.
+	JudgePart(ctx context.Context, version string, modules, paths []string) ([]report.Finding, error)
 }
 
 // Outcome is what a search found.
@@ -58,7 +64,7 @@ type Outcome struct {
 func Search(ctx context.Context, releases Releases, newest report.Upgrade, below []string) Outcome {
 	s := &search{releases: releases, outcome: Outcome{Since: map[report.FindingID]string{}}}
 	for _, finding := range newest.Hits() {
-		s.runs = append(s.runs, &run{of: finding.ID, since: newest.New, evidence: s.newEvidence(ctx, newest.New, finding)})
+		s.runs = append(s.runs, &run{of: finding.ID, evidence: &evidence{key: keyOf(finding)}})
 	}
 	isDone := s.takeExamined(ctx, newest)
 	for i := 0; i < len(below) && !isDone; i++ {
@@ -123,13 +129,20 @@ func (s *search) isRuledOut(ctx context.Context, versions []string) bool {
 		return false
 	}
 	shown := indexChanges(found.changes)
-	stillHolds := func(e *evidence) bool { return e.in(shown) == present }
-	isInDoubt := func(r *run) bool { return !r.hasEnded && r.evidence.in(shown) == unclear }
-	if !slices.ContainsFunc(s.known, stillHolds) || slices.ContainsFunc(s.runs, isInDoubt) {
+	presences := map[*evidence]presence{}
+	presenceOf := func(e *evidence) presence {
+		if _, isKnown := presences[e]; !isKnown {
+			presences[e] = s.lookFor(ctx, e, version, shown)
+		}
+		return presences[e]
+	}
+	isHit := slices.ContainsFunc(s.known, func(e *evidence) bool { return e.in(shown) == present }) ||
+		slices.ContainsFunc(s.known, func(e *evidence) bool { return presenceOf(e) == present })
+	if !isHit || slices.ContainsFunc(s.runs, func(r *run) bool { return !r.hasEnded && presenceOf(r.evidence) == unclear }) {
 		return false
 	}
 	for _, run := range s.runs {
-		if run.hasEnded = run.hasEnded || !stillHolds(run.evidence); !run.hasEnded {
+		if run.hasEnded = run.hasEnded || presenceOf(run.evidence) == absent; !run.hasEnded {
 			run.since = version
 		}
 	}
@@ -139,7 +152,9 @@ func (s *search) isRuledOut(ctx context.Context, versions []string) bool {
 func (s *search) probeAhead(ctx context.Context, versions []string) {
 	var modules []string
 	for _, known := range s.known {
-		modules = append(modules, known.modules...)
+		if known.showsInProbe {
+			modules = append(modules, known.modules...)
+		}
 	}
 	slices.Sort(modules)
 	modules = slices.Compact(modules)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
-	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
 // Comparer compares releases within a memory budget, and remembers the
@@ -24,22 +23,7 @@ type Comparer struct {
 func (c *Comparer) Compare(ctx context.Context, oldSource, newSource Source) (Result, error) {
 	// The names count too: a file's name must agree with the metadata inside it.
 	identity := fmt.Sprintln(oldSource.SHA256, filepath.Base(oldSource.Path), newSource.SHA256, filepath.Base(newSource.Path))
-	return remember(ctx, c, "comparison", identity, func() (Result, error) { return c.CompareUncached(ctx, oldSource, newSource) })
-}
-
-// RememberProbe returns what a Prober found before for an identity, or else runs the probe.
-func (c *Comparer) RememberProbe(ctx context.Context, identity string, probe func() ([]*report.Change, error)) ([]*report.Change, error) {
-	return remember(ctx, c, "probe", identity, func() (probed, error) { return probe() })
-}
-
-// probed is the answer of a probe.
-type probed []*report.Change
-
-func (p probed) memory() (size int64) {
-	for _, change := range p {
-		size += int64(perPlace * len(change.Places))
-	}
-	return size
+	return Remember(ctx, c, "comparison", identity, func() (Result, error) { return c.CompareUncached(ctx, oldSource, newSource) })
 }
 
 // CompareUncached compares two releases, and neither reads nor writes the cache.
@@ -58,15 +42,12 @@ func (c *Comparer) CompareUncached(ctx context.Context, oldSource, newSource Sou
 	if err != nil {
 		return Result{}, err
 	}
-	return result, budget.Hold(ctx, result.memory())
+	return result, budget.Hold(ctx, result.Memory())
 }
 
-// perPlace is the memory of one place of a change.
-const perPlace = 200
-
-// memory estimates the bytes that a result takes, with the report that is made of it.
-func (r Result) memory() int64 {
-	const perFile, perAddition, perFinding = 400, 200, 2000
+// Memory estimates the bytes that a result takes, with the report that is made of it.
+func (r Result) Memory() int64 {
+	const perFile, perAddition, perFinding, perPlace = 400, 200, 2000, 200
 	size := perFile*len(r.Files) + perAddition*len(r.Additions) + perFinding*len(r.Findings)
 	for _, finding := range r.Findings {
 		if finding.Change != nil {

@@ -31,34 +31,42 @@ func NewProber(oldSource Source) (*Prober, error) {
 // Close closes the old release.
 func (p *Prober) Close() error { return p.old.Close() }
 
-// Local lists the changes in some modules of a release on disk.
-func (p *Prober) Local(source Source, modules []string) ([]*report.Change, error) {
+// Partial is a later release, of which only what is asked for is read.
+type Partial struct {
+	Old, New *sdk.API
+	close    func() error
+}
+
+// Local opens a release on disk. It must be closed.
+func (p *Prober) Local(source Source) (*Partial, error) {
 	newRelease, err := source.open()
 	if err != nil {
 		return nil, err
 	}
-	defer newRelease.Close()
-	return p.compare(newRelease, modules)
+	return &Partial{Old: p.oldAPI, New: sdk.Open(newRelease), close: newRelease.Close}, nil
 }
 
-// Remote lists the changes in some modules of a wheel that is read by byte range.
-// Nothing has checked those bytes against the wheel's hash.
-func (p *Prober) Remote(filename string, archive io.ReaderAt, size int64, modules []string) ([]*report.Change, error) {
+// Remote opens a wheel that is read by byte range. Nothing checks those bytes
+// against the wheel's hash.
+func (p *Prober) Remote(filename string, archive io.ReaderAt, size int64) (*Partial, error) {
 	newRelease, err := p.remotes.Open(filename, archive, size)
 	if err != nil {
 		return nil, err
 	}
-	return p.compare(newRelease, modules)
+	return &Partial{Old: p.oldAPI, New: sdk.Open(newRelease), close: func() error { return nil }}, nil
 }
 
-// compare fails on a module that does not parse, which would seem to have no changes.
-func (p *Prober) compare(newRelease *wheel.Release, modules []string) ([]*report.Change, error) {
-	newAPI := sdk.Open(newRelease)
-	newAPI.Load(modules)
+// Close closes the later release.
+func (p *Partial) Close() error { return p.close() }
+
+// Changes lists the changes in some modules. It fails on one that does not parse,
+// which would seem to have none.
+func (p *Partial) Changes(modules []string) ([]*report.Change, error) {
+	p.New.Load(modules)
 	for _, name := range modules {
-		if module := newAPI.Module(name); module != nil && module.Err != nil {
+		if module := p.New.Module(name); module != nil && module.Err != nil {
 			return nil, module.Err
 		}
 	}
-	return apidiff.CompareModules(p.oldAPI, newAPI, modules)
+	return apidiff.CompareModules(p.Old, p.New, modules)
 }

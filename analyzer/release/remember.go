@@ -17,13 +17,13 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
 )
 
-// sized is an answer that can estimate the memory it takes.
-type sized interface{ memory() int64 }
+// Sized is an answer that can estimate the memory it takes.
+type Sized interface{ Memory() int64 }
 
-// remember returns the answer that the cache holds for an identity, or works it
+// Remember returns the answer that the cache holds for an identity, or works it
 // out and stores it. Callers that ask at one time share the work. kind names the
 // cache's file.
-func remember[Answer sized](ctx context.Context, c *Comparer, kind, identity string, work func() (Answer, error)) (answer Answer, err error) {
+func Remember[Answer Sized](ctx context.Context, c *Comparer, kind, identity string, work func() (Answer, error)) (answer Answer, err error) {
 	key := fmt.Sprintf("%x", sha256.Sum256([]byte(fmt.Sprintln(buildID(), kind, identity))))
 	entry := c.Cache.Pin(key, kind)
 	defer entry.Release()
@@ -63,7 +63,7 @@ var buildID = sync.OnceValue(func() string {
 	return id
 })
 
-func load[Answer sized](ctx context.Context, entry cache.Entry) (answer Answer, err error) {
+func load[Answer Sized](ctx context.Context, entry cache.Entry) (answer Answer, err error) {
 	file, err := os.Open(entry.Path)
 	if err != nil {
 		return answer, err
@@ -90,7 +90,7 @@ func load[Answer sized](ctx context.Context, entry cache.Entry) (answer Answer, 
 	return answer, err
 }
 
-func store[Answer sized](in *cache.Cache, entry cache.Entry, answer Answer) error {
+func store[Answer Sized](in *cache.Cache, entry cache.Entry, answer Answer) error {
 	draft, err := in.Draft()
 	if err != nil {
 		return err
@@ -101,7 +101,7 @@ func store[Answer sized](in *cache.Cache, entry cache.Entry, answer Answer) erro
 		return err
 	}
 	encoder := gob.NewEncoder(deflated)
-	if err := errors.Join(encoder.Encode(answer.memory()), encoder.Encode(answer), deflated.Close()); err != nil {
+	if err := errors.Join(encoder.Encode(answer.Memory()), encoder.Encode(answer), deflated.Close()); err != nil {
 		return err
 	}
 	return draft.Commit(entry)
