@@ -26,6 +26,8 @@ type draft struct {
 	ignores func(path string) bool
 	// installs are the repository's folders that its environments install as packages.
 	installs []string
+	// allDeprecations also asks for the uses of what the old release had deprecated already.
+	allDeprecations bool
 	// move is zero for releases that the user named.
 	move manifest.Move
 	// coreNeeds is what the new release evaluates of the core, and the old did not.

@@ -62,6 +62,7 @@ func (l *laterReleases) Examine(ctx context.Context, version string) (report.Upg
 	}
 	l.tell(version)
 	d := l.newDraft()
+	d.allDeprecations = version == l.inUse.Version
 	d.resolved = l.resolver.ResolveLater(ctx, l.inUse, version)
 	if l.examined != nil {
 		l.examined.Close()

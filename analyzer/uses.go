@@ -73,6 +73,7 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error 
 func (d *draft) addUses(ctx context.Context, code impact.Code, oldAPI, newAPI *sdk.API) (modules []string, err error) {
 	judged, err := impact.Judge(ctx, code, impact.Upgrade{
 		Old: oldAPI, New: newAPI, Findings: d.Findings, Governs: d.governs, Ignores: d.ignores, Installs: d.installs,
+		AllDeprecations: d.allDeprecations,
 	})
 	if err != nil {
 		return nil, err
