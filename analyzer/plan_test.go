@@ -222,7 +222,7 @@ func TestPlanJudgesAFewFilesWhereABreakChangesItsForm(t *testing.T) {
 func TestPlanListsWhatIsAmissToday(t *testing.T) {
 	w := newWorld(t)
 	release := lineRelease("1.0", "b")
-	release.Files["pulumi_line/get_a.py"] = "import pulumi\ndef get_a(name=None):\n    pulumi.log.warn('get_a is deprecated: use get_c')\n"
+	release.Files["pulumi_line/get_a.py"] = "import warnings\ndef get_a(name=None):\n    warnings.warn('use get_c', DeprecationWarning)\n"
 	w.publish(release.WriteWheel, releasetest.Listed{})
 	got := w.plan(planProgram)[0]
 	if len(got.Deprecated) != 1 || got.Deprecated[0].Uses[0].Line != 3 || len(got.AlreadyBroken) != 1 || got.AlreadyBroken[0].Uses[0].Line != 4 {
