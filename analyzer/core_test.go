@@ -46,18 +46,20 @@ func TestAProviderIsCheckedBesideItsCore(t *testing.T) {
 		base, head tree.Map
 		code, want string
 	}{
-		"the core is too old":        {pins("==3.1", "1.9"), pins("==3.1", "2.0"), usesRoot, "pulumi-demo 1.9>2.0 app.py:1"},
-		"the core is new enough":     {pins("==3.2", "1.9"), pins("==3.2", "2.0"), usesRoot, "pulumi-demo 1.9>2.0"},
-		"the core is a range":        {pins(">=3", "1.9"), pins(">=3", "2.0"), usesRoot, "pulumi-demo 1.9>2.0"},
-		"the provider is added":      {requires("pulumi==3.1"), pins("==3.1", "2.0"), usesRoot, "pulumi-demo >2.0 app.py:1"},
-		"a lazy package, used":       {pins("==3.1", "1.9"), pins("==3.1", "2.1"), usesNet, "pulumi-demo 1.9>2.1 app.py:4"},
-		"a lazy package, unused":     {pins("==3.1", "1.9"), pins("==3.1", "2.1"), usesRoot, "pulumi-demo 1.9>2.1"},
-		"the import is guarded":      {pins("==3.1", "1.9"), pins("==3.1", "2.0"), "try:\n    import pulumi_demo\nexcept Exception:\n    pass\n", "pulumi-demo 1.9>2.0"},
-		"both move, and fit":         {pins("==3.1", "1.9"), pins("==3.2", "2.0"), usesRoot, "pulumi 3.1>3.2; pulumi-demo 1.9>2.0"},
-		"both move, and do not":      {pins("==3.2", "1.9"), pins("==3.4", "2.0"), usesRoot, "pulumi 3.2>3.4; pulumi-demo 1.9>2.0 app.py:1"},
-		"the core drops a name":      {pins("==3.2", "2.0"), pins("==3.4", "2.0"), usesRoot, "pulumi 3.2>3.4 app.py:1"},
-		"and one that registers":     {pins("==3.2", "2.2"), pins("==3.4", "2.2"), usesRoot, "pulumi 3.2>3.4 app.py:3"},
-		"the old core lacked it too": {pins("==3.1", "2.0"), pins("==3.4", "2.0"), usesRoot, "pulumi 3.1>3.4"},
+		"the core is too old":          {pins("==3.1", "1.9"), pins("==3.1", "2.0"), usesRoot, "pulumi-demo 1.9>2.0 app.py:1"},
+		"only the import is hit":       {pins("==3.1", "1.9"), pins("==3.1", "2.0"), usesNet, "pulumi-demo 1.9>2.0 app.py:1"},
+		"a package inside is imported": {pins("==3.1", "1.9"), pins("==3.1", "2.0"), "from pulumi_demo.net import get_network\n", "pulumi-demo 1.9>2.0 app.py:1"},
+		"the core is new enough":       {pins("==3.2", "1.9"), pins("==3.2", "2.0"), usesRoot, "pulumi-demo 1.9>2.0"},
+		"the core is a range":          {pins(">=3", "1.9"), pins(">=3", "2.0"), usesRoot, "pulumi-demo 1.9>2.0"},
+		"the provider is added":        {requires("pulumi==3.1"), pins("==3.1", "2.0"), usesRoot, "pulumi-demo >2.0 app.py:1"},
+		"a lazy package, used":         {pins("==3.1", "1.9"), pins("==3.1", "2.1"), usesNet, "pulumi-demo 1.9>2.1 app.py:4"},
+		"a lazy package, unused":       {pins("==3.1", "1.9"), pins("==3.1", "2.1"), usesRoot, "pulumi-demo 1.9>2.1"},
+		"the import is guarded":        {pins("==3.1", "1.9"), pins("==3.1", "2.0"), "try:\n    import pulumi_demo\nexcept Exception:\n    pass\n", "pulumi-demo 1.9>2.0"},
+		"both move, and fit":           {pins("==3.1", "1.9"), pins("==3.2", "2.0"), usesRoot, "pulumi 3.1>3.2; pulumi-demo 1.9>2.0"},
+		"both move, and do not":        {pins("==3.2", "1.9"), pins("==3.4", "2.0"), usesRoot, "pulumi 3.2>3.4; pulumi-demo 1.9>2.0 app.py:1"},
+		"the core drops a name":        {pins("==3.2", "2.0"), pins("==3.4", "2.0"), usesRoot, "pulumi 3.2>3.4 app.py:1"},
+		"and one that registers":       {pins("==3.2", "2.2"), pins("==3.4", "2.2"), usesRoot, "pulumi 3.2>3.4 app.py:3"},
+		"the old core lacked it too":   {pins("==3.1", "2.0"), pins("==3.4", "2.0"), usesRoot, "pulumi 3.1>3.4"},
 
 		// The index has neither pulumi 3.9 nor pulumi-demo 9.0, so asking for one shows as a problem.
 		"the core is not needed":       {pins("==3.9", "1.0.0"), pins("==3.9", "1.9"), "import pulumi_demo\n", "pulumi-demo 1.0.0>1.9"},

@@ -33,8 +33,9 @@ func (s *search) usesOfUnmetNeeds(judged judge.Result) []judge.Use {
 				continue
 			}
 			for _, imported := range judged.Imports {
-				// Importing pulumi_aws.s3 runs pulumi_aws first.
-				if strings.HasPrefix(imported.Module+".", place.Owner.Module+".") {
+				// "import pulumi_aws.s3" runs pulumi_aws first. A read of aws.s3 is never reached if that has failed.
+				runsItFirst := imported.Syntax == report.ImportSyntax && strings.HasPrefix(imported.Module, place.Owner.Module+".")
+				if imported.Module == place.Owner.Module || runsItFirst {
 					use.File, use.Span, use.Syntax = imported.File, imported.Span, imported.Syntax
 					use.What, use.Outcome = "import "+imported.Module, "raises"
 					uses = append(uses, use)
