@@ -1,17 +1,20 @@
 package impact
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/coverage"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/blame"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/judge"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
@@ -22,14 +25,14 @@ const orIgnore = "list it under paths.ignore in the settings"
 // accountForCode records the facts about each file that was not read, parsed or
 // followed in full. Package coverage decides which of them matter.
 func (s *search) accountForCode(judged judge.Result) {
-	edited, isBreakable := s.tiedToEdits(), s.canHit()
+	// A file that neither imports the package nor is imported by one that does has no part in any use.
+	isUser, isInvolved := asSet(s.users), program.WithImports(s.users)
+	edited, isBreakable := s.tiedToEdits(), s.breakability(isInvolved)
 	add := func(file *program.File, gap coverage.Gap) {
-		gap.Path, gap.Edited, gap.Breakable = file.Path, edited[file], isBreakable
+		gap.Path, gap.Edited, gap.Breakable = file.Path, edited[file] || s.changed[file.Path], isBreakable(file)
 		gap.InUse = gap.InUse && !s.ignores(file.Path)
 		s.gaps = append(s.gaps, gap)
 	}
-	// A file that neither imports the package nor is imported by one that does has no part in any use.
-	isUser, isInvolved := asSet(s.users), program.WithImports(s.users)
 	runs := s.running(isInvolved)
 
 	for _, file := range s.graph.Sources {
@@ -53,11 +56,7 @@ func (s *search) accountForCode(judged judge.Result) {
 		}
 	}
 	for _, file := range s.graph.Missed() {
-		gap := coverage.Gap{
-			Path: file.Path, Cause: "is imported in a way that is not followed", WayOut: "import it by an import statement",
-			InUse: !s.ignores(file.Path), Edited: s.changed[file.Path], Breakable: isBreakable,
-		}
-		s.gaps = append(s.gaps, gap)
+		add(file, coverage.Gap{Cause: "is imported in a way that is not followed", WayOut: "import it by an import statement", InUse: true})
 	}
 }
 
@@ -146,14 +145,34 @@ func (s *search) tiedToEdits() map[*program.File]bool {
 	return tied
 }
 
-// canHit reports whether the upgrade has a finding that could make a hit of a line that the proposal left alone.
-func (s *search) canHit() bool {
-	return slices.ContainsFunc(s.Findings, func(finding report.Finding) bool {
-		return finding.Level == report.Breaking || (finding.HasPlaces() && slices.ContainsFunc(finding.Change.Places, func(place report.Place) bool {
-			cause := blame.Cause{Place: place, Change: finding.Change, Level: finding.Level}
-			return cause.Limit(report.Fails).Breaks()
-		}))
+// breakability returns a test of whether the upgrade could make a hit of a line,
+// in a file that was not followed, which the proposal left alone.
+func (s *search) breakability(involved map[*program.File]bool) func(*program.File) bool {
+	// A lesser finding, such as a field that an Args class now requires, hits only
+	// a call of that class or function, which some file must then name.
+	var callees []string
+	for _, finding := range s.Findings {
+		if finding.Level == report.Breaking {
+			return func(*program.File) bool { return true }
+		}
+		if !finding.HasPlaces() {
+			continue
+		}
+		for _, place := range finding.Change.Places {
+			if cause := (blame.Cause{Place: place, Change: finding.Change, Level: finding.Level}); cause.Limit(report.Fails).Breaks() {
+				callees = append(callees, bind.Root(place.Owner.Name))
+			}
+		}
+	}
+	anyIsNamed := sync.OnceValue(func() bool {
+		for file := range involved {
+			if slices.ContainsFunc(callees, func(name string) bool { return bytes.Contains(file.Data, []byte(name)) }) {
+				return true
+			}
+		}
+		return false
 	})
+	return func(file *program.File) bool { return len(callees) > 0 && (file.Data == nil || anyIsNamed()) }
 }
 
 // setAsideDoubtful deals with the uses in code that may not be imported at all.

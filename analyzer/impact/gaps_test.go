@@ -1,6 +1,7 @@
 package impact_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,4 +100,14 @@ func TestAHitThatMayNotBeImportedIsNeitherBlamedNorPassed(t *testing.T) {
 			wantLabels(t, nil, judgeWeb(t, files, upgrade))
 		})
 	}
+}
+
+func TestANoteThatCanHitMattersOnlyWhereItsCalleeIsNamed(t *testing.T) {
+	upgrade := sampleUpgrade(t)
+	upgrade.Findings = slices.DeleteFunc(upgrade.Findings, func(finding report.Finding) bool { return finding.Symbol != "Vault.zone" })
+	upgrade.Findings[0].Level = report.Note
+	for code, want := range map[string]string{"demo.Vault(": "web/__main__.py", "demo.Topic(": ""} {
+		wantEqual(t, pathsOf(judgeWeb(t, committed{"web/__main__.py": importDemo + code}, upgrade).Problems), want)
+	}
+	wantEqual(t, pathsOf(judgeWeb(t, committed{"web/__main__.py": "import lib", "lib": submodule}, upgrade).Problems), "lib")
 }

@@ -41,6 +41,7 @@ type Graph struct {
 	// hidesSearchPath says that a file adds a root which its text does not show.
 	hidesSearchPath bool
 	answers         map[importIn]answer
+	holders         map[importOf]*holders
 	descents        map[moduleIn][]Module
 
 	// The rest serves only while the graph is built.
@@ -54,8 +55,12 @@ type Graph struct {
 	// unsure holds the files with an import that a longer search path may yet answer.
 	unsure map[*File]bool
 	// doubted holds the candidates of imports in doubt, which join last.
-	doubted        map[*File]*Doubt
-	doubtedFolders map[string]bool
+	doubted map[*File]*Doubt
+
+	// These keep work that is the same for many files from being done for each.
+	followed                              map[rootsOfImport]bool
+	doubtedFolders, locatedInPrograms     map[string]bool
+	unreadAreInDoubt, searchPathIsInDoubt bool
 }
 
 // Graph returns the files that an environment governs.
@@ -75,6 +80,7 @@ func newGraph(p *Program, environment Environment) *Graph {
 		answers: map[importIn]answer{}, descents: map[moduleIn][]Module{},
 		added: map[*File]bool{}, edges: map[[2]*File]bool{}, unsure: map[*File]bool{},
 		doubted: map[*File]*Doubt{}, doubtedFolders: map[string]bool{},
+		holders: map[importOf]*holders{}, followed: map[rootsOfImport]bool{}, locatedInPrograms: map[string]bool{},
 	}
 }
 

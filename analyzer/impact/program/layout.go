@@ -169,7 +169,7 @@ func (l *layout) addLink(link tree.Link, paths []string) {
 		l.addTarget(link)
 	case link.Err != nil:
 		l.addUnread(link.Path, link.Err)
-	case !isFile && !isFolder(link.Target, paths):
+	case !isFile && len(below(link.Target, paths)) == 0:
 		l.addUnread(link.Path, fs.ErrNotExist)
 	case !isFile:
 		l.addTarget(link)
@@ -188,11 +188,6 @@ func (l *layout) addUnread(folder string, cause error) {
 	// The submodule vendor/net-tools likely holds the package net_tools.
 	name := strings.ToLower(strings.ReplaceAll(path.Base(folder), "-", "_"))
 	l.unreadNamed[name] = append(l.unreadNamed[name], folder)
-}
-
-func isFolder(name string, paths []string) bool {
-	first, _ := slices.BinarySearch(paths, name+"/")
-	return name == "." || (first < len(paths) && strings.HasPrefix(paths[first], name+"/"))
 }
 
 // markedFolders finds virtual environments and copies of generated SDKs by what they hold.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
@@ -26,6 +25,9 @@ func (g *Graph) linkBatch(batch []*File) {
 	}
 	if len(g.addedRoots) > knownRoots || g.hidesSearchPath != wasHidden {
 		maps.DeleteFunc(g.answers, func(_ importIn, known answer) bool { return known.certainty != sure })
+		g.searchPathIsInDoubt = false
+		clear(g.holders)
+		clear(g.followed)
 		batch = slices.Concat(batch, slices.SortedFunc(maps.Keys(g.unsure), byPath))
 		clear(g.unsure)
 	}
@@ -40,11 +42,13 @@ func (g *Graph) linkBatch(batch []*File) {
 func (g *Graph) extendSearchPath(file *File) {
 	g.hidesSearchPath = g.hidesSearchPath || file.source.hidesSearchPath
 	for _, entry := range file.source.searchPath {
-		for _, root := range g.locate(file, entry) {
-			g.addedRoots[root], file.searchPath = true, append(file.searchPath, root)
-			if entry.goesFirst {
-				file.searchedFirst = slices.Insert(file.searchedFirst, 0, root)
-			}
+		own, ofPrograms := g.locate(file, entry)
+		file.searchPath = append(file.searchPath, own...)
+		if entry.goesFirst {
+			file.searchedFirst = slices.Concat(own, file.searchedFirst)
+		}
+		for _, root := range slices.Concat(own, ofPrograms) {
+			g.addedRoots[root] = true
 			// Which imports an unread folder would answer cannot be told, but it was added to answer some.
 			if g.program.unread[root] != nil {
 				g.link(file, g.file(root), sure, 0)
@@ -54,24 +58,29 @@ func (g *Graph) extendSearchPath(file *File) {
 }
 
 // locate returns the places that a computed path may mean.
-func (g *Graph) locate(file *File, entry pathEntry) []string {
-	starts := g.pathsOf(file)
-	if !entry.fromFile {
-		// Pulumi starts a program in its folder. Any other file may run in that of any program.
-		dir := g.program.programOf(file.Path)
-		isLibrary := dir == "" || len(starts) > 1
-		starts = []string{cmp.Or(dir, path.Dir(file.Path))}
-		if isLibrary {
-			starts = slices.Concat(starts, []string{"."}, keep(slices.Sorted(maps.Keys(g.programRoots)), g.program.isProgram))
+//
+// Pulumi starts a program in its folder, so to a library ".." may also start
+// from that of any program. Those places are returned apart, and only the first time.
+func (g *Graph) locate(file *File, entry pathEntry) (own, ofPrograms []string) {
+	from := func(starts ...string) (places []string) {
+		for _, start := range starts {
+			if place := path.Join(start, entry.relative); !isWithin(place, "..") {
+				places = append(places, g.program.realPath(place))
+			}
 		}
+		return places
 	}
-	var places []string
-	for _, start := range starts {
-		if place := path.Join(start, entry.relative); !isWithin(place, "..") {
-			places = append(places, g.program.realPath(place))
-		}
+	dir := cmp.Or(g.program.programOf(file.Path), path.Dir(file.Path))
+	switch {
+	case entry.fromFile:
+		return from(g.pathsOf(file)...), nil
+	case !g.isLibrary(file):
+		return from(dir), nil
+	case !g.locatedInPrograms[entry.relative]:
+		g.locatedInPrograms[entry.relative] = true
+		ofPrograms = from(keep(slices.Sorted(maps.Keys(g.programRoots)), g.program.isProgram)...)
 	}
-	return places
+	return from(dir, "."), ofPrograms
 }
 
 // pathsOf returns a file's real path, and then those that links in the environment's folders give it.
@@ -88,7 +97,7 @@ func (g *Graph) linkImport(file *File, imported importOf) {
 	if found.certainty != sure {
 		g.unsure[file] = true
 	}
-	for _, root := range found.roots {
+	for _, root := range g.rootsToLink(file, imported, found) {
 		modules := g.descend(root, imported.module)
 		if len(modules) > 0 && imported.name != "" {
 			if module, isModule := g.Submodule(modules[len(modules)-1], imported.name); isModule {
@@ -108,13 +117,14 @@ func (g *Graph) linkImport(file *File, imported importOf) {
 
 func (g *Graph) linkRuntimeImports(file *File) {
 	for _, entry := range file.source.byPath {
-		for _, name := range g.locate(file, entry) {
+		for _, name := range slices.Concat(g.locate(file, entry)) {
 			if g.program.python[name] != 0 || g.program.unread[name] != nil {
 				g.link(file, g.file(name), sure, 0)
 			}
 		}
 	}
-	if file.source.hidesSearchPath {
+	if file.source.hidesSearchPath && !g.unreadAreInDoubt {
+		g.unreadAreInDoubt = true
 		for folder := range g.program.unread {
 			g.doubt(g.file(folder), &Doubt{Importer: file})
 		}
@@ -126,11 +136,14 @@ func (g *Graph) linkRuntimeImports(file *File) {
 	}
 }
 
+// anyName stands for the part of an import that is computed.
+const anyName = "?"
+
 // computedFolders returns the folders whose modules a computed import may name.
 func (g *Graph) computedFolders(file *File, imported importOf) []string {
 	var folders []string
 	if imported.level > 0 || imported.module != "" {
-		for _, root := range g.answer(file, imported).roots {
+		for _, root := range g.rootsToLink(file, importOf{imported.level, imported.module, anyName, 0}, g.answer(file, imported)) {
 			if modules := g.descend(root, imported.module); modules != nil {
 				folders = append(folders, modules[len(modules)-1].Stem)
 			}
@@ -138,6 +151,10 @@ func (g *Graph) computedFolders(file *File, imported importOf) []string {
 		return folders
 	}
 	// Any module could be meant. Those beside the program are entries already.
+	if g.searchPathIsInDoubt {
+		return nil
+	}
+	g.searchPathIsInDoubt = true
 	folders = slices.Sorted(maps.Keys(g.addedRoots))
 	for _, link := range slices.Sorted(maps.Keys(g.program.targets)) {
 		if g.environment.Governs(link) {
@@ -153,13 +170,9 @@ func (g *Graph) doubtFolder(folder string, doubt *Doubt) {
 		return
 	}
 	g.doubtedFolders[folder] = true
-	prefix := strings.TrimPrefix(folder+"/", "./")
-	first, _ := slices.BinarySearch(g.program.offered, prefix)
-	for _, name := range g.program.offered[first:] {
-		if !strings.HasPrefix(name, prefix) {
-			break
-		}
-		if g.followsEveryAnswer || g.program.projectOf(name) == g.program.projectOf(prefix+initFile) {
+	project := g.program.projectOf(path.Join(folder, initFile))
+	for _, name := range below(folder, g.program.offered) {
+		if g.followsEveryAnswer || g.program.projectOf(name) == project {
 			g.doubt(g.file(g.program.realPath(name)), doubt)
 		}
 	}
