@@ -131,7 +131,9 @@ func (m *mentionFinder) searchRecord(i int) {
 // Beside a version, "pulumi" and "min-pulumi" mean the command line.
 func (m *mentionFinder) addIfPackage(name, version string, line int) {
 	startsAsProvider := matchesAny([]string{"pulumi-*", "pulumiverse-*"}, name) && !matchesAny(notPackages, name)
-	if (startsAsProvider || !IsWatched(name)) && !ipAddress.MatchString(version) {
+	// A program's VAULT_VERSION is rarely that of a package "vault" which the settings add.
+	isAdded := !IsWatched(name) && !m.inSource && name != "version"
+	if (startsAsProvider || isAdded) && !ipAddress.MatchString(version) {
 		m.add(mention{name: name, version: version, line: line})
 	}
 }

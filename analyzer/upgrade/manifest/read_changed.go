@@ -41,8 +41,8 @@ func pathMayMatter(name string, watched func(string) bool) bool {
 }
 
 var (
-	// optionLine is "-r base.txt" or "--hash=…", and not an item of a Markdown list.
-	optionLine = regexp.MustCompile(`^\s*--?[a-z][a-z-]*[ =]`)
+	// optionLine is "-r base.txt" or "--hash=…", and not any command's option in a README.
+	optionLine = regexp.MustCompile(`^\s*(-[rceif]|--(requirement|constraint|editable|index|extra|find|hash|no-index|no-binary|only-binary|pre\b))`)
 	// commandDetail is a line that may feed a pip command: "ARG AWS=6.83.0".
 	commandDetail = regexp.MustCompile(`(?i)\d\.\d|pip|index|find-links|version`)
 	// pulumiPackageDetail is a line of Pulumi.yaml that may be part of "packages".
