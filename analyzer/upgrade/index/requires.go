@@ -7,10 +7,12 @@ import (
 	"io"
 	"net/http"
 	"net/mail"
+	"os"
 	"strings"
 
 	"deps.dev/util/pypi"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 )
 
@@ -46,6 +48,16 @@ func (d *Downloader) Requires(ctx context.Context, file File) (Requires, error) 
 	if download.Mismatch {
 		return Requires{}, fmt.Errorf("%s does not have the hash that the index lists", file.Filename)
 	}
+	// A wheel's list of files, or all of an sdist, is in memory while it is open.
+	var size int64
+	if info, err := os.Stat(download.Path); err == nil {
+		size = 2 * info.Size()
+	}
+	giveBack, err := budget.TakeInJob(ctx, size)
+	if err != nil {
+		return Requires{}, err
+	}
+	defer giveBack()
 	release, err := wheel.Open(download.Path)
 	if err != nil {
 		return Requires{}, fmt.Errorf("read %s: %w", file.Filename, err)

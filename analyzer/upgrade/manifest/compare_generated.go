@@ -17,7 +17,7 @@ import (
 func compareGeneratedPackages(base, head *resolution, moves []Move, watched func(string) bool) (more []Move, gaps []coverage.Gap) {
 	for _, name := range sortedKeys(head.files) {
 		project := head.files[name]
-		if project.pulumi.runtime != "python" {
+		if project.pulumi.isOtherLanguage {
 			continue
 		}
 		for _, moved := range movedPackages(base.files[name], project) {

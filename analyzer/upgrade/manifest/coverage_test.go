@@ -145,6 +145,8 @@ func TestOtherToolsFiles(t *testing.T) {
 			both: tree.Map{"3rdparty/python/default.lock": pantsLockSample, "3rdparty/python/requirements.txt": "pulumi_demo", "src/m.py": ""},
 			want: []string{"pulumi-demo 1" + index + "#aa=x.whl -> 2" + index + "#bb=x.whl at 3rdparty/python/default.lock:7 for src/m.py"},
 		},
+		"a locked package loses its name": one("a.lock", `{"locked_resolves": [{"locked_requirements": [{«"project_name": "pulumi-a", |»"version": "1"}]}]}`,
+			"a.lock:1 cannot be read: a package has no valid name"),
 		"a Pants lock beats a range": {both: tree.Map{"python.lock": pick(pantsLockSample, 1), "requirements.txt": "pulumi-demo>=«1|2»"}},
 		"conda under any name":       one("cloud.yml", "dependencies:\n- pip:\n  - pulumi_a==«1|2»", "pulumi-a 1 -> 2 at cloud.yml:3"),
 		"a script's own metadata": {
@@ -223,6 +225,10 @@ func TestTheSafetyNet(t *testing.T) {
 			base: tree.Map{"wheels/pulumi_a-6.0.0-py3-none-any.whl": ""}, head: tree.Map{"wheels/pulumi_a-7.0.0-py3-none-any.whl": ""},
 			want: []string{"wheels/pulumi_a-7.0.0-py3-none-any.whl:0 moves pulumi-a in a way that is not read"},
 		},
+		"a pin goes where no reader looks": {
+			both: tree.Map{"requirements.txt": "«pulumi-a==6.0.0|»"}, head: tree.Map{"versions.env": "PULUMI_A_VERSION=7.0.0"},
+			want: []string{"pulumi-a 6.0.0 -> none at requirements.txt:1", "versions.env:1 moves pulumi-a in a way that is not read"},
+		},
 		"a move explains it": {
 			both: tree.Map{"versions.env": "PULUMI_A_VERSION=«6|7».0.0", "requirements.txt": "pulumi-a==«6|7».0.0"},
 			want: []string{"pulumi-a 6.0.0 -> 7.0.0 at requirements.txt:1"},
@@ -290,7 +296,7 @@ func TestWhatAnInstallerIsTold(t *testing.T) {
 		"uv pools its indexes": one("pyproject.toml", projectOf("pulumi-a==«1|2»")+"[tool.uv]\nindex-strategy = 'unsafe-best-match'\nindex = [{url = 'https://x.example'}]",
 			"pulumi-a 1(+https://x.example) -> 2(+https://x.example) at pyproject.toml:2"),
 		"pip.conf": {
-			both: tree.Map{".pip/pip.conf": "[global]\nindex_url = https://x.example", "requirements.txt": "pulumi-a==«1|2»"},
+			both: tree.Map{".pip/pip.conf": "[global]\nindex_url = https://x.example ; why", "requirements.txt": "pulumi-a==«1|2»"},
 			want: []string{"pulumi-a 1(https://x.example) -> 2(https://x.example) at requirements.txt:1"},
 		},
 		"--no-binary": one("requirements.txt", "«|--no-binary :all:»\n--only-binary=pulumi_b\npulumi-a==1\npulumi-b==1", "pulumi-a 1 -> 1 no-binary at requirements.txt:3"),

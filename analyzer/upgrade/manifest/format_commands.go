@@ -34,6 +34,7 @@ type word struct {
 }
 
 func readPipCommands(f *file, text string) {
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as when pasted from a web page
 	if !strings.Contains(text, "install") || !pipInstall.MatchString(text) {
 		return
 	}

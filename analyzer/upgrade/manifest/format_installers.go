@@ -21,9 +21,9 @@ func readPipSettings(f *file, text []byte) {
 			continue
 		}
 		for _, line := range option.Lines {
-			for value := range strings.FieldsSeq(line.Text) {
+			for value := range strings.FieldsSeq(stripComment(strings.Replace(line.Text, " ;", " #", 1))) {
 				if isOff := matchesAny([]string{"false", "no", "off", "0"}, strings.ToLower(value)); !isOff {
-					f.applyOption(line.Number, name, value)
+					f.applyOption(line.Number, name, unquote(value))
 				}
 			}
 		}

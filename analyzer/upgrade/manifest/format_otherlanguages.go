@@ -75,7 +75,7 @@ func otherProviderMoves(base, head fileSet) []report.OtherProvider {
 				moves = append(moves, report.OtherProvider{Package: provider, Old: old, New: inHead.otherProviders[provider], Path: name})
 			}
 		}
-		if runtime := inHead.pulumi.runtime; runtime != "python" && runtime != "" {
+		if inHead.pulumi.isOtherLanguage {
 			for _, moved := range movedPackages(inBase, inHead) {
 				moves = append(moves, report.OtherProvider{Package: moved.new.name, Old: moved.old.shownVersion(), New: moved.new.shownVersion(), Path: name})
 			}

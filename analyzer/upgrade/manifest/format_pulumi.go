@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
@@ -11,7 +12,8 @@ var pulumiProject = format{names: []string{"pulumi.yaml", "pulumi.yml"}, read: r
 
 // pulumiSettings is what Pulumi.yaml says about a project's packages.
 type pulumiSettings struct {
-	runtime string
+	// isOtherLanguage says that the runtime is a known one, and not Python.
+	isOtherLanguage bool
 	// virtualenv is a path from the repository's root, or "".
 	virtualenv string
 	packages   []generatedPackage
@@ -36,7 +38,8 @@ func readPulumiProject(f *file, text []byte) {
 	}
 	root := f.parse(document.YAML, text)
 	runtime := root.Get("runtime")
-	f.pulumi.runtime = runtime.Text() + runtime.Get("name").Text()
+	f.pulumi.isOtherLanguage = slices.Contains(
+		[]string{"nodejs", "bun", "go", "dotnet", "java", "yaml"}, strings.ToLower(runtime.Text()+runtime.Get("name").Text()))
 	if virtualenv := firstText(runtime.Get("options"), "virtualenv"); virtualenv != "" {
 		f.pulumi.virtualenv = f.pathTo(virtualenv)
 	}

@@ -59,6 +59,7 @@ func TestSavedDifferently(t *testing.T) {
 	}
 	respellings := map[string]func(string) string{
 		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":              strings.NewReplacer("\n", "\r").Replace,
 		"BOM":             encoded(unicode.UTF8BOM),
 		"UTF-16LE":        encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
 		"UTF-16BE":        encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),

@@ -210,7 +210,9 @@ func (g *gapFinder) checkMentions(moves []Move, watched func(string) bool) {
 		}
 		for _, m := range g.head[name].mentions {
 			inBase := versions[place{basePath, m.name}]
-			add(name, m, len(inBase) > 0 && !inBase[m.version])
+			// A package that seems to be removed may only have gone where no reader looks.
+			seemsRemoved := slices.ContainsFunc(movesOf[m.name], func(move Move) bool { return move.New == nil })
+			add(name, m, (len(inBase) > 0 || seemsRemoved) && !inBase[m.version])
 		}
 	}
 

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -293,6 +294,9 @@ func decoded(raw tree.File) *tree.File {
 		return nil
 	}
 	raw.Data = document.Decode(raw.Data)
+	if !bytes.Contains(raw.Data, []byte("\n")) { // its lines may end as on an old Mac
+		raw.Data = bytes.ReplaceAll(raw.Data, []byte("\r"), []byte("\n"))
+	}
 	return &raw
 }
 

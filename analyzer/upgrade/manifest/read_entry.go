@@ -147,6 +147,9 @@ func condition(marker string) string {
 // The rest of the entry is worked out only for a watched package.
 func (f *file) addLocked(name string, line int, version string, describe func(e *entry)) {
 	f.lockedPackages++
+	if !isName(name) {
+		f.fail(line, "a package has no valid name")
+	}
 	name, wanted := f.watchedName(name)
 	if !wanted || f.fault != nil {
 		return
