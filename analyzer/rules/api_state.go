@@ -3,6 +3,8 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -40,7 +42,7 @@ var replaceOnChangesAdded = Rule{
 	Advice:      "Watch for replacements in the preview whenever the property changes.",
 	Check: func(p *Pass) {
 		for change := range p.changes(report.ReplacementAdded) {
-			p.reportChange(change, "now has the resource replaced when "+cmp.Or(oneLine(change.NewValue), "it")+" changes", "")
+			p.reportChange(change, "now has the resource replaced when "+cmp.Or(pythonPath(oneLine(change.NewValue)), "it")+" changes", "")
 		}
 	},
 }
@@ -54,4 +56,12 @@ var secretDropped = Rule{
 			p.reportChange(change, "is no longer secret as "+roles(change), "")
 		}
 	},
+}
+
+// wordStart matches where a word starts inside camelCase: at the I of vpcId, and at the A of kmsIDArn.
+var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
+
+// pythonPath spells a path of the provider's names as a program does: rules[*].from_port for rules[*].fromPort.
+func pythonPath(path string) string {
+	return strings.ToLower(wordStart.ReplaceAllString(path, "${1}${3}_${2}${4}"))
 }
