@@ -26,6 +26,14 @@ var useRejected = Rule{
 				message = "is not an output in this release"
 			case report.WrongShape:
 				message, action = "has another shape in this release", "Match the type of "+code(name)
+			case report.NoSuchValue:
+				message, action = "has no member with this value in this release", "Pass a value that "+code(name)+" has"
+			case report.TooManyArguments:
+				message, action = "takes fewer arguments by position in this release", "Pass the arguments of "+code(name)+" by keyword"
+			case report.CannotImport:
+				message, action = "raises when it is imported in this release", "Stop importing "+code(name)+", or take another release"
+			case report.AlwaysRaises:
+				message, action = "raises whatever it is given in this release", "Stop calling "+code(name)+", or take another release"
 			case report.NoSuchSetting:
 				message, action = "is not a config key in this release", "Correct or remove "+code(name)
 			}
