@@ -24,8 +24,14 @@ func newsFold(r *report.Report) Fold {
 				allAdded++
 			}
 		}
+		told := map[string]bool{}
 		for _, f := range u.Findings {
-			if f.Change != nil && f.Change.Kind == report.NowDeprecated && len(f.Uses) == 0 && u.Uses(f.Group) {
+			if f.Change == nil || f.Change.Kind != report.NowDeprecated || len(f.Uses) > 0 || !u.Uses(f.Group) {
+				continue
+			}
+			// The code may deprecate an output, and the docs the input of the same name.
+			if !told[f.Symbol] {
+				told[f.Symbol] = true
 				deprecated[f.Group] = append(deprecated[f.Group], nameWithin(f.Group, f.Symbol))
 				allDeprecated++
 			}
