@@ -57,9 +57,10 @@ func (d *draft) noteCoreNeeds(oldAPI, newAPI *sdk.API, modules []string) {
 	if len(modules) == 0 || len(pinsIn(d.move.Environments, manifest.Core)) == 0 {
 		return
 	}
-	d.coreNeeds = coreuse.Find(newAPI, modules)
-	if oldAPI != newAPI && !d.coreNeeds.AreBasic() {
-		d.coreNeeds = d.coreNeeds.Without(coreuse.Find(oldAPI, modules))
+	if oldAPI == newAPI {
+		d.coreNeeds = coreuse.Find(newAPI, modules)
+	} else {
+		d.coreNeeds = coreuse.FindNew(oldAPI, newAPI, modules)
 	}
 }
 

@@ -16,12 +16,12 @@ func (w *world) publishCores() {
 	}
 }
 
-// publishNeedy adds releases of pulumi-demo that need Fresh: 2.0 on import, 2.1 in
+// publishNeedy adds releases of pulumi-demo that need Fresh: 2.0 and 2.0.1 on import, 2.1 in
 // its lazy package net, and 2.2 nowhere, although it needs _supports to register.
 func (w *world) publishNeedy() {
 	const needsFresh = "import pulumi\ndef get_zone(opts: pulumi.Fresh = None): ...\n"
 	for version, parts := range map[string]struct{ root, net, getter string }{
-		"1.9": {}, "2.0": {root: needsFresh}, "2.1": {net: needsFresh},
+		"1.9": {}, "2.0": {root: needsFresh}, "2.0.1": {root: needsFresh}, "2.1": {net: needsFresh},
 		"2.2": {getter: "async def get_package():\n    return pulumi._supports()\n"},
 	} {
 		w.publish(releasetest.Release{Name: "pulumi-demo", Version: version, Files: map[string]string{
@@ -62,11 +62,12 @@ func TestAProviderIsCheckedBesideItsCore(t *testing.T) {
 		"the old core lacked it too":   {pins("==3.1", "2.0"), pins("==3.4", "2.0"), usesRoot, "pulumi 3.1>3.4"},
 
 		// The index has neither pulumi 3.9 nor pulumi-demo 9.0, so asking for one shows as a problem.
-		"the core is not needed":       {pins("==3.9", "1.0.0"), pins("==3.9", "1.9"), "import pulumi_demo\n", "pulumi-demo 1.0.0>1.9"},
-		"the core is needed":           {pins("==3.9", "1.9"), pins("==3.9", "2.0"), usesRoot, "pulumi-demo 1.9>2.0 (problem)"},
-		"the core loses nothing":       {pins("==3.2", "9.0"), pins("==3.3", "9.0"), usesRoot, "pulumi 3.2>3.3"},
-		"the provider is not imported": {pins("==3.2", "9.0"), pins("==3.4", "9.0"), "import pulumi\n", "pulumi 3.2>3.4"},
-		"the provider is needed":       {pins("==3.2", "9.0"), pins("==3.4", "9.0"), usesRoot, "pulumi 3.2>3.4 (problem)"},
+		"the core is not needed":        {pins("==3.9", "1.0.0"), pins("==3.9", "1.9"), "import pulumi_demo\n", "pulumi-demo 1.0.0>1.9"},
+		"the old release needed it too": {pins("==3.9", "2.0"), pins("==3.9", "2.0.1"), usesRoot, "pulumi-demo 2.0>2.0.1"},
+		"the core is needed":            {pins("==3.9", "1.9"), pins("==3.9", "2.0"), usesRoot, "pulumi-demo 1.9>2.0 (problem)"},
+		"the core loses nothing":        {pins("==3.2", "9.0"), pins("==3.3", "9.0"), usesRoot, "pulumi 3.2>3.3"},
+		"the provider is not imported":  {pins("==3.2", "9.0"), pins("==3.4", "9.0"), "import pulumi\n", "pulumi 3.2>3.4"},
+		"the provider is needed":        {pins("==3.2", "9.0"), pins("==3.4", "9.0"), usesRoot, "pulumi 3.2>3.4 (problem)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -47,6 +47,33 @@ func importOf(module string) report.Place {
 // given modules are imported. It parses only the files that those imports run.
 // A file that cannot be read is left out, and is the provider's Err.
 func Find(provider *sdk.API, modules []string) Needs {
+	return findIn(provider, modules, func(string) bool { return true })
+}
+
+// FindNew is Find for a provider that moves. It leaves out what the old release
+// needed too, unless the needs are basic anyway.
+func FindNew(oldProvider, newProvider *sdk.API, modules []string) Needs {
+	needs := Find(newProvider, modules)
+	// The old release nearly always has a need in the same file, which spares parsing the rest.
+	origins := map[string]bool{}
+	for _, atPlace := range needs {
+		for need, origin := range atPlace {
+			if !need.isBasic() {
+				origins[sdk.ModuleName(origin.Path)] = true
+			}
+		}
+	}
+	if !needs.AreBasic() {
+		needs = needs.Without(findIn(oldProvider, modules, func(module string) bool { return origins[module] }))
+	}
+	if !needs.AreBasic() {
+		needs = needs.Without(Find(oldProvider, modules))
+	}
+	return needs
+}
+
+// findIn reads only the wanted ones among the modules that the imports run.
+func findIn(provider *sdk.API, modules []string, isWanted func(module string) bool) Needs {
 	needs := Needs{}
 	if provider.Owns(codegen.CorePackage) {
 		return needs
@@ -54,7 +81,8 @@ func Find(provider *sdk.API, modules []string) Needs {
 	f := finder{provider: provider, modules: map[string]*effects{}, functions: map[string]map[string]*effects{}}
 	for _, module := range slices.Concat(provider.Roots(), modules) {
 		if _, done := needs[importOf(module)]; !done && provider.HasModule(module) {
-			needs[importOf(module)] = f.needsOf(f.topLevels(provider.RunOnImport(module)))
+			wanted := slices.DeleteFunc(provider.RunOnImport(module), func(name string) bool { return !isWanted(name) })
+			needs[importOf(module)] = f.needsOf(f.topLevels(wanted))
 		}
 	}
 	for _, root := range provider.Roots() {
