@@ -2,7 +2,9 @@ package analyzer
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
@@ -28,6 +30,10 @@ func (a *Analyzer) compare(ctx context.Context, d *draft) {
 			return err
 		})
 		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			// The error would show the server's path, and the next try downloads the file again.
+			d.addProblems(report.Problem{Message: "a release was deleted from wheelwatch's cache before it was read", Transient: true})
+			return
 		case err != nil:
 			d.addError(err)
 			return
