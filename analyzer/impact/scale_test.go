@@ -241,3 +241,21 @@ func BenchmarkHostile(b *testing.B) {
 		}
 	}
 }
+
+// The client alone would burn all the fuel, and leave none for the calls that matter.
+func TestCodeThatNeverMeetsTheSDKLeavesFuelForTheRest(t *testing.T) {
+	client := numbered(25, "def request#(url):\n  request@(url)\n  request@(url)\n") + numbered(30, "request0('#')\n")
+	helper := "def read(x):\n" + numbered(400, "  print(#)\n") + "  x.legacy  # fails\n"
+	files := tree.Map{"client.py": client, "main.py": importDemo + "import client\n" + helper + "read(demo.Topic('a'))\nread(demo.Topic('b'))\nread(demo.Queue('a'))\n"}
+	result := find(t, nil, files, sampleUpgrade(t))
+	wantLabels(t, files, result)
+	wantEqual(t, len(result.Notices), 0)
+}
+
+func TestAProgramThatImportsTooMuchSourceIsNamedOnce(t *testing.T) {
+	files := tree.Map{"main.py": importDemo + numbered(30, "import part#\n")}
+	for i := range 30 {
+		files[fmt.Sprintf("part%d.py", i)] = "#" + strings.Repeat("x", 1<<20-2) + "\n"
+	}
+	wantEqual(t, len(find(t, nil, files, sampleUpgrade(t)).Problems), 1)
+}

@@ -23,11 +23,13 @@ func (in *Interpreter) attribute(v value.Value, name string, at value.Location) 
 	}
 	switch v := v.(type) {
 	case Symbol:
+		in.sdkContacts++
 		if isIntrospection(name) {
 			return value.ByRelease
 		}
 		return v.Attribute(name, at)
 	case Instance:
+		in.sdkContacts++
 		return v.Attribute(name, at)
 	case *module:
 		return mention(in.importer.member(v, name), name, at)

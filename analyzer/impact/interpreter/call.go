@@ -33,6 +33,7 @@ func (in *Interpreter) evalCall(e *syntax.Call) value.Value {
 	for _, keyword := range e.Keywords {
 		if v := in.eval(keyword.Value); keyword.Name == "" {
 			in.heap.Update(c.Keywords, v)
+			c.Keywords.IsUnpacked = true
 		} else {
 			in.heap.Store(c.Keywords, keyword.Name, v, in.locate(in.scope.module.tree.NameSpan(keyword.Start), value.KeywordSyntax))
 		}
@@ -75,6 +76,7 @@ func (in *Interpreter) call(callee value.Value, c *value.Call) value.Value {
 	defer func() { in.indirections-- }()
 	switch callee := callee.(type) {
 	case Symbol:
+		in.sdkContacts++
 		return callee.Call(c)
 	case *function:
 		return in.callFunction(callee, c)

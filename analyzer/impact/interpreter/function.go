@@ -20,6 +20,8 @@ type Definition struct {
 	cost        int
 	lastResult  value.Value
 	removesKeys bool
+	// idleRuns counts the runs that had nothing to do with the SDK. It is -1 once one has.
+	idleRuns int
 }
 
 // AllCallsWereFollowed reports whether the function has callers, and ran for each of them.
@@ -133,10 +135,22 @@ func (in *Interpreter) callFunction(f *function, c *value.Call) value.Value {
 	if f.isCalled && (in.callDepth >= maxCallDepth || !canPay || in.recursesTooFar(f, c)) {
 		return in.skipCall(f, c)
 	}
+	if in.isNotWorthRepeating(f, c) {
+		// A branch that only this call would take is left to the run without a caller.
+		f.hasSkippedBranch = true
+		return in.declaredResult(f, value.Unknown)
+	}
+	contactsBefore := in.sdkContacts
 	f.isCalled, f.running = true, append(f.running, activation{c, in.heap.Now()})
 	f.lastResult = in.runBody(f, in.bindArguments(f, c), &frame{called: f.Definition, receiver: c.Arg(0)})
 	f.running = f.running[:len(f.running)-1]
 	f.removesKeys = f.removesKeys || in.heap.KeysRemoved > removedBefore
+	if f.idleRuns >= 0 {
+		f.idleRuns++
+		if in.sdkContacts > contactsBefore || mayLeadToSDK(f.lastResult) || passesWhatMayLeadToSDK(c) {
+			f.idleRuns = -1
+		}
+	}
 	return f.lastResult
 }
 
@@ -193,6 +207,9 @@ func (in *Interpreter) bindArguments(f *function, c *value.Call) *scope {
 
 func (in *Interpreter) keywordOrDefault(c *value.Call, param *syntax.Param, fallback value.Value) value.Value {
 	v := in.heap.Held(c.Keywords, param.Name)
+	if c.Keywords.IsUnpacked {
+		in.heap.NoteRead(c.Keywords, param.Name)
+	}
 	if c.Keywords.Has(param.Name) == value.True {
 		return v
 	}

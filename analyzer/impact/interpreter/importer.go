@@ -38,7 +38,14 @@ type importer struct {
 	modules map[program.Module]*module
 	// unfinished lists the modules that have unfinished functions.
 	unfinished []program.Module
+	// heldSource is the size of the files whose trees are held.
+	heldSource int
+	isFull     bool
 }
+
+// maxHeldSource bounds the source that one program imports, since a tree takes
+// many times the memory of its text. It is about 600,000 lines.
+const maxHeldSource = 24 << 20
 
 // load runs a module, unless it has started to run already.
 func (im *importer) load(source program.Module) *module {
@@ -59,12 +66,19 @@ func (im *importer) load(source program.Module) *module {
 		return m
 	}
 	m.hasStarted, m.scope.Created = true, in.heap.Now()
-	if m.File != nil {
-		m.tree = m.File.Syntax()
-	}
-	if m.tree == nil {
+	if m.File == nil {
 		return m
 	}
+	if im.heldSource+len(m.File.Data) > maxHeldSource {
+		if !im.isFull { // one problem says it for all the files that follow
+			im.isFull, in.losses.overran[m.File] = true, "is imported along with too much other source"
+		}
+		return m
+	}
+	if m.tree = m.File.Syntax(); m.tree == nil {
+		return m
+	}
+	im.heldSource += len(m.File.Data)
 	outer, outerReserve := in.save(), in.heap.Fuel.Reserve
 	in.startIn(m.scope)
 	in.heap.Fuel.AddForSource(len(m.File.Data))
@@ -80,6 +94,9 @@ func (im *importer) unload(file *program.File) {
 	if m := im.modules[file.Module()]; m != nil {
 		im.finish(m)
 		delete(im.modules, m.Module)
+		if m.tree != nil {
+			im.heldSource -= len(file.Data)
+		}
 	}
 }
 

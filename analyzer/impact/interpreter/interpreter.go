@@ -16,6 +16,10 @@ type Interpreter struct {
 	situation
 	// nesting counts the blocks and expressions under way.
 	nesting int
+	// sdkContacts counts the calls of the SDK's symbols, and the reads of its values' attributes.
+	sdkContacts int
+	// importsSDK holds the files that import the SDK, at any remove.
+	importsSDK map[*program.File]bool
 
 	importer    importer
 	annotations annotations
@@ -56,6 +60,8 @@ type Result struct {
 	//	    if is_queue(resource):
 	//	        resource.size
 	ConditionalReads map[value.Point]bool
+	// LookedUp holds the keys and keywords that the program itself reads by name.
+	LookedUp map[value.Point]bool
 }
 
 // New returns an interpreter for one Run.
@@ -72,8 +78,12 @@ func New(graph *program.Graph, sdk SDK) *Interpreter {
 // Heap returns the memory that the program runs in.
 func (in *Interpreter) Heap() *value.Heap { return in.heap }
 
-// Run follows some files and all that they import.
+// Run follows the files that import the SDK at any remove, and all that they import.
 func (in *Interpreter) Run(ctx context.Context, files []*program.File) (Result, error) {
+	in.importsSDK = map[*program.File]bool{}
+	for _, file := range files {
+		in.importsSDK[file] = true
+	}
 	for file, spent := range program.Schedule(files) {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
@@ -88,7 +98,7 @@ func (in *Interpreter) Run(ctx context.Context, files []*program.File) (Result, 
 	}
 	return Result{
 		Overran: in.losses.overran, Dropped: in.losses.unpack(),
-		OwnAttributes: in.ownAttributes, ConditionalReads: in.conditionalReads,
+		OwnAttributes: in.ownAttributes, ConditionalReads: in.conditionalReads, LookedUp: in.heap.LookedUp,
 	}, nil
 }
 

@@ -50,6 +50,13 @@ func (in *Interpreter) comparison(e *syntax.Compare) value.Value {
 	for i, op := range e.Ops {
 		right := in.eval(e.Comparators[i])
 		in.judgeOperator(left, op, right, in.at(e))
+		if op == syntax.In || op == syntax.NotIn {
+			for _, container := range value.Alternatives(right) {
+				if d, ok := container.(*value.Dict); ok {
+					in.heap.NoteLookUp(d, left)
+				}
+			}
+		}
 		if one := compare(left, op, right); len(e.Ops) == 1 || one == value.ByRelease {
 			answer = one
 		}

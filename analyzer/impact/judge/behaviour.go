@@ -25,8 +25,9 @@ func (s *symbol) judgeDeclaration(c *value.Call) {
 		if cause.Access != report.Declared {
 			continue
 		}
-		// An input that the program never sets does not change, and so replaces nothing.
-		if cause.Kind == report.ReplacementAdded && cause.Member != "" && !s.j.mayPass(c, cause.Member) {
+		// An input that the program never sets replaces nothing, and holds no secret.
+		isOnlyInput := cause.Kind == report.ReplacementAdded || (cause.Kind == report.SecretDropped && cause.Change.Sides&report.Output == 0)
+		if isOnlyInput && cause.Member != "" && !s.j.mayPass(c, cause.Member) {
 			continue
 		}
 		s.j.record(cause, c.At, s.old.Ref.Name+"(…)", possibly(outcomeOfDeclaring(cause)))
@@ -78,6 +79,11 @@ func (given input) judgeLiterals(v value.Value) {
 			return slices.Contains(cause.Change.Names, strconv.Itoa(int(v)))
 		}
 		return false
+	}
+	// A model's default is only one of the values that its field may have, and the
+	// condition around the call may be about that very field.
+	if slices.Contains(value.Alternatives(v), value.Value(value.Unknown)) && j.heap.IsConditional() {
+		return
 	}
 	mayBeLost := func(v value.Value) bool { return slices.ContainsFunc(value.Alternatives(j.heap.Unwrap(v)), isLost) }
 	for _, alternative := range value.Alternatives(j.heap.Unwrap(v)) {

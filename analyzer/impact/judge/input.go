@@ -123,6 +123,11 @@ func (to *recipient) symbol(member string) string {
 	return bind.Join(to.j.new.spell(to.newRef), member)
 }
 
+// isTyped reports whether the types of the inputs are a schema's. Nothing checks those of hand-written code, or of a Provider.
+func (to *recipient) isTyped() bool {
+	return to.sending == byType || (to.sending == asWritten && (to.new.Token != "" || to.form == dictKeys))
+}
+
 // sketch shows how an input is written, without its value.
 func (to *recipient) sketch(key string) string {
 	switch to.form {

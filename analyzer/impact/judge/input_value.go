@@ -208,7 +208,7 @@ func (given input) judgeMisfit(v value.Value, oldType, newType *sdk.Type, fitsOl
 		t.misuse(given.at, " as "+given.field, result) // it is the output that changed
 	case fitsOld && given.retyped != nil:
 		j.reject(why, given.retyped, given.at, given.what(), result)
-	case given.to.isExact && given.to.sending != asJSON && j.isCertainMisfit(v, newType):
+	case given.to.isExact && given.to.isTyped() && j.isCertainMisfit(v, newType):
 		j.reject(why, nil, given.at, given.what(), result)
 	}
 }

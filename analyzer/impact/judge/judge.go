@@ -46,6 +46,9 @@ type Use struct {
 	Syntax report.Syntax
 	// Calls are all the calls into the SDK that receive what is written here.
 	Calls []Call
+	// IsLookedUp says that the program also reads this key or keyword by its name,
+	// as in shape["size"], so that it cannot be respelled here alone.
+	IsLookedUp bool
 
 	Effect        report.Effect
 	What, Outcome string
@@ -97,7 +100,7 @@ const (
 	Function
 )
 
-// Run follows some files and all that they import, and judges their uses of one SDK.
+// Run follows the files that import one SDK at any remove, and all that they import, and judges their uses of it.
 func Run(ctx context.Context, graph *program.Graph, files []*program.File, releases Releases) (Result, error) {
 	j := &judge{
 		old: newRelease(releases.Old), new: newRelease(releases.New), causes: releases.Causes,

@@ -224,6 +224,7 @@ func (l *log) settle(followed interpreter.Result) []Use {
 	reached := l.calls.index(topics)
 	for i, t := range topics {
 		uses[i].Calls = reached.callsOf(t.at, affected[t])
+		uses[i].IsLookedUp = followed.LookedUp[t.at.Point()]
 	}
 	return uses
 }

@@ -78,19 +78,21 @@ func (j *judge) mayTake(side *release, t *sdk.Type, v value.Value) bool {
 // it, with no finding to vouch for that. A shape that comes from the program's
 // annotations may be mistaken, and some misfits are common and work.
 func (j *judge) isCertainMisfit(v value.Value, newType *sdk.Type) bool {
-	// A resource is sent as its ID, and a bridged provider turns a dict into the JSON of a policy.
-	takesScalars := len(j.new.fitting(newType, compat.ScalarShape)) > 0
 	switch v := v.(type) {
 	case *value.List:
 		return v.Builtin != ""
 	case *value.Dict:
-		return v.At.File != nil && !takesScalars && !value.IsEmptyDict(v)
+		// azure-native takes {id: {}} for the list user_assigned_identities, so the dict has to look like one item.
+		item := j.new.ClassOf(newType.Elem)
+		return v.At.File != nil && len(v.Slots) > 0 && isKind(item, sdk.InputType) && item.Init != nil && hasAllKeys(item, v)
 	case *value.Text:
-		return v.Value != "" // "" and {} are stand-ins for nothing
+		return v.Value != "" // which stands for nothing
 	case value.Integer:
 		return true
 	case instance:
-		return !v.isAssumed && !(j.new.shapeOf(v.new) == compat.ObjectShape && takesScalars)
+		// A resource is sent as its ID, and a bridged provider turns an object into the JSON of a policy.
+		isForList := j.new.ClassOf(newType.Elem) != nil
+		return !v.isAssumed && (j.new.shapeOf(v.new) != compat.ObjectShape || isForList)
 	}
 	return false
 }

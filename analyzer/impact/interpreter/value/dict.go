@@ -22,6 +22,8 @@ type Dict struct {
 	HasUnknownKeys bool
 	// Escaped says that code which is not followed has had the chance to add keys.
 	Escaped bool
+	// IsUnpacked says of a call's keywords that some came from **, and so may serve elsewhere too.
+	IsUnpacked bool
 }
 
 // Pair is a key with its value. The key is Unknown, or an object such as a resource.
@@ -164,7 +166,23 @@ func (h *Heap) Values(d *Dict) []Value {
 
 // LookUp returns d[key], or nil if there is certainly no such key.
 func (h *Heap) LookUp(d *Dict, key Value) Value {
+	h.NoteLookUp(d, key)
 	return OrDeclared(h.lookUpStored(d, key), d.Declared)
+}
+
+// NoteLookUp adds to LookedUp, if the key is known.
+func (h *Heap) NoteLookUp(d *Dict, key Value) {
+	// A key that came out of a dict, as in "for key in d: d[key]", follows any respelling.
+	if name, ok := key.(*Text); ok && name.takenKey == nil {
+		h.NoteRead(d, name.Value)
+	}
+}
+
+// NoteRead adds a key to LookedUp.
+func (h *Heap) NoteRead(d *Dict, key string) {
+	for _, e := range entries(d.content(key)) {
+		h.LookedUp[e.At.Point()] = true
+	}
 }
 
 func (h *Heap) lookUpStored(d *Dict, key Value) Value {
@@ -241,6 +259,7 @@ func (h *Heap) StoreKey(d *Dict, key, v Value, fallback Location) {
 // RemoveKey does del d[key]. A key that is not known may be any of them.
 func (h *Heap) RemoveKey(d *Dict, key Value) {
 	h.KeysRemoved++
+	h.NoteLookUp(d, key)
 	if name, isKnown := AsKey(key); isKnown {
 		h.Set(d.Ensure(name.Value, absent), deleted)
 		return

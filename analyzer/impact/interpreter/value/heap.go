@@ -7,6 +7,9 @@ type Heap struct {
 	Conditions
 	// KeysRemoved counts the removals from dicts so far.
 	KeysRemoved int
+	// LookedUp holds the keys that the program has read by name. To respell one of
+	// them where it is written would break that read.
+	LookedUp map[Point]bool
 
 	limits Limits
 	clock  Time
@@ -20,7 +23,7 @@ type Heap struct {
 
 // NewHeap returns an empty heap, which tells limits of what it cannot keep.
 func NewHeap(limits Limits) *Heap {
-	return &Heap{Fuel: Fuel{left: startingFuel, copyAllowance: startingFuel}, limits: limits}
+	return &Heap{Fuel: Fuel{left: startingFuel, copyAllowance: startingFuel}, limits: limits, LookedUp: map[Point]bool{}}
 }
 
 // Time orders the events of a run.
