@@ -128,7 +128,7 @@ func TestAFileWithoutASHA256IsDownloadedOnce(t *testing.T) {
 			must(t, err)
 			return string(text)
 		}
-		if review(false) != content || review(false) != content || downloads.Load() != 1 {
+		if first, second := review(false), review(false); first != content || second != content || downloads.Load() != 1 {
 			t.Errorf("%s: two reviews took %d downloads", proof, downloads.Load())
 		}
 		// With nothing to go by, only a review that asks afresh sees a replaced file at once.

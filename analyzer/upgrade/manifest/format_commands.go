@@ -63,7 +63,7 @@ func (r *commandReader) arguments(i int, rest string) []word {
 	for {
 		text, continued := strings.CutSuffix(rest, `\`)
 		for _, found := range shellWord.FindAllString(r.expand(text), -1) {
-			if len(found) == 1 && strings.Contains(";|&", found) {
+			if found == ";" || found == "|" || found == "&" {
 				return words
 			}
 			words = append(words, word{text: unquote(found), line: i + 1})
