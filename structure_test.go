@@ -27,6 +27,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	layers := []string{"cmd", "bot", "templates", "analyzer"}
 	layerOf := func(path string) int { return slices.Index(layers, strings.Split(path, "/")[1]) }
 	speaksHTTP := []string{"./analyzer/upgrade/index", "./analyzer/analyzertest/releasetest"}
+	startsProcesses := []string{"./analyzer/tree", "./analyzer/analyzertest/witnesstest"}
 
 	for _, row := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./bot/...", "./templates/...", "./analyzer/...") {
 		importer := row[0]
@@ -41,7 +42,7 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s must import nothing of ours except the types of its changes, but imports %s", importer, imported)
 			case inAnalyzer && imported == "net/http" && !slices.Contains(speaksHTTP, importer):
 				t.Errorf("%s uses the network, which in the analyzer only the index client may", importer)
-			case inAnalyzer && imported == "os/exec" && importer != "./analyzer/tree":
+			case inAnalyzer && imported == "os/exec" && !slices.Contains(startsProcesses, importer):
 				t.Errorf("%s starts a process, which in the analyzer only the git reader may", importer)
 			}
 		}
