@@ -58,6 +58,10 @@ func (p Proposal) MayMatter() bool {
 // Check finds and judges every upgrade in a proposal. It fails only if a tree
 // cannot be reached or ctx ends; any other fault is a Problem in the report.
 func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error) {
+	return a.check(ctx, proposal, a.findUsesAndFixes)
+}
+
+func (a *Analyzer) check(ctx context.Context, proposal Proposal, search search) (Result, error) {
 	if !proposal.MayMatter() {
 		return Result{Report: finish(report.Report{}, nil), Settings: settings.Default()}, nil
 	}
@@ -120,7 +124,7 @@ func (a *Analyzer) Check(ctx context.Context, proposal Proposal) (Result, error)
 	drafts = mergeRepeats(slices.DeleteFunc(drafts, (*draft).installsNothingNew))
 
 	// 5. Judge the head's code on each new release.
-	if err := a.findUses(ctx, proposal, resolver, drafts); err != nil {
+	if err := search(ctx, proposal, resolver, drafts); err != nil {
 		return Result{}, err
 	}
 	for _, d := range drafts {

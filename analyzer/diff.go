@@ -17,6 +17,10 @@ import (
 // DiffVersions compares two versions of a package from the index. If code is
 // not nil, it is searched for uses.
 func (a *Analyzer) DiffVersions(ctx context.Context, name, oldVersion, newVersion string, code tree.Tree) (report.Report, error) {
+	return a.diffVersions(ctx, name, oldVersion, newVersion, code, a.findUsesAndFixes)
+}
+
+func (a *Analyzer) diffVersions(ctx context.Context, name, oldVersion, newVersion string, code tree.Tree, search search) (report.Report, error) {
 	resolver := &upgrade.Resolver{Indexes: a.indexes}
 	resolved, err := resolver.ResolveVersions(ctx, name, oldVersion, newVersion)
 	if err != nil {
@@ -25,12 +29,16 @@ func (a *Analyzer) DiffVersions(ctx context.Context, name, oldVersion, newVersio
 	d := &draft{Upgrade: report.Upgrade{Package: manifest.Normalize(name)}, resolved: resolved}
 	defer d.close()
 	a.compare(ctx, d)
-	return a.finishDiff(ctx, d, code)
+	return finishDiff(ctx, d, code, search)
 }
 
 // DiffFiles compares two releases on disk, and writes nothing to the cache. If code
 // is not nil, it is searched for uses.
 func (a *Analyzer) DiffFiles(ctx context.Context, oldSource, newSource release.Source, code tree.Tree) (report.Report, error) {
+	return a.diffFiles(ctx, oldSource, newSource, code, a.findUsesAndFixes)
+}
+
+func (a *Analyzer) diffFiles(ctx context.Context, oldSource, newSource release.Source, code tree.Tree, search search) (report.Report, error) {
 	// The files' names stand in for their metadata, should that be unreadable.
 	d := &draft{Upgrade: report.Upgrade{Kind: report.Upgraded}}
 	_, d.Old = wheel.Identify(oldSource.Path)
@@ -57,7 +65,7 @@ func (a *Analyzer) DiffFiles(ctx context.Context, oldSource, newSource release.S
 	if d.newSource.Exists() {
 		d.OldFile, d.NewFile = oldFile, newFile
 	}
-	return a.finishDiff(ctx, d, code)
+	return finishDiff(ctx, d, code, search)
 }
 
 func describeFile(source release.Source) (*report.Artifact, error) {
@@ -69,10 +77,10 @@ func describeFile(source release.Source) (*report.Artifact, error) {
 	return &report.Artifact{Filename: filepath.Base(source.Path), SHA256: digest}, err
 }
 
-func (a *Analyzer) finishDiff(ctx context.Context, d *draft, code tree.Tree) (report.Report, error) {
+func finishDiff(ctx context.Context, d *draft, code tree.Tree, search search) (report.Report, error) {
 	drafts := []*draft{d}
 	if code != nil {
-		if err := a.findUses(ctx, Proposal{Head: code}, nil, drafts); err != nil {
+		if err := search(ctx, Proposal{Head: code}, nil, drafts); err != nil {
 			return report.Report{}, err
 		}
 	}

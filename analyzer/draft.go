@@ -3,6 +3,7 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/fix"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/coreuse"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -28,6 +29,10 @@ type draft struct {
 	installs []string
 	// allDeprecations also asks for the uses of what the old release had deprecated already.
 	allDeprecations bool
+	// fixes says which uses to find fixes for. Nil means none.
+	fixes *fix.Options
+	// settings are zero for releases that the user named.
+	settings settings.Settings
 	// move is zero for releases that the user named.
 	move manifest.Move
 	// coreNeeds is what the new release evaluates of the core, and the old did not.
@@ -39,7 +44,7 @@ func newDraft(move upgrade.Move, chosen settings.Settings) *draft {
 		Upgrade: report.Upgrade{
 			Package: move.Package, DeclaredIn: move.DeclaredIn, Via: move.Via, Library: manifest.IsLibrary(move.Package),
 		},
-		governs: move.Governs, ignores: chosen.IgnoresPath, installs: move.Installs(), move: move.Move,
+		governs: move.Governs, ignores: chosen.IgnoresPath, installs: move.Installs(), move: move.Move, settings: chosen,
 	}
 }
 

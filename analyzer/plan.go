@@ -76,7 +76,7 @@ func (a *Analyzer) Plan(ctx context.Context, from tree.Tree, options PlanOptions
 	err = parallel.Each(ctx, len(providers), providersAtOnce, func(_, i int) error {
 		releases := &laterReleases{
 			analyzer: a, resolver: resolver, inUse: providers[i], governs: providers[i].Governs,
-			code: impact.Code{Head: head}, codeDigest: codeDigest, settings: chosen, looking: options.Looking,
+			repository: repository, code: impact.Code{Head: head}, codeDigest: codeDigest, settings: chosen, looking: options.Looking,
 		}
 		defer releases.close()
 		result.Providers[i] = planProvider(ctx, releases, watchlist.Watches)
@@ -131,6 +131,7 @@ func planProvider(ctx context.Context, releases *laterReleases, watches func(str
 		return planned
 	}
 
+	releases.mendedVersion = planned.Newest
 	newest, err := releases.Examine(ctx, planned.Newest)
 	if err != nil {
 		return stop(fmt.Errorf("%s could not be judged: %w", planned.Newest, err))

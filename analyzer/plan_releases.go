@@ -9,12 +9,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/fix"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
@@ -32,6 +34,9 @@ type laterReleases struct {
 	governs  func(path string) bool
 	code     impact.Code
 	settings settings.Settings
+	// repository is what code was loaded from, and mendedVersion the one release, if any, whose hits get fixes.
+	repository    tree.Tree
+	mendedVersion string
 	// codeDigest identifies the code and the settings. If it is empty, no judgement is cached.
 	codeDigest string
 	looking    func(name, version string)
@@ -63,6 +68,9 @@ func (l *laterReleases) Examine(ctx context.Context, version string) (report.Upg
 	l.tell(version)
 	d := l.newDraft()
 	d.allDeprecations = version == l.inUse.Version
+	if version == l.mendedVersion {
+		d.fixes, d.settings = &fix.Options{}, l.settings
+	}
 	d.resolved = l.resolver.ResolveLater(ctx, l.inUse, version)
 	if l.examined != nil {
 		l.examined.Close()
@@ -77,18 +85,25 @@ func (l *laterReleases) Examine(ctx context.Context, version string) (report.Upg
 	}
 
 	// What the index says of a release can change from day to day, so it is part of the question.
-	question := fmt.Sprintln(d.resolved.Pairs, d.resolved.Problems, rules.Run(d.resolved.Facts))
+	question := fmt.Sprintln(d.resolved.Pairs, d.resolved.Problems, rules.Run(d.resolved.Facts), d.fixes != nil)
 	judged, err := aboutCode(ctx, l, "judgement", question, func() (judgement, error) {
 		if l.analyzer.compare(ctx, d); !d.oldSource.Exists() {
 			return judgement{}, errors.New(d.Problems[len(d.Problems)-1].Message)
 		}
-		if err := cmp.Or(l.analyzer.judge(ctx, l.code, d), ctx.Err()); err != nil {
+		if err := cmp.Or(l.analyzer.judge(ctx, l.code, l.repository, d), ctx.Err()); err != nil {
 			return judgement{}, err
 		}
 		d.leaveOutIgnored(l.settings)
 		// A plan has no use for the rest, which is most of a major.
 		d.Files, d.Additions = nil, nil
 		d.Findings = slices.DeleteFunc(d.Findings, func(f report.Finding) bool { return len(f.Uses) == 0 && f.Level != report.Critical })
+		for _, finding := range d.Findings {
+			for _, use := range finding.Uses {
+				if use.Fix != nil {
+					use.Fix.Originals = nil // the cache would hold a copy of its file for each use
+				}
+			}
+		}
 		return judgement{finish(report.Report{}, []*draft{d}).Upgrades[0]}, nil
 	})
 	return judged.Upgrade, err

@@ -5,13 +5,26 @@ import (
 	"context"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/fix"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
 )
+
+// search is the step that judges the code. Fix has its own, which also edits it.
+type search func(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error
+
+// findUsesAndFixes is the search for a report.
+func (a *Analyzer) findUsesAndFixes(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error {
+	for _, d := range drafts {
+		d.fixes = &fix.Options{}
+	}
+	return a.findUses(ctx, proposal, resolver, drafts)
+}
 
 // findUses loads the head's program once, and judges it against each upgrade.
 // A proposal with no Base stands for a folder of code, and needs no resolver.
@@ -31,15 +44,16 @@ func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, resolver *up
 		return err
 	}
 	code := impact.Code{Head: head, Base: proposal.Base, Changed: proposal.Changed}
-	err = parallel.Each(ctx, len(drafts), parallel.Cores, func(_, i int) error { return a.judge(ctx, code, drafts[i]) })
+	err = parallel.Each(ctx, len(drafts), parallel.Cores, func(_, i int) error { return a.judge(ctx, code, proposal.Head, drafts[i]) })
 	if err != nil {
 		return err
 	}
 	return coreCheck{Analyzer: a, resolver: resolver, code: code}.run(ctx, drafts)
 }
 
-// judge adds to one upgrade the uses that the code makes of its new release.
-func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error {
+// judge adds to one upgrade the uses that the code makes of its new release, and
+// any fixes that it asks for. head is the tree that the code was loaded from.
+func (a *Analyzer) judge(ctx context.Context, code impact.Code, head tree.Tree, d *draft) error {
 	giveBack, err := a.memory.Take(ctx, memoryToJudge(code.Head, d))
 	if err != nil {
 		return err
@@ -65,8 +79,9 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, d *draft) error 
 	d.noteCoreNeeds(oldAPI, newAPI, modules)
 	if err := cmp.Or(oldAPI.Err(), newAPI.Err()); err != nil {
 		d.addError(err)
+		return nil
 	}
-	return nil
+	return d.proposeFixes(ctx, code, head, oldAPI, newAPI)
 }
 
 // addUses judges the code on two APIs. It returns the SDK's modules that the code reaches.

@@ -191,7 +191,7 @@ func describeCause(cause report.Cause) prose.Text {
 	if cause.Since != "" {
 		text = prose.Say("{}, since {}", text, prose.Quote(cause.Since))
 	}
-	return prose.Say("{}.", text)
+	return prose.Join(" ", prose.Say("{}.", text), mendsClause(cause))
 }
 
 func andMoreLines(cause report.Cause, shown int) prose.Text {
@@ -224,6 +224,10 @@ func nextStep(plan *report.Plan, codeDir string) prose.Text {
 	}
 	for _, provider := range plan.Providers {
 		if provider.Newest != "" && provider.Newest != provider.Current {
+			if mended := countMendable(provider.Breaks...).Safe; mended > 0 {
+				command := review.FixCommand(provider.Package, provider.Current, provider.Newest, "--code", codeDir)
+				return prose.Say("Next, mend {} for that upgrade: {}", prose.Count(mended, "line"), prose.Code(command))
+			}
 			command := fmt.Sprintf("wheelwatch diff %s %s %s --code %s", provider.Package, provider.Current, provider.Newest, codeDir)
 			return prose.Say("Next, see what that upgrade takes: {}", prose.Code(command))
 		}

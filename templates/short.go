@@ -40,6 +40,7 @@ func (l layout) shortDocument() *document {
 	if len(brief.Overview) > 0 {
 		doc.Blocks = append(doc.Blocks, open(l.overview(brief.Overview))...)
 	}
+	doc.Blocks = append(doc.Blocks, l.patchFold()...)
 	for _, part := range brief.Folds {
 		doc.Blocks = append(doc.Blocks, fold(l.foldedList(part)))
 	}

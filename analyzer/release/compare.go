@@ -12,6 +12,7 @@
 //	sdk         the classes and functions that it defines
 //	docstring   the defaults, valid values and the like that its docs state
 //	apidiff   finds the change: ec2.Eip.vpc is gone
+//	successor checks what the advice says to write in its place
 //	audit     finds what else is new: files that run, the plugin, dependencies
 //
 // Those give facts, which package rules then words as findings:
@@ -34,6 +35,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/audit"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/docstring"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
@@ -97,6 +99,7 @@ func Compare(ctx context.Context, oldRelease, newRelease *wheel.Release) (Result
 	docstring.AddNotices(facts.Changes, docstrings)
 	facts.Changes = append(facts.Changes, docstring.Changes(oldAPI, newAPI, docstrings)...)
 	docstring.TranslateNotices(oldAPI, newAPI, facts.Changes)
+	successor.CheckAdvice(oldAPI, newAPI, facts.Changes)
 	result.IsLibrary = facts.Contents.IsLibrary
 	result.Findings, result.Additions = rules.Run(facts), additionsAmong(facts.Changes)
 	return result, nil

@@ -193,6 +193,8 @@ type Successor struct {
 	// Type is a member's type, and nil for anything else.
 	Type     *pytype.Type
 	Evidence Evidence
+	// IsOpposite says that it is a flag which means the reverse of the old one.
+	IsOpposite bool
 }
 
 // Evidence says why something is taken for a successor.
@@ -213,4 +215,8 @@ const (
 	Alias
 	// Moved is the same name in another module.
 	Moved
+	// Noted is what the old release's deprecation notice says to use.
+	Noted
+	// SameWords is the only new member whose name has the old one's words, in any order.
+	SameWords
 )

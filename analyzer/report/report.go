@@ -13,6 +13,10 @@ type Report struct {
 	Notices []Problem `json:"notices,omitempty"`
 	// NotExamined are providers that moved for programs in other languages. They change no verdict.
 	NotExamined []OtherProvider `json:"not_examined,omitempty"`
+
+	// FixArguments are those with which `wheelwatch fix` mends this report's code, if
+	// whoever asked for the report knows them.
+	FixArguments []string `json:"-"`
 }
 
 // OtherProvider is a provider's SDK for a language other than Python.

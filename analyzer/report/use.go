@@ -19,6 +19,8 @@ type Use struct {
 	// Outcome says what will happen, such as "raises TypeError".
 	Outcome     string      `json:"outcome,omitempty"`
 	Suppression Suppression `json:"suppression,omitempty"`
+	// Fix is nil if no edit is known to be right.
+	Fix *Fix `json:"fix,omitempty"`
 
 	// The rest is what an edit needs to know, and is not part of the JSON contract.
 
@@ -81,6 +83,9 @@ type Call struct {
 func (u Use) IsHit() bool {
 	return u.Effect.Breaks() && u.Suppression == ""
 }
+
+// HasPlace reports whether a change explains the use.
+func (u Use) HasPlace() bool { return u.Place != Place{} }
 
 // Effect is what an upgrade does to a use.
 type Effect string

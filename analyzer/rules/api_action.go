@@ -82,6 +82,8 @@ func removalAction(change *report.Change) string {
 		}
 		action := "Write " + writtenName(change, newName) + " for " + writtenName(change, name)
 		switch {
+		case successor.IsOpposite:
+			return action + ", with the opposite value"
 		case change.Flip.NowList:
 			return action + ", as a list"
 		case change.Flip.NowSingle:

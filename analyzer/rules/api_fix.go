@@ -33,6 +33,14 @@ func removalFix(change *report.Change) string {
 
 func successorFix(change *report.Change) string {
 	name := change.Successor.Symbol
+	switch {
+	case change.Successor.IsOpposite:
+		return fmt.Sprintf("use %s, which means the opposite", name)
+	case change.Flip.NowList:
+		return fmt.Sprintf("use %s, which is a list", name)
+	case change.Flip.NowSingle:
+		return fmt.Sprintf("use %s, which is one value, not a list", name)
+	}
 	switch change.Successor.Evidence {
 	case report.Alias:
 		if change.Subject == report.Module {
@@ -47,15 +55,10 @@ func successorFix(change *report.Change) string {
 		}
 	case report.RelatedName:
 		return fmt.Sprintf("perhaps replaced by %s, which is new and has the same type", name)
-	case report.SimilarName:
-		switch {
-		case change.Flip.NowList:
-			return fmt.Sprintf("use %s, which is a list", name)
-		case change.Flip.NowSingle:
-			return fmt.Sprintf("use %s, which is one value, not a list", name)
-		default:
-			return "likely renamed to " + name
-		}
+	case report.SimilarName, report.SameWords:
+		return "likely renamed to " + name
+	case report.Noted:
+		return "replace it with " + name
 	}
 	return "use " + name
 }

@@ -51,6 +51,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 		defer cancel()
 		checker.FindUnaffected(briefly, proposal, &result)
 	}
+	result.Report.FixArguments = []string{"--base", c.Base}
 	return c.write(output{
 		report: &result.Report, codeDir: fromHere(checkout.Root), failing: result.Settings.FailOn(),
 		open: func(upgrade *report.Upgrade) (releases, error) { return checker.OpenReleases(ctx, proposal, upgrade) },

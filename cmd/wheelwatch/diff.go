@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
@@ -33,10 +34,10 @@ func (*diffCommand) Help() string {
 func (c *diffCommand) Run(ctx context.Context) error {
 	var code tree.Tree
 	if c.Code != "" {
-		if info, err := os.Stat(c.Code); err != nil || !info.IsDir() {
-			return fmt.Errorf("--code: %s is not a folder", c.Code)
+		var err error
+		if code, err = codeFolder(c.Code); err != nil {
+			return err
 		}
-		code = tree.Dir(c.Code)
 	}
 	checker, err := c.newAnalyzer(downloadProgress())
 	if err != nil {
@@ -47,7 +48,7 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	switch given := c.Releases; len(given) {
 	case 2:
 		var oldSource, newSource release.Source
-		if oldSource, newSource, err = findBoth(ctx, given[0], given[1]); err != nil {
+		if oldSource, newSource, err = findBoth(ctx, given[0], given[1], errDiffUsage); err != nil {
 			return err
 		}
 		out.open = func(*report.Upgrade) (releases, error) { return release.OpenPair(ctx, oldSource, newSource) }
@@ -63,18 +64,26 @@ func (c *diffCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	result.FixArguments = append(slices.Clone(c.Releases), "--code", c.Code)
 	return c.write(out)
+}
+
+func codeFolder(path string) (tree.Tree, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("--code: %s is not a folder", path)
+	}
+	return tree.Dir(path), nil
 }
 
 var errDiffUsage = errors.New("diff takes PACKAGE OLD NEW, or OLD_FILE NEW_FILE")
 
 // findBoth takes the user's paths for two wheels, sdists or folders.
-func findBoth(ctx context.Context, oldPath, newPath string) (oldSource, newSource release.Source, err error) {
+func findBoth(ctx context.Context, oldPath, newPath string, usage error) (oldSource, newSource release.Source, err error) {
 	if oldSource, err = release.Find(ctx, oldPath); err == nil {
 		newSource, err = release.Find(ctx, newPath)
 	}
 	if errors.Is(err, release.ErrNotThere) {
-		err = fmt.Errorf("%w; %w", err, errDiffUsage)
+		err = fmt.Errorf("%w; %w", err, usage)
 	}
 	return oldSource, newSource, err
 }

@@ -28,6 +28,7 @@ var version string
 type commandLine struct {
 	Diff  diffCommand  `cmd:"" help:"Compare two releases of a package."`
 	Check checkCommand `cmd:"" help:"Check the upgrades in this git work tree."`
+	Fix   fixCommand   `cmd:"" help:"Mend the lines that an upgrade breaks."`
 	Plan  planCommand  `cmd:"" help:"Say how far each provider of this repository can go."`
 	Serve serveCommand `cmd:"" help:"Run the GitHub App."`
 	Setup setupCommand `cmd:"" help:"Create the GitHub App and save its credentials."`

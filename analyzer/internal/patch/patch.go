@@ -1,4 +1,4 @@
-// Package patch writes the difference between two releases as a git patch.
+// Package patch writes the difference between two releases, or two versions of a file, as a git patch.
 package patch
 
 import (
@@ -33,9 +33,19 @@ func Write(w io.Writer, old, next *wheel.Release) error {
 		if after, err = pair.New.Read(after); err != nil {
 			return fmt.Errorf("%s: %w", next.Filename, err)
 		}
-		writeFile(out, pair, before, after)
+		writeFile(out, pair, before, after, contextLines)
 	}
 	return out.Flush()
+}
+
+// OfText returns the patch for one file whose content changes, with some lines of context.
+func OfText(path string, oldText, newText []byte, context int) string {
+	var text strings.Builder
+	out := bufio.NewWriter(&text)
+	file := &wheel.File{Name: path}
+	writeFile(out, wheel.Pair{Old: file, New: file}, oldText, newText, context)
+	_ = out.Flush() // a Builder takes all
+	return text.String()
 }
 
 func moved(pair wheel.Pair) bool { return pair.Old.Name != pair.New.Name }
@@ -47,7 +57,7 @@ func mode(file *wheel.File) string {
 	return "100644"
 }
 
-func writeFile(out *bufio.Writer, pair wheel.Pair, before, after []byte) {
+func writeFile(out *bufio.Writer, pair wheel.Pair, before, after []byte, context int) {
 	header, same := describe(pair), bytes.Equal(before, after)
 	if same && header == "" {
 		return
@@ -57,7 +67,7 @@ func writeFile(out *bufio.Writer, pair wheel.Pair, before, after []byte) {
 	if same {
 		return
 	}
-	hunks, stat := linediff.Hunks(before, after, contextLines)
+	hunks, stat := linediff.Hunks(before, after, context)
 	if stat.Binary {
 		fmt.Fprintf(out, "index %x..%x\nGIT binary patch\n", blobID(pair.Old, before), blobID(pair.New, after))
 		writeLiteral(out, after)

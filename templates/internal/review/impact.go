@@ -63,6 +63,7 @@ func breaksLine(r *report.Report) prose.Text {
 	if lines > 1 || reasons > 1 {
 		line = prose.Say("**Breaks {}, for {}.**", prose.Count(lines, "line"), prose.Count(reasons, "reason"))
 	}
+	line = prose.Join(" ", line, mendsSentence(r))
 	if n := countLines(Possible, r.Upgrades...); n > 0 {
 		line = prose.Say("{} {} may be affected.", line, prose.Count(n, "more line"))
 	}

@@ -1,0 +1,150 @@
+package analyzer
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/fix"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
+)
+
+// maxFixRounds bounds a cycle, as of two deprecated names that recommend each other.
+const maxFixRounds = 10
+
+// Fix works out how to mend the hits of a proposal's upgrades. Like its two
+// siblings it writes nothing: [fix.Write] does that.
+func (a *Analyzer) Fix(ctx context.Context, proposal Proposal, options fix.Options) (report.Mending, error) {
+	m := &mender{analyzer: a, options: options}
+	result, err := a.check(ctx, proposal, m.mend)
+	return m.result(result.Report), err
+}
+
+// FixVersions mends a folder of code for two versions from the index.
+func (a *Analyzer) FixVersions(ctx context.Context, name, oldVersion, newVersion string, code tree.Tree, options fix.Options) (report.Mending, error) {
+	m := &mender{analyzer: a, options: options}
+	left, err := a.diffVersions(ctx, name, oldVersion, newVersion, code, m.mend)
+	return m.result(left), err
+}
+
+// FixFiles mends a folder of code for two releases on disk.
+func (a *Analyzer) FixFiles(ctx context.Context, oldSource, newSource release.Source, code tree.Tree, options fix.Options) (report.Mending, error) {
+	m := &mender{analyzer: a, options: options}
+	left, err := a.diffFiles(ctx, oldSource, newSource, code, m.mend)
+	return m.result(left), err
+}
+
+// mender edits a copy of the code, in memory.
+type mender struct {
+	analyzer *Analyzer
+	options  fix.Options
+	mended   []report.Use
+	files    map[string]report.EditedFile
+}
+
+// mend is a search that makes the fixes which it finds, and searches again until
+// there are none. The drafts are left with the uses of the edited code.
+func (m *mender) mend(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error {
+	unsearched := make([]draft, len(drafts))
+	for i, d := range drafts {
+		d.fixes, d.allDeprecations = &m.options, m.options.Deprecated
+		unsearched[i] = *d
+	}
+	head := editedTree{Tree: proposal.Head, edited: map[string][]byte{}}
+	proposal.Head, m.files = head, map[string]report.EditedFile{}
+	for round := 0; ; round++ {
+		var uses []report.Use
+		for i, d := range drafts {
+			*d = unsearched[i]
+			d.Findings = slices.Clone(d.Findings)
+		}
+		if err := m.analyzer.findUses(ctx, proposal, resolver, drafts); err != nil {
+			return err
+		}
+		for _, d := range drafts {
+			for _, finding := range d.Findings {
+				uses = append(uses, finding.Uses...)
+			}
+		}
+		files, made := fix.Apply(slices.DeleteFunc(uses, func(use report.Use) bool { return !use.HasSafeFix() && !m.options.Unsafe }))
+		if len(files) == 0 || round == maxFixRounds {
+			return nil
+		}
+		m.mended = append(m.mended, made...)
+		for _, file := range files {
+			if earlier, isEdited := m.files[file.Path]; isEdited {
+				file.Original = earlier.Original
+			}
+			m.files[file.Path], head.edited[file.Path] = file, file.Edited
+			proposal.Changed = append(slices.Clip(proposal.Changed), file.Path)
+		}
+	}
+}
+
+func (m *mender) result(left report.Report) report.Mending {
+	mending := report.Mending{Mended: m.mended, Left: left}
+	for _, path := range slices.Sorted(maps.Keys(m.files)) {
+		mending.Files = append(mending.Files, m.files[path])
+	}
+	return mending
+}
+
+// proposeFixes gives the draft's uses their fixes. It costs nothing where there is none to mend.
+func (d *draft) proposeFixes(ctx context.Context, code impact.Code, head tree.Tree, oldAPI, newAPI *sdk.API) error {
+	hasWanted := func(finding report.Finding) bool { return slices.ContainsFunc(finding.Uses, d.fixes.Wants) }
+	if d.fixes == nil || !slices.ContainsFunc(d.Findings, hasWanted) {
+		return nil
+	}
+	rejudge := func(ctx context.Context, edited map[string][]byte) ([]report.Finding, error) {
+		changed := map[string]bool{}
+		for path := range edited {
+			changed[path] = true
+		}
+		loaded, err := code.Head.LoadBase(ctx, editedTree{Tree: head, edited: edited}, changed, d.governs)
+		if err != nil {
+			return nil, err
+		}
+		again := draft{governs: d.governs, ignores: d.ignores, installs: d.installs}
+		for _, finding := range d.Findings {
+			finding.Uses = nil
+			again.addFindings(finding)
+		}
+		_, err = again.addUses(ctx, impact.Code{Head: loaded}, oldAPI, newAPI)
+		return again.Findings, err
+	}
+	environment := program.Environment{Governs: d.governs, Installs: d.installs, Packages: slices.Concat(oldAPI.Roots(), newAPI.Roots())}
+	return fix.Propose(ctx, fix.Upgrade{
+		Old: oldAPI, New: newAPI, Findings: d.Findings, Graph: code.Head.Graph(environment), Rejudge: rejudge,
+		Ignores: func(finding report.Finding) bool { return d.settings.IgnoresFinding(d.Package, finding) },
+	}, *d.fixes)
+}
+
+// editedTree is a tree with other content for some of its files.
+type editedTree struct {
+	tree.Tree
+	edited map[string][]byte
+}
+
+// Read implements tree.Tree.
+func (t editedTree) Read(ctx context.Context, paths []string) ([]tree.File, error) {
+	isEdited := func(path string) bool { return t.edited[path] != nil }
+	unedited, err := t.Tree.Read(ctx, slices.DeleteFunc(slices.Clone(paths), isEdited))
+	if err != nil {
+		return nil, err
+	}
+	files := make([]tree.File, len(paths))
+	for i, path := range paths {
+		if isEdited(path) {
+			files[i] = tree.File{Path: path, Data: t.edited[path]}
+		} else {
+			files[i], unedited = unedited[0], unedited[1:]
+		}
+	}
+	return files, nil
+}

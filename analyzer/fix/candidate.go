@@ -1,0 +1,142 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// candidate is a fix that has not been judged yet.
+type candidate struct {
+	// uses are those that it mends. A name in an annotation that is never evaluated has none.
+	uses  []*report.Use
+	edits []report.Edit
+	// actions say what it does, and checks what a person should make sure of. With no checks it is safe.
+	actions, checks []string
+
+	// path and reach are the code whose new hits are its doing: its call, or its keyword with the value.
+	path  string
+	reach span
+	// replaced is the class or function for which it names another.
+	replaced sdk.Symbol
+
+	// move is set if it takes a mention away from its import.
+	move *move
+	// drops are the names of an import that it deletes. It is made only once nothing needs them.
+	drops []*binding
+	// follows is a candidate without which it is not made.
+	follows *candidate
+
+	isWithdrawn bool
+}
+
+func (c *candidate) isSafe() bool { return len(c.checks) == 0 }
+
+// check adds something to make sure of. Empty text adds nothing.
+func (c *candidate) check(text string) {
+	if text != "" && !slices.Contains(c.checks, text) {
+		c.checks = append(c.checks, text)
+	}
+}
+
+// absorb takes in the candidate for a hit that this one brought.
+func (c *candidate) absorb(other *candidate) {
+	c.edits = append(c.edits, other.edits...)
+	for _, action := range other.actions {
+		if !slices.Contains(c.actions, action) {
+			c.actions = append(c.actions, action)
+		}
+	}
+	for _, text := range other.checks {
+		c.check(text)
+	}
+}
+
+// asFix words the candidate, given all its edits.
+func (c *candidate) asFix(edits []report.Edit, original func(path string) []byte) *report.Fix {
+	fix := &report.Fix{Safety: report.Safe, Action: c.actions[0], Edits: sortEdits(edits), Originals: map[string][]byte{}}
+	for _, action := range c.actions[1:] {
+		fix.Action += ", and " + strings.ToLower(action[:1]) + action[1:]
+	}
+	fix.Message = fix.Action
+	if !c.isSafe() {
+		fix.Safety, fix.Message = report.Unsafe, fix.Action+". "+strings.Join(c.checks, " ")
+	}
+	for _, edit := range edits {
+		fix.Originals[edit.Path] = original(edit.Path)
+	}
+	return fix
+}
+
+func code(text string) string { return "`" + text + "`" }
+
+// writeFor words a rename.
+func writeFor(newName, oldName string) string {
+	return "Write " + code(newName) + " for " + code(oldName)
+}
+
+// checksOfDoubts has no entry for the zero Doubt.
+var checksOfDoubts = map[successor.Doubt]string{
+	successor.OnlyByName:    "Check that it means the same, since no notice says so.",
+	successor.OtherMeaning:  "Check that it takes the same value, since the docs describe it in other words.",
+	successor.Opposite:      "Check the setting in the preview, since the new flag means the reverse.",
+	successor.OtherResource: "Check the preview: it has an alias for the old resource, but its inputs and defaults may differ.",
+	successor.NoAlias:       "It has no alias for the old resource: import it or add one, or Pulumi deletes the old one and creates it anew.",
+	successor.OtherFunction: "Check that it looks up the same thing.",
+	successor.OtherValue:    "Check the preview, since its value is spelled differently.",
+}
+
+// The checks that come from the program, and not from the releases.
+const (
+	checkIgnored      = "Check that the preview shows no change: the old release said that it had no effect."
+	checkOldDefault   = "Check it against what is deployed: it is the default that the old docs give."
+	checkNeverNone    = "Check that the value is never None or already a list."
+	checkNeverEmpty   = "Check that the list always has one item."
+	checkOtherReaders = "Check that nothing else reads the old key."
+	checkUnseenInputs = "Check the inputs that are passed with `**`, since it does not take all the old ones."
+	checkInputTypes   = "Check the inputs' values, since some now have another type."
+	checkWithOthers   = "It goes with the unsafe fixes of this file."
+)
+
+// adviseFromFixes replaces a finding's advice, which is one for all its places,
+// with what was found for the places that the code uses.
+func adviseFromFixes(finding *report.Finding) {
+	change := finding.Change
+	if change == nil || change.Kind != report.Gone {
+		return
+	}
+	actions := map[string]bool{}
+	isAboutItself, areAllFixed := false, true
+	for _, use := range finding.Uses {
+		if !use.IsHit() {
+			continue
+		}
+		areAllFixed = areAllFixed && use.Fix != nil
+		isAboutItself = isAboutItself || !wentWith(use, change)
+		switch {
+		case use.Syntax == report.ImportSyntax:
+		case use.Fix != nil:
+			actions[use.Fix.Action] = true
+		default:
+			actions["Replace "+code(use.What)] = true
+		}
+	}
+	// A type that went with a resource need not have gone where the resource did.
+	isMisleading := !isAboutItself && change.Successor != nil
+	isBetter := areAllFixed && change.Successor == nil && len(actions) == 1
+	if listed := slices.Sorted(maps.Keys(actions)); len(listed) > 0 && (isMisleading || isBetter) {
+		const most = 3
+		finding.Action = strings.Join(listed[:min(len(listed), most)], "; ")
+		finding.Fix = strings.ToLower(finding.Action[:1]) + strings.ReplaceAll(finding.Action[1:], "`", "")
+	}
+}
+
+// wentWith reports whether a use names a type that was only removed along with a change's symbol.
+func wentWith(use report.Use, change *report.Change) bool {
+	return change.Subject != report.Module && use.HasPlace() && use.Place.Access == report.Named &&
+		slices.ContainsFunc(change.Also, func(symbol string) bool { return strings.HasSuffix("."+symbol, "."+use.Place.Owner.Name) })
+}

@@ -1,0 +1,241 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+	"github.com/wheelwatch/wheelwatch/analyzer/report"
+)
+
+// maxJudgements bounds how often the code is judged for one set of candidates.
+// Real upgrades need two or three. Past it, none of the set is made.
+const maxJudgements = 12
+
+// trial is a set of candidates, with the files as they would leave them.
+type trial struct {
+	candidates []*candidate
+	// byPath lists the candidates of each file, and byUse finds the one for a use.
+	byPath map[string][]*candidate
+	byUse  map[*report.Use]*candidate
+	// importEdits are those that each candidate needs besides its own.
+	importEdits map[*candidate][]report.Edit
+	revisions   map[string]*revision
+}
+
+// settle judges the code with the admitted candidates made, until they bring no
+// new hit, and gives their uses a Fix. Candidates that are settled already take
+// part, and stay as they are.
+func (p *proposer) settle(ctx context.Context, all []*candidate, admits func(*candidate) bool) error {
+	defer func() { p.areSafeSettled = true }()
+	followed := map[brought]bool{}
+	for range maxJudgements {
+		t := p.newTrial(slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.isWithdrawn || !admits(c) }))
+		if !slices.ContainsFunc(t.candidates, func(c *candidate) bool { return !p.settled[c] }) {
+			return nil
+		}
+		edited := map[string][]byte{}
+		for path, revised := range t.revisions {
+			edited[path] = revised.edited
+		}
+		findings, err := p.Rejudge(ctx, edited)
+		if err != nil {
+			return err
+		}
+		if p.answerHits(t, findings, followed) == 0 {
+			p.publish(t)
+			return nil
+		}
+	}
+	for _, c := range all {
+		p.withdraw(c)
+	}
+	return nil
+}
+
+func (p *proposer) withdraw(c *candidate) { c.isWithdrawn = c.isWithdrawn || !p.settled[c] }
+
+// newTrial makes those of the candidates that can be made together, and that leave their files valid Python.
+func (p *proposer) newTrial(candidates []*candidate) *trial {
+	for {
+		t := &trial{byPath: map[string][]*candidate{}, byUse: map[*report.Use]*candidate{}}
+		t.candidates, t.importEdits = p.planImports(slices.DeleteFunc(candidates, func(c *candidate) bool { return c.isWithdrawn }))
+		var edits []report.Edit
+		for _, c := range t.candidates {
+			edits = append(edits, t.editsOf(c)...)
+			t.byPath[c.path] = append(t.byPath[c.path], c)
+			for _, use := range c.uses {
+				t.byUse[use] = c
+			}
+		}
+		edits = sortEdits(edits)
+		faulty := overlaps(edits)
+		if len(faulty) == 0 {
+			t.revisions = reviseAll(edits, p.original)
+			faulty = p.breakingSyntax(t)
+		}
+		if len(faulty) == 0 {
+			return t
+		}
+		culprits := slices.DeleteFunc(slices.Clone(t.candidates), func(c *candidate) bool {
+			return p.settled[c] || !slices.ContainsFunc(t.editsOf(c), func(edit report.Edit) bool { return faulty[edit] })
+		})
+		if len(culprits) == 0 {
+			return &trial{}
+		}
+		for _, c := range culprits {
+			p.withdraw(c)
+		}
+		candidates = t.candidates
+	}
+}
+
+func (t *trial) editsOf(c *candidate) []report.Edit { return slices.Concat(c.edits, t.importEdits[c]) }
+
+// breakingSyntax returns the edits after which a file does not parse: those of the
+// candidates that alone have that effect, or else all of the file's.
+func (p *proposer) breakingSyntax(t *trial) map[report.Edit]bool {
+	// Each is tried on the whole file, so that many candidates must not be tried one by one.
+	const mostTriedAlone = 200
+	faulty := map[report.Edit]bool{}
+	for path, revised := range t.revisions {
+		parses := func(r *revision) bool { _, err := syntax.Parse(path, r.edited); return err == nil }
+		if program.HoldsSettings(path) || parses(revised) {
+			continue
+		}
+		var culprits []report.Edit
+		for _, c := range t.byPath[path][:min(len(t.byPath[path]), mostTriedAlone)] {
+			own := slices.DeleteFunc(sortEdits(t.editsOf(c)), func(edit report.Edit) bool { return edit.Path != path })
+			if !parses(revise(p.original(path), own)) {
+				culprits = append(culprits, own...)
+			}
+		}
+		if len(culprits) == 0 {
+			culprits = revised.edits
+		}
+		for _, edit := range culprits {
+			faulty[edit] = true
+		}
+	}
+	return faulty
+}
+
+// brought identifies a hit that a candidate brought, from one judgement to the next.
+type brought struct {
+	path    string
+	start   int
+	finding report.FindingID
+}
+
+// answerHits looks at what the edited code is rejected for. A candidate whose own
+// use is still there is withdrawn. A new hit is mended along with the candidate
+// that brought it, or that candidate is withdrawn. It returns how many it answered.
+func (p *proposer) answerHits(t *trial, findings []report.Finding, followed map[brought]bool) (answered int) {
+	for _, finding := range findings {
+		for _, use := range finding.Uses {
+			isRejected := use.Effect.Breaks() || use.Effect == report.AlreadyBroken
+			if !isRejected {
+				continue
+			}
+			use.Bytes, use.Calls = t.revisions[use.Path].trace(use.Bytes), slices.Clone(use.Calls)
+			for i, call := range use.Calls {
+				use.Calls[i].Bytes = t.revisions[call.Path].trace(call.Bytes)
+			}
+			if earlier := p.earlierUse(use, finding.ID); earlier != nil {
+				if c := t.byUse[earlier]; c != nil {
+					p.withdraw(c)
+					answered++
+				}
+				continue
+			}
+			answered++
+			key := brought{use.Path, use.Bytes.Start, finding.ID}
+			suspects := slices.DeleteFunc(p.suspects(t, use), func(c *candidate) bool { return p.settled[c] })
+			if len(suspects) == 0 {
+				suspects = t.candidates
+			} else if further := p.mendMember(&use, use.Calls); further != nil && !followed[key] {
+				followed[key] = true
+				suspects[0].absorb(further)
+				if suspects[0].isSafe() || !suspects[0].isOnlyForDeprecation() {
+					continue
+				}
+			}
+			for _, c := range suspects {
+				p.withdraw(c)
+			}
+		}
+	}
+	return answered
+}
+
+// earlierUse finds a use of the edited code among those of the code as it is, or returns nil.
+func (p *proposer) earlierUse(use report.Use, finding report.FindingID) *report.Use {
+	for _, earlier := range p.uses[use.Path][use.Bytes.Start] {
+		// An edit can turn a doubt into a hit. Only who wrote a line can make a shifted argument a doubt.
+		wasRejected := earlier.Effect != report.Possible || earlier.Place.Kind == report.Shifted
+		if earlier.finding.ID == finding && wasRejected {
+			return earlier.Use
+		}
+	}
+	return nil
+}
+
+// suspects returns the candidates that most likely brought a hit.
+func (p *proposer) suspects(t *trial, use report.Use) []*candidate {
+	var around []*candidate
+	for _, at := range append([]report.Call{{Path: use.Path, Bytes: use.Bytes}}, use.Calls...) {
+		for _, c := range t.byPath[at.Path] {
+			if contains(c.reach, at.Bytes) {
+				around = append(around, c)
+			}
+		}
+	}
+	slices.SortStableFunc(around, func(a, b *candidate) int { return cmp.Compare(a.reach.End-a.reach.Start, b.reach.End-b.reach.Start) })
+
+	// An output of a replaced class can be read far from where the class is named.
+	owner := p.definition(bind.Parent(use.Rejected))
+	namesOwner := func(c *candidate) bool {
+		return c.replaced.Ref.Name != "" && (p.removed.Reaches(c.replaced, owner.Ref) || (c.isOnlyForDeprecation() && p.deprecated.Reaches(c.replaced, owner.Ref)))
+	}
+	naming := func(candidates []*candidate) []*candidate {
+		return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !namesOwner(c) })
+	}
+	nearest, aroundNaming := around[:min(len(around), 1)], naming(around)
+	order := [][]*candidate{aroundNaming[:min(len(aroundNaming), 1)], nearest, naming(t.byPath[use.Path]), naming(t.candidates), t.byPath[use.Path]}
+	if use.Rejection == report.NoSuchOutput {
+		order = [][]*candidate{order[2], order[3], nearest, order[4]}
+	}
+	for _, found := range order {
+		if len(found) > 0 {
+			return slices.Clone(found)
+		}
+	}
+	return nil
+}
+
+// publish gives the uses of a trial's new candidates their fixes.
+func (p *proposer) publish(t *trial) {
+	// The edits of candidates that have no use go with the first one of their file that has.
+	strays := map[string][]report.Edit{}
+	for _, c := range t.candidates {
+		if len(c.uses) == 0 && !p.settled[c] {
+			strays[c.path] = append(strays[c.path], t.editsOf(c)...)
+		}
+	}
+	for _, c := range t.candidates {
+		if len(c.uses) > 0 && !p.settled[c] {
+			if p.areSafeSettled && c.isSafe() {
+				c.check(checkWithOthers)
+			}
+			fix := c.asFix(append(t.editsOf(c), strays[c.path]...), p.original)
+			delete(strays, c.path)
+			for _, use := range c.uses {
+				use.Fix = fix
+			}
+		}
+		p.settled[c] = true
+	}
+}
