@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ func (c *candidate) asFix(edits []report.Edit, original func(path string) []byte
 	if !c.isSafe() {
 		fix.Safety, fix.Message = report.Unsafe, fix.Action+". "+strings.Join(c.checks, " ")
 	}
-	for _, edit := range edits {
+	for _, edit := range fix.Edits {
 		fix.Originals[edit.Path] = original(edit.Path)
 	}
 	return fix
@@ -101,42 +100,3 @@ const (
 	checkInputTypes   = "Check the inputs' values, since some now have another type."
 	checkWithOthers   = "It goes with the unsafe fixes of this file."
 )
-
-// adviseFromFixes replaces a finding's advice, which is one for all its places,
-// with what was found for the places that the code uses.
-func adviseFromFixes(finding *report.Finding) {
-	change := finding.Change
-	if change == nil || change.Kind != report.Gone {
-		return
-	}
-	actions := map[string]bool{}
-	isAboutItself, areAllFixed := false, true
-	for _, use := range finding.Uses {
-		if !use.IsHit() {
-			continue
-		}
-		areAllFixed = areAllFixed && use.Fix != nil
-		isAboutItself = isAboutItself || !wentWith(use, change)
-		switch {
-		case use.Syntax == report.ImportSyntax:
-		case use.Fix != nil:
-			actions[use.Fix.Action] = true
-		default:
-			actions["Replace "+code(use.What)] = true
-		}
-	}
-	// A type that went with a resource need not have gone where the resource did.
-	isMisleading := !isAboutItself && change.Successor != nil
-	isBetter := areAllFixed && change.Successor == nil && len(actions) == 1
-	if listed := slices.Sorted(maps.Keys(actions)); len(listed) > 0 && (isMisleading || isBetter) {
-		const most = 3
-		finding.Action = strings.Join(listed[:min(len(listed), most)], "; ")
-		finding.Fix = strings.ToLower(finding.Action[:1]) + strings.ReplaceAll(finding.Action[1:], "`", "")
-	}
-}
-
-// wentWith reports whether a use names a type that was only removed along with a change's symbol.
-func wentWith(use report.Use, change *report.Change) bool {
-	return change.Subject != report.Module && use.HasPlace() && use.Place.Access == report.Named &&
-		slices.ContainsFunc(change.Also, func(symbol string) bool { return strings.HasSuffix("."+symbol, "."+use.Place.Owner.Name) })
-}

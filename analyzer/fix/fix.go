@@ -50,7 +50,7 @@ func Propose(ctx context.Context, upgrade Upgrade, options Options) error {
 		err = p.settle(ctx, candidates, func(*candidate) bool { return true })
 	}
 	for i := range upgrade.Findings {
-		adviseFromFixes(&upgrade.Findings[i])
+		p.advise(&upgrade.Findings[i])
 	}
 	return err
 }
@@ -67,6 +67,8 @@ type proposer struct {
 	uses map[string]map[int][]foundUse
 	// claimed holds the keys that an edit gives to a call or a dict, and where that edit starts.
 	claimed map[claim]int
+	// advice says what to do for a use that gets no edit, where its finding would mislead.
+	advice map[*report.Use]string
 	// settled holds the candidates that have become fixes.
 	settled map[*candidate]bool
 	// areSafeSettled says that a candidate which is made from now on needs an unsafe one.
@@ -84,6 +86,7 @@ func newProposer(upgrade Upgrade, options Options) *proposer {
 	p := &proposer{
 		Upgrade: upgrade, options: options, files: map[string]*program.File{}, sources: map[string]*source{},
 		uses: map[string]map[int][]foundUse{}, claimed: map[claim]int{}, settled: map[*candidate]bool{},
+		advice: map[*report.Use]string{},
 	}
 	for _, file := range slices.Concat(upgrade.Graph.Sources, upgrade.Graph.Stacks) {
 		p.files[file.Path] = file

@@ -60,9 +60,12 @@ func (p *proposer) usesIn(m *mention) (wanted []*report.Use, isLeftAlone bool) {
 	file := m.binding.file
 	for i := range m.parts {
 		for _, use := range p.uses[file.Path][m.nameSpan(i).Start] {
-			if isAboutName(use) && use.isWanted {
+			switch {
+			case isAboutName(use) && use.isWanted:
 				wanted = append(wanted, use.Use)
-			} else if use.Syntax != report.CallSyntax && use.Syntax != report.ValueSyntax {
+			case use.Syntax == report.CallSyntax || use.Syntax == report.ValueSyntax: // it only starts here
+			case use.Effect == report.Possible && use.Suppression == "" && file.isInAnnotation(m.parts[0]):
+			default:
 				isLeftAlone = true
 			}
 		}
@@ -105,6 +108,10 @@ func (p *proposer) mendMention(m *mention, finder *successor.Finder) *candidate 
 		if !isKept {
 			member, doubt := successor.EnumMember(oldMember, found.Class)
 			if member == nil || !isIdentifier(member.Name) {
+				uses, _ := p.usesIn(m)
+				for _, use := range uses {
+					p.advice[use] = "Choose a member of " + code(newName) + ": none has the value of " + code(oldName+"."+oldMember.Name)
+				}
 				return nil
 			}
 			c.check(checksOfDoubts[doubt])

@@ -80,6 +80,20 @@ func enclosing[T syntax.Node](s *source, node syntax.Node) (found T, exists bool
 	return found, false
 }
 
+func (s *source) isInAnnotation(node syntax.Node) bool {
+	for ; node != nil; node = s.parents[node] {
+		switch parent := s.parents[node].(type) {
+		case *syntax.Param:
+			return parent.Annotation == node
+		case *syntax.AnnAssign:
+			return parent.Annotation == node
+		case *syntax.FunctionDef:
+			return parent.Returns == node
+		}
+	}
+	return false
+}
+
 // callOf returns the call of which an expression is the callee, or nil.
 func (s *source) callOf(callee syntax.Node) *syntax.Call {
 	if call, ok := s.parents[callee].(*syntax.Call); ok && call.Func == callee {

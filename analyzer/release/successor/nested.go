@@ -170,6 +170,10 @@ func (f *Finder) ofType(class *sdk.Class) Definition {
 				candidates = append(candidates, symbol)
 			}
 		}
+		// What has stayed in the package comes before what has left it.
+		if destination == pkg && len(candidates) > 0 {
+			break
+		}
 	}
 	switch {
 	case len(candidates) != 1:
