@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/sampletest"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
@@ -52,7 +53,8 @@ func upgradeBetween(tb testing.TB, oldPath, newPath string) impact.Upgrade {
 func sampleUpgrade(tb testing.TB) impact.Upgrade {
 	tb.Helper()
 	dir := tb.TempDir()
-	upgrade := upgradeBetween(tb, must(sampleRelease("1.0.0", '+').WriteWheel(dir))(tb), must(sampleRelease("2.0.0", '-').WriteWheel(dir))(tb))
+	oldRelease, newRelease := sampletest.Releases(sampleSchema)
+	upgrade := upgradeBetween(tb, must(oldRelease.WriteWheel(dir))(tb), must(newRelease.WriteWheel(dir))(tb))
 	return withoutDeclarations(upgrade)
 }
 
