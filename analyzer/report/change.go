@@ -197,6 +197,9 @@ type Successor struct {
 	IsOpposite bool
 }
 
+// IsGuess reports whether the successor may well be something else.
+func (s *Successor) IsGuess() bool { return s.Evidence == RelatedName || s.Evidence == SameFields }
+
 // Evidence says why something is taken for a successor.
 type Evidence uint8
 
@@ -219,4 +222,6 @@ const (
 	Noted
 	// SameWords is the only new member whose name has the old one's words, in any order.
 	SameWords
+	// SameFields is the only new member whose class has most of the fields of the old one's.
+	SameFields
 )

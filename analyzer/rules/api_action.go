@@ -74,7 +74,7 @@ func behaviourAction(change *report.Change) string {
 func removalAction(change *report.Change) string {
 	name, successor := ownName(change), change.Successor
 	switch {
-	case successor != nil && successor.Evidence != report.RelatedName:
+	case successor != nil && !successor.IsGuess():
 		newName := successor.Symbol
 		// Within one package only the last part changes: "Write `BucketAcl` for `BucketAclV2`".
 		if change.Member == "" && bind.Parent(newName) == bind.Parent(name) {

@@ -12,7 +12,7 @@ import (
 // ignored" would read as harmless on its own.
 func removalFix(change *report.Change) string {
 	var advice string
-	isGuess := change.Successor == nil || change.Successor.Evidence == report.RelatedName
+	isGuess := change.Successor == nil || change.Successor.IsGuess()
 	switch {
 	case isGuess && change.Suggested != "":
 		advice = "replace it with " + change.Suggested
@@ -36,6 +36,8 @@ func successorFix(change *report.Change) string {
 	switch {
 	case change.Successor.IsOpposite:
 		return fmt.Sprintf("use %s, which means the opposite", name)
+	case change.Successor.Evidence == report.SameFields:
+		return fmt.Sprintf("perhaps replaced by %s, which is new and has like fields", name)
 	case change.Flip.NowList:
 		return fmt.Sprintf("use %s, which is a list", name)
 	case change.Flip.NowSingle:

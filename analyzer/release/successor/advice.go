@@ -52,7 +52,7 @@ func (f *Finder) checkProperty(change *report.Change) {
 	}
 	// What is left needs another value, if it can be used at all.
 	usable := Fields(f.new.API, owners.New, access)
-	if guess := change.Successor; guess != nil && change.Suggested == "" && guess.Evidence != report.RelatedName {
+	if guess := change.Successor; guess != nil && change.Suggested == "" && !guess.IsGuess() {
 		change.Suggested = guess.Symbol
 	}
 	change.Successor, change.Flip = nil, report.Flip{}

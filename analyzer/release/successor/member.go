@@ -68,7 +68,27 @@ func (f *Finder) Member(owners Owners, name string, access report.Access) Member
 	if same := only(m.added, func(c *sdk.Field) bool { return meaningOf(c.Name).hasSameWords(meaningOf(name)) }); same != nil {
 		return m.check(same, report.SameWords, OnlyByName)
 	}
-	return m.check(m.related(), report.RelatedName, OnlyByName)
+	if related := m.check(m.related(), report.RelatedName, OnlyByName); related.Field != nil {
+		return related
+	}
+	return m.check(only(m.added, m.hasLikeFields), report.SameFields, OnlyByName)
+}
+
+// hasLikeFields reports whether a candidate's class has at least half the fields of
+// the old member's, as ingresses has of ingress_rules.
+func (m removedMember) hasLikeFields(candidate *sdk.Field) bool {
+	oldClasses, newClasses := classesIn(m.old.API, m.field.Type), classesIn(m.new.API, candidate.Type)
+	if len(oldClasses) != 1 || len(newClasses) != 1 || oldClasses[0].Kind == sdk.Enum {
+		return false
+	}
+	oldFields, newFields := oldClasses[0].Attributes, sdk.Finder{Fields: newClasses[0].Attributes}
+	shared := 0
+	for _, field := range oldFields {
+		if newFields.Named(field.Name) != nil {
+			shared++
+		}
+	}
+	return shared >= 2 && 2*shared >= len(oldFields)
 }
 
 // only returns the one field that passes a test, or nil if none or several do.
