@@ -41,6 +41,8 @@ type Index struct {
 	byOwner  map[sdk.Ref][]*Cause
 	// removed lists the names that are gone from each module.
 	removed map[string][]*Cause
+	// stated holds the members that a change in the docstrings is about.
+	stated map[string]bool
 	// unparsable goes by the path of a file, and unresolved by the name that some file needs.
 	unparsable, unresolved map[string]*Cause
 }
@@ -52,7 +54,10 @@ type place struct {
 
 // NewIndex indexes the places of an upgrade's findings.
 func NewIndex(findings []report.Finding) *Index {
-	index := &Index{map[place][]*Cause{}, map[sdk.Ref][]*Cause{}, map[string][]*Cause{}, map[string]*Cause{}, map[string]*Cause{}}
+	index := &Index{
+		byMember: map[place][]*Cause{}, byOwner: map[sdk.Ref][]*Cause{}, removed: map[string][]*Cause{},
+		stated: map[string]bool{}, unparsable: map[string]*Cause{}, unresolved: map[string]*Cause{},
+	}
 	for i, finding := range findings {
 		if finding.Change == nil {
 			continue
@@ -80,6 +85,9 @@ func (x *Index) add(cause *Cause) {
 	at := place{sdk.Ref{Module: module, Name: strings.TrimSuffix(cause.Owner.Name, ".__init__")}, cause.Member}
 	x.byMember[at] = append(x.byMember[at], cause)
 	x.byOwner[at.owner] = append(x.byOwner[at.owner], cause)
+	if cause.Change.Stated {
+		x.stated[cause.Member] = true
+	}
 	if cause.Access == report.Named && cause.Kind == report.Gone && cause.Owner.Name != "" {
 		x.removed[module] = append(x.removed[module], cause)
 		if parent := bind.Parent(module); parent != "" {
@@ -100,6 +108,9 @@ func (x *Index) Find(owner sdk.Ref, member string, access report.Access, kind re
 
 // Of lists every cause on an owner or its members.
 func (x *Index) Of(owner sdk.Ref) []*Cause { return x.byOwner[owner] }
+
+// HasStated reports whether the docstrings show a change to some member of this name. It is quicker than Find.
+func (x *Index) HasStated(member string) bool { return x.stated[member] }
 
 // RemovedFrom lists the names removed from a module, or from the files of a package.
 func (x *Index) RemovedFrom(module string) []*Cause { return x.removed[module] }

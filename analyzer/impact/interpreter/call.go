@@ -28,8 +28,10 @@ func (in *Interpreter) evalCall(e *syntax.Call) value.Value {
 	for _, arg := range e.Args {
 		in.addArgument(c, arg)
 	}
-	c.Keywords = in.heap.NewDict(c.At)
-	c.Keywords.Slots = make([]value.Slot, 0, len(e.Keywords))
+	if len(e.Keywords) > 0 {
+		c.Keywords = in.heap.NewDict(c.At)
+		c.Keywords.Slots = make([]value.Slot, 0, len(e.Keywords))
+	}
 	for _, keyword := range e.Keywords {
 		if v := in.eval(keyword.Value); keyword.Name == "" {
 			in.heap.Update(c.Keywords, v)
@@ -66,7 +68,7 @@ func (in *Interpreter) addArgument(c *value.Call, arg syntax.Expr) {
 
 func (in *Interpreter) call(callee value.Value, c *value.Call) value.Value {
 	if c.Keywords == nil {
-		c.Keywords = in.heap.NewDict(c.At)
+		c.Keywords = in.noKeywords
 	}
 	if in.nesting >= maxNesting || in.indirections >= maxCallDepth {
 		in.losses.stopNesting()
@@ -119,6 +121,7 @@ func (in *Interpreter) combine(given, c *value.Call) *value.Call {
 	if given.Keywords != nil && len(given.Keywords.Slots) > 0 {
 		combined.Keywords = in.heap.CopyDict(given.Keywords)
 		in.heap.Update(combined.Keywords, c.Keywords)
+		combined.Keywords.IsUnpacked = true
 	}
 	return &combined
 }

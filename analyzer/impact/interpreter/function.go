@@ -194,7 +194,7 @@ func (in *Interpreter) bindArguments(f *function, c *value.Call) *scope {
 		case param.Kind == syntax.VarPositional:
 			v, positional = in.heap.NewList(slices.Concat(positional, c.Spread), !c.MoreArgs), nil
 		case param.Kind == syntax.VarKeyword:
-			v = in.leftoverKeywords(f, c.Keywords)
+			v = in.leftoverKeywords(f, c)
 		case param.Kind != syntax.KeywordOnly && len(positional) > 0:
 			v, positional = in.annotations.refine(positional[0], param.Annotation, f.closure), positional[1:]
 		default:
@@ -220,8 +220,8 @@ func (in *Interpreter) keywordOrDefault(c *value.Call, param *syntax.Param, fall
 }
 
 // leftoverKeywords returns what **kwargs receives.
-func (in *Interpreter) leftoverKeywords(f *function, keywords *value.Dict) *value.Dict {
-	rest := in.heap.NewDict(keywords.At)
+func (in *Interpreter) leftoverKeywords(f *function, c *value.Call) *value.Dict {
+	keywords, rest := c.Keywords, in.heap.NewDict(c.At)
 	rest.HasUnknownKeys, rest.Escaped = keywords.HasUnknownKeys, keywords.Escaped
 	for _, s := range keywords.Slots {
 		if !slices.ContainsFunc(f.params, func(p *syntax.Param) bool {

@@ -21,6 +21,9 @@ type Interpreter struct {
 	// importsSDK holds the files that import the SDK, at any remove.
 	importsSDK map[*program.File]bool
 
+	// noKeywords is shared by all calls that have none. Nothing changes the keywords of a call once it is made.
+	noKeywords *value.Dict
+
 	importer    importer
 	annotations annotations
 	library     library
@@ -69,6 +72,7 @@ func New(graph *program.Graph, sdk SDK) *Interpreter {
 	in := &Interpreter{sdk: sdk, ownAttributes: map[string]bool{}, conditionalReads: map[value.Point]bool{}}
 	in.losses = losses{in: in, overran: map[*program.File]string{}, seen: map[value.Value]bool{}, seenLists: map[listStretch]bool{}}
 	in.heap = value.NewHeap(&in.losses)
+	in.noKeywords = in.heap.NewDict(value.Location{})
 	in.importer = importer{in: in, graph: graph, modules: map[program.Module]*module{}}
 	in.annotations = annotations{in: in, heap: in.heap}
 	in.library = library{in: in, heap: in.heap}

@@ -64,6 +64,14 @@ func outcomeOfDeclaring(cause *blame.Cause) string {
 	return "declares a resource that the change concerns"
 }
 
+// judgeByDocs judges an input by the changes that only its docstring shows.
+func (given input) judgeByDocs(v value.Value) {
+	if cause := given.to.cause(given.field, report.NowDeprecated); cause != nil && cause.Change.Stated {
+		given.to.j.record(cause, given.at, given.what(), isDeprecated)
+	}
+	given.judgeLiterals(v)
+}
+
 // judgeLiterals lists an input that is given a value which the docs no longer call valid.
 func (given input) judgeLiterals(v value.Value) {
 	j := given.to.j

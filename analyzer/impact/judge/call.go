@@ -13,7 +13,10 @@ import (
 )
 
 func (s *symbol) Call(c *value.Call) value.Value {
-	s.j.calls.begin(c.At, s.callee())
+	if s.called == nil {
+		s.called = s.j.calls.share(s.callee())
+	}
+	s.j.calls.begin(c.At, s.called)
 	defer s.j.calls.end()
 	switch class := s.class(); {
 	case isKind(class, sdk.Enum):
@@ -95,6 +98,7 @@ func (s *symbol) construct(c *value.Call) value.Value {
 	made := instance{j: j, old: j.old.typeOf(s.old.Class), new: j.new.typeOf(s.new.Class)}
 	if class.Kind == sdk.InputType {
 		made.keywords = j.heap.CopyDict(c.Keywords)
+		made.keywords.At = c.At
 	}
 	s.judgeToken(c.At)
 	s.judgeDeclaration(c)

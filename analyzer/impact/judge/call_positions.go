@@ -18,7 +18,6 @@ func (to *recipient) judgePositions(c *value.Call) (filled []string) {
 	oldParams, newParams := to.old.Positional(), to.new.Positional()
 	for i := range min(len(c.Args), len(newParams)) {
 		filled = append(filled, newParams[i].Name)
-		j.calls.receive(c.Args[i].At)
 	}
 	if len(c.Args) > len(oldParams) || j.suitsOnlyNew(c.Args, oldParams, newParams) {
 		to.judgePositionsOnNew(c.Args)

@@ -15,12 +15,13 @@ import (
 //	Disk("a", **shape)    # has lost size
 //	Volume("b", **shape)  # still wants it
 //
-// Which keys will turn out to be uses is not known until the end, so all are kept.
+// Which keys will turn out to be uses is not known until the end, so all are
+// kept that could reach a second call.
 type calls struct {
-	ids     map[callSite]callID
+	// sites holds the calls by their IDs.
+	sites   []callSite
 	callees map[callee]*callee
-	// arrivals go by the file in which the key, the dict or the argument is written.
-	arrivals map[*program.File][]arrival
+	files   map[*program.File]*fileCalls
 	// current is the call that is being judged.
 	current callID
 }
@@ -32,6 +33,15 @@ type callSite struct {
 	file   *program.File
 	span   syntax.Span
 	callee *callee
+	// sameStart is an earlier call that starts at the same offset, such as another callee's.
+	sameStart callID
+}
+
+// fileCalls is what is written in one file.
+type fileCalls struct {
+	// byStart finds the latest call that starts at an offset.
+	byStart  map[int32]callID
+	arrivals []arrival
 }
 
 type callee struct {
@@ -42,51 +52,67 @@ type callee struct {
 	group, token string
 }
 
-// arrival says that what is written at an offset reaches a call.
-type arrival struct {
-	offset int32
-	call   callID
-}
+// arrival says that what is written at an offset reaches a call. There is one for
+// each key of a program, so both are packed into a number that sorts quickly.
+type arrival uint64
+
+func (a arrival) offset() int32 { return int32(a >> 32) }
+func (a arrival) call() callID  { return callID(a) }
 
 func newCalls() calls {
-	return calls{ids: map[callSite]callID{}, callees: map[callee]*callee{}, arrivals: map[*program.File][]arrival{}}
+	return calls{sites: make([]callSite, 1), callees: map[callee]*callee{}, files: map[*program.File]*fileCalls{}}
+}
+
+// share returns the one pointer for a callee.
+func (c *calls) share(called callee) *callee {
+	if c.callees[called] == nil {
+		c.callees[called] = new(called)
+	}
+	return c.callees[called]
+}
+
+func (c *calls) in(file *program.File) *fileCalls {
+	written := c.files[file]
+	if written == nil {
+		written = &fileCalls{byStart: map[int32]callID{}}
+		c.files[file] = written
+	}
+	return written
 }
 
 // begin starts the judging of a call. That runs none of the program's code, so calls do not nest.
-func (c *calls) begin(at value.Location, called callee) {
-	shared := c.callees[called]
-	if shared == nil {
-		shared = new(called)
-		c.callees[called] = shared
+func (c *calls) begin(at value.Location, called *callee) {
+	byStart := c.in(at.File).byStart
+	latest := byStart[at.Span.Start.Offset]
+	for c.current = latest; c.current != 0; c.current = c.sites[c.current].sameStart {
+		if site := c.sites[c.current]; site.span == at.Span && site.callee == called {
+			return
+		}
 	}
-	site := callSite{at.File, at.Span, shared}
-	if c.current = c.ids[site]; c.current == 0 {
-		c.current = callID(len(c.ids) + 1)
-		c.ids[site] = c.current
-	}
+	c.current = callID(len(c.sites))
+	c.sites, byStart[at.Span.Start.Offset] = append(c.sites, callSite{at.File, at.Span, called, latest}), c.current
 }
 
 func (c *calls) end() { c.current = 0 }
 
 // receive notes that what is written at a location reaches the current call.
 func (c *calls) receive(at value.Location) {
-	if c.current != 0 && at.File != nil {
-		c.arrivals[at.File] = append(c.arrivals[at.File], arrival{at.Span.Start.Offset, c.current})
+	if c.current == 0 || at.File == nil {
+		return
 	}
-}
-
-// sites lists the calls by their IDs.
-func (c *calls) sites() []callSite {
-	sites := make([]callSite, len(c.ids)+1)
-	for site, id := range c.ids {
-		sites[id] = site
+	written := c.in(at.File)
+	// A loop or a helper makes the same call again and again. Repeats go before the list grows.
+	if all := written.arrivals; len(all) == cap(all) {
+		slices.Sort(all)
+		all = slices.Compact(all)
+		written.arrivals = slices.Grow(all, max(16, len(all)/2))
 	}
-	return sites
+	written.arrivals = append(written.arrivals, arrival(at.Span.Start.Offset)<<32|arrival(c.current))
 }
 
 func (c *calls) declarations() []Declaration {
-	var declarations []Declaration
-	for _, site := range c.sites() {
+	declarations := make([]Declaration, 0, len(c.sites))
+	for _, site := range c.sites {
 		if site.file != nil && site.callee.kind != 0 {
 			declarations = append(declarations, Declaration{site.file, site.span, site.callee.kind, site.callee.group, site.callee.token})
 		}
@@ -96,21 +122,21 @@ func (c *calls) declarations() []Declaration {
 
 // callIndex finds the calls that the uses reach.
 type callIndex struct {
-	sites   []callSite
+	*calls
 	reached map[value.Point][]callID
 }
 
 func (c *calls) index(topics []topic) callIndex {
-	index := callIndex{c.sites(), map[value.Point][]callID{}}
+	index := callIndex{c, map[value.Point][]callID{}}
 	hasUses := map[*program.File]bool{}
 	for _, t := range topics {
 		index.reached[t.at.Point()], hasUses[t.at.File] = nil, true
 	}
 	for file := range hasUses {
-		for _, a := range c.arrivals[file] {
-			at := value.Point{File: file, Offset: a.offset}
+		for _, a := range c.in(file).arrivals {
+			at := value.Point{File: file, Offset: a.offset()}
 			if reached, isUse := index.reached[at]; isUse {
-				index.reached[at] = append(reached, a.call)
+				index.reached[at] = append(reached, a.call())
 			}
 		}
 	}
@@ -119,20 +145,31 @@ func (c *calls) index(topics []topic) callIndex {
 
 // callsOf lists the calls that a use reaches, given those that it is a use because of.
 func (index callIndex) callsOf(at value.Location, affected []callID) []Call {
+	slices.Sort(affected)
+	affected = slices.Compact(affected)
 	ids := slices.Clone(affected)
 	// A call or a name starts where an argument does in outer(Queue("a")), without being what outer receives.
 	isSelfContained := at.Syntax == value.CallSyntax || !slices.ContainsFunc(affected, func(id callID) bool { return id != 0 })
-	if !isSelfContained {
-		ids = append(ids, index.reached[at.Point()]...)
+	if reached := index.reached[at.Point()]; !isSelfContained && len(reached) > 0 {
+		ids = append(ids, reached...)
+	} else {
+		// It is written in the call, and so reaches each callee that the call may have.
+		for _, id := range affected {
+			site := index.sites[id]
+			for other := index.in(site.file).byStart[site.span.Start.Offset]; other != 0 && id != 0; other = index.sites[other].sameStart {
+				if index.sites[other].span == site.span {
+					ids = append(ids, other)
+				}
+			}
+		}
 	}
 	slices.Sort(ids)
-	slices.Sort(affected)
-	var calls []Call
+	var found []Call
 	for _, id := range slices.Compact(ids) {
 		if site := index.sites[id]; site.file != nil {
 			_, isAffected := slices.BinarySearch(affected, id)
-			calls = append(calls, Call{site.file, site.span, site.callee.symbol, isAffected})
+			found = append(found, Call{site.file, site.span, site.callee.symbol, isAffected})
 		}
 	}
-	return calls
+	return found
 }

@@ -13,24 +13,24 @@ import (
 // That the model of a release lacks a name does not mean that Python would.
 // These functions say when it does.
 
-// words is a set of names, written with spaces between them.
-type words string
+// words is a set of names.
+type words []string
 
-func (w words) has(name string) bool { return slices.Contains(strings.Fields(string(w)), name) }
+func (w words) has(name string) bool { return slices.Contains(w, name) }
 
 // The public attributes that values have from Python or from the core pulumi.
-const (
-	textAttributes words = "capitalize casefold center count encode endswith expandtabs find format format_map index " +
+var (
+	textAttributes = words(strings.Fields("capitalize casefold center count encode endswith expandtabs find format format_map index " +
 		"isalnum isalpha isascii isdecimal isdigit isidentifier islower isnumeric isprintable isspace istitle isupper " +
 		"join ljust lower lstrip maketrans partition removeprefix removesuffix replace rfind rindex rjust rpartition " +
-		"rsplit rstrip split splitlines startswith strip swapcase title translate upper zfill"
-	listAttributes words = "append clear copy count extend index insert pop remove reverse sort"
-	dictAttributes words = "clear copy fromkeys get items keys pop popitem setdefault update values"
+		"rsplit rstrip split splitlines startswith strip swapcase title translate upper zfill"))
+	listAttributes = words(strings.Fields("append clear copy count extend index insert pop remove reverse sort"))
+	dictAttributes = words(strings.Fields("clear copy fromkeys get items keys pop popitem setdefault update values"))
 	// Any value may really be an Output, which passes on only the attributes that it lacks itself.
-	outputAttributes words = "all apply concat format from_input future get is_known is_secret json_dumps json_loads " +
-		"recover resources secret unsecret"
-	resourceAttributes words = "get_provider id package pulumi_resource_name pulumi_resource_type pulumi_type " +
-		"register_outputs translate_input_property translate_output_property urn"
+	outputAttributes = words(strings.Fields("all apply concat format from_input future get is_known is_secret json_dumps json_loads " +
+		"recover resources secret unsecret"))
+	resourceAttributes = words(strings.Fields("get_provider id package pulumi_resource_name pulumi_resource_type pulumi_type " +
+		"register_outputs translate_input_property translate_output_property urn"))
 )
 
 // attributesOfShape lists the methods of a string, a list or a dict.

@@ -93,6 +93,19 @@ func (j *judge) newRecipient(oldSignature, newSignature *sdk.Function, newRef sd
 
 // recipientOfClass pairs the constructors of a class. It returns nil if the new one is not known.
 func (j *judge) recipientOfClass(oldClass, newClass *sdk.Class) *recipient {
+	pair := [2]*sdk.Class{oldClass, newClass}
+	template, isKnown := j.recipients[pair]
+	if !isKnown {
+		template = j.pairConstructors(oldClass, newClass)
+		j.recipients[pair] = template
+	}
+	if template == nil {
+		return nil
+	}
+	return new(*template)
+}
+
+func (j *judge) pairConstructors(oldClass, newClass *sdk.Class) *recipient {
 	oldInit, newInit := j.old.constructor(oldClass), j.new.constructor(newClass)
 	if newInit == nil {
 		return nil
@@ -153,11 +166,15 @@ func (to *recipient) judgeKeys(given *value.Dict) {
 		j.passages.beginCall(j.heap.Now())
 	}
 	j.heap.Fuel.Burn(given.Cost())
+	// A keyword that is written in the call itself reaches no other, unless an Args object keeps it.
+	isDirect := to.depth == 0 && to.form == keywords && to.heldBy == nil && !given.IsUnpacked
 	for _, s := range given.Slots {
 		oldField, newField := to.field(to.old, s.Name), to.field(to.new, s.Name)
 		start := j.Mark()
 		for _, e := range s.Entries() {
-			j.calls.receive(e.At)
+			if !isDirect {
+				j.calls.receive(e.At)
+			}
 			entryStart := j.Mark()
 			switch doubted := j.heap.IsDoubtedHere(e); {
 			case newField != nil && newField.Passing != sdk.ByPosition:

@@ -44,10 +44,10 @@ func (to *recipient) judgeField(oldField, newField *sdk.Field, v value.Value, at
 	if newField.Deprecation != "" {
 		d := deprecated{to.subject, to.newRef, newField.Name, newField.Deprecation}
 		to.j.recordDeprecated(to.cause(given.field, report.NowDeprecated), d, at, given.what())
-	} else if cause := to.cause(given.field, report.NowDeprecated); cause != nil && cause.Change.Stated {
-		to.j.record(cause, at, given.what(), isDeprecated)
 	}
-	given.judgeLiterals(v)
+	if to.j.causes.HasStated(given.field) {
+		given.judgeByDocs(v)
+	}
 	// Most inputs are a scalar for a scalar, and leave nothing to judge.
 	staysScalar := newType.Kind < sdk.List && (oldType == nil || oldType.Kind == newType.Kind)
 	if kind := value.BuiltinType(v); staysScalar && kind != "list" && kind != "dict" {

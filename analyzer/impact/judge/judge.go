@@ -104,7 +104,8 @@ const (
 func Run(ctx context.Context, graph *program.Graph, files []*program.File, releases Releases) (Result, error) {
 	j := &judge{
 		old: newRelease(releases.Old), new: newRelease(releases.New), causes: releases.Causes,
-		symbols: map[memberOf]*symbol{}, imports: imports{seen: map[Import]bool{}},
+		symbols: map[memberOf]*symbol{}, recipients: map[[2]*sdk.Class]*recipient{},
+		imports: imports{seen: map[Import]bool{}},
 	}
 	if releases.AllDeprecations {
 		j.deprecations = map[deprecated]*report.Change{}
@@ -132,10 +133,11 @@ type judge struct {
 	heap     *value.Heap
 	*log
 
-	symbols  map[memberOf]*symbol
-	passages passages
-	unseen   unseenInputs
-	imports  imports
+	symbols    map[memberOf]*symbol
+	recipients map[[2]*sdk.Class]*recipient
+	passages   passages
+	unseen     unseenInputs
+	imports    imports
 	// deprecations is nil unless all of them are asked for.
 	deprecations map[deprecated]*report.Change
 }

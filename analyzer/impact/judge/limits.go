@@ -28,7 +28,11 @@ type passages struct {
 func (p *passages) beginCall(now value.Time) {
 	// While there is fuel, each call judges anew. Remembering would keep every input alive.
 	if !p.fuel.IsEmpty() && len(p.lastJudged) > 0 {
-		p.lastJudged = map[passage]value.Time{}
+		if len(p.lastJudged) <= 8 { // clearing takes as long as the map has ever been large
+			clear(p.lastJudged)
+		} else {
+			p.lastJudged = map[passage]value.Time{}
+		}
 	}
 	p.callBegan = now
 }

@@ -27,6 +27,8 @@ type symbol struct {
 	missing *rejection
 	// parent is what it was looked up in. It is nil for a module that is named by an import.
 	parent *symbol
+	// called describes it as a callee, once it has been called.
+	called *callee
 
 	// The rest says how the program came by it. A copy of the symbol carries that.
 
