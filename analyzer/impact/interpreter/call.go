@@ -144,12 +144,12 @@ func (in *Interpreter) callBuiltinMethod(m *value.Method, c *value.Call) value.V
 	case *value.List:
 		return in.callListMethod(receiver, m.Name, c)
 	case *object:
-		return in.dumpModel(receiver, c)
+		return in.callModelMethod(receiver, m.Name, c)
 	case *class:
 		return in.validateModel(receiver, c)
 	case *value.Text:
 		if m.Name == "join" && len(c.Args) == 1 {
-			in.judgeJoin(c.Args[0])
+			in.useItemsAs(c.Args[0], NeedsText, " in join(…)")
 		}
 		return receiver.CallMethod(m.Name, c)
 	case SDKValue:

@@ -86,6 +86,11 @@ func (in *Interpreter) defineClass(s *syntax.ClassDef) {
 	in.scope = c.scope
 	in.block(s.Body)
 	in.scope = outer
+	if c.sdkBase != nil { // an instance may be passed where the SDK's class is declared
+		for _, defined := range c.scope.Slots {
+			in.noteOwnAttribute(defined.Name)
+		}
+	}
 	for _, ancestor := range c.lineage[1:] {
 		for _, defined := range c.scope.Slots {
 			ancestor.overridden[defined.Name] = true
@@ -132,6 +137,8 @@ func (c *class) inherit(base value.Value) {
 			c.isNamedTuple = true
 		case base == "dict", base == "list":
 			c.container = string(base)
+		case base == "collections.UserList":
+			c.container = "list"
 		case isModelBase(base): // its validators may put anything in a field
 			c.isModel, c.hasUnknownBase = true, true
 		case base == "object", base == "abc.ABC", strings.HasPrefix(string(base), "pulumi."):
@@ -233,8 +240,10 @@ func (in *Interpreter) inherited(receiver value.Value, lineage []*class, name st
 	case name == "__init__":
 		return owner.sdkBase
 	case o != nil:
-		isExact := !o.isPartlyKnown && definedIn(owner.lineage, "__getattr__") == nil
-		return in.attribute(owner.sdkBase.Instance(isExact), name, at)
+		if owner.hasUnknownBase || definedIn(owner.lineage, "__getattr__") != nil {
+			in.noteOwnAttribute(name)
+		}
+		return in.attribute(owner.sdkBase.Instance(!o.isPartlyKnown), name, at)
 	}
 	in.noteOwnAttribute(name) // a subclass or a class decorator may supply it
 	return in.attribute(owner.sdkBase, name, at)

@@ -23,7 +23,7 @@ func isModelBase(base value.External) bool {
 func modelMethod(receiver value.Value, name string) value.Value {
 	switch receiver.(type) {
 	case *object:
-		if name == "model_dump" || name == "dict" {
+		if name == "model_dump" || name == "dict" || name == "model_copy" {
 			return &value.Method{Receiver: receiver, Name: name}
 		}
 	case *class:
@@ -32,6 +32,17 @@ func modelMethod(receiver value.Value, name string) value.Value {
 		}
 	}
 	return nil
+}
+
+func (in *Interpreter) callModelMethod(model *object, name string, c *value.Call) value.Value {
+	if name != "model_copy" {
+		return in.dumpModel(model, c)
+	}
+	clone := in.library.shallowCopy(model).(*object)
+	if update := in.heap.Held(c.Keywords, "update"); update != nil {
+		in.heap.Update(clone.attributes, update)
+	}
+	return clone
 }
 
 // validateModel makes a model from a dict.

@@ -132,6 +132,9 @@ func (in *Interpreter) item(container, key value.Value, at value.Location) value
 	case *value.Dict:
 		return value.OrUnknown(in.heap.LookUp(container, key))
 	case *value.List:
+		if container.Builtin != "" {
+			in.useAs(key, NeedsNumber, " as an index", at)
+		}
 		return in.heap.ListItem(container, key)
 	case SDKValue:
 		return container.Item(key, at)

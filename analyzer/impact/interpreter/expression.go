@@ -81,7 +81,7 @@ func (in *Interpreter) evalCompound(expression syntax.Expr) value.Value {
 			return in.shortCircuit(e.Op, e.Values)
 		}
 	case *syntax.BinOp:
-		return in.binary(in.eval(e.Left), e.Op, in.eval(e.Right), in.at(e))
+		return in.evalBinary(e)
 	case *syntax.UnaryOp:
 		operand := in.eval(e.Operand)
 		if n, ok := operand.(value.Integer); ok && e.Op == syntax.USub {

@@ -11,6 +11,10 @@ func (lib library) callContainer(name string, c *value.Call) value.Value {
 	in, heap := lib.in, lib.heap
 	switch name {
 	case "dict", "collections.OrderedDict", "types.MappingProxyType":
+		if model, ok := c.Arg(0).(*object); ok && model.class != nil && model.class.isModel {
+			fields := in.dumpModel(model, &value.Call{Keywords: in.noKeywords})
+			c = &value.Call{At: c.At, Args: []value.Argument{{Value: fields}}, Keywords: c.Keywords}
+		}
 		return heap.DictFromCall(c)
 	case "dict.__init__", "dict.update", "dict.pop":
 		if d, ok := c.Arg(0).(*value.Dict); ok {

@@ -1,6 +1,9 @@
 package interpreter
 
-import "github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+import (
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
+)
 
 // smallRange is the length up to which a range is gone through number by number.
 const smallRange = 4
@@ -12,6 +15,12 @@ func (lib library) callIterator(name string, c *value.Call) value.Value {
 	case "sorted", "reversed":
 		return heap.CopyList(lib.callSortKey(c, over(0)), false)
 	case "min", "max":
+		if len(c.Args) > 1 {
+			if c.Keywords.Has("key") == value.False {
+				in.judgeOperator(c.Arg(0), syntax.Lt, c.Arg(1), c.At)
+			}
+			return heap.ListItem(lib.callSortKey(c, heap.Positional(c)), value.Unknown)
+		}
 		return heap.ListItem(lib.callSortKey(c, over(0)), value.Unknown)
 	case "next":
 		return heap.Join(heap.ListItem(over(0), value.Integer(0)), c.ArgOr(1, nil))
@@ -40,6 +49,9 @@ func (lib library) callIterator(name string, c *value.Call) value.Value {
 	case "sum":
 		if start, ok := c.Arg(1).(*value.List); ok { // sum(lists, []) joins them
 			return lib.flatten(heap.Tuple(start, lib.flatten(over(0), c.At)), c.At)
+		}
+		if len(c.Args) == 1 && len(c.Keywords.Slots) == 0 { // it starts from 0
+			in.useItemsAs(c.Args[0], NeedsNumber, " in sum(…)")
 		}
 		return value.Unmodelled(c.Values()...)
 	case "functools.reduce":

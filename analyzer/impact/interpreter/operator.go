@@ -1,6 +1,7 @@
 package interpreter
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
@@ -102,10 +103,32 @@ func isNumberFormat(field *syntax.FormattedValue) bool {
 	return strings.ContainsAny(spec[len(spec)-1:], "bdeEfFgGnoxX%,_")
 }
 
-// judgeJoin judges the argument of ",".join, whose items must be strings.
-func (in *Interpreter) judgeJoin(joined value.Argument) {
-	items := in.iterate(joined.Value, joined.At).Items
+// useItemsAs is useAs for each item of an argument, such as that of ",".join.
+func (in *Interpreter) useItemsAs(container value.Argument, need Need, operation string) {
+	items := in.iterate(container.Value, container.At).Items
 	for _, item := range items[:min(len(items), value.MaxMembers)] {
-		in.useAs(item, NeedsText, " in join(…)", joined.At)
+		in.useAs(item, need, operation, container.At)
 	}
+}
+
+// numberTemplate matches a template whose only field takes a number, as in "%d items".
+var numberTemplate = regexp.MustCompile(`^[^%]*%[-+ 0-9.]*[defgix][^%]*$`)
+
+// evalBinary judges what only the literal in an operation shows, and then the operation.
+func (in *Interpreter) evalBinary(e *syntax.BinOp) value.Value {
+	left, right, at := in.eval(e.Left), in.eval(e.Right), in.at(e)
+	isFloat := func(operand syntax.Expr) bool {
+		number, ok := operand.(*syntax.Num)
+		return ok && number.Kind == syntax.Float
+	}
+	template, isText := left.(*value.Text)
+	switch {
+	case e.Op == syntax.Mult && isFloat(e.Right): // only a whole number repeats a string
+		in.useAs(left, NeedsNumber, " * …", at)
+	case e.Op == syntax.Mult && isFloat(e.Left):
+		in.useAs(right, NeedsNumber, " * …", at)
+	case e.Op == syntax.Mod && isText && numberTemplate.MatchString(template.Value):
+		in.useAs(right, NeedsNumber, " formatted as a number", at)
+	}
+	return in.binary(left, e.Op, right, at)
 }

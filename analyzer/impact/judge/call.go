@@ -205,7 +205,8 @@ func (to *recipient) judgeCall(c *value.Call) {
 	to.judgeKeys(c.Keywords)
 	to.judgeOmissions(c.Keywords, c.At, func(field *sdk.Field) value.Value {
 		// A resource's *args is its name and options, since nobody passes inputs so.
-		mayBeInStarred := c.MoreArgs && field.Passing != sdk.ByKeyword && !(to.isResource && codegen.IsInputParam(field.Name))
+		isResourceInput := to.isResource && codegen.IsInputParam(field.Name)
+		mayBeInStarred := c.MoreArgs && field.Passing != sdk.ByKeyword && !isResourceInput
 		switch {
 		case slices.Contains(byPosition, field.Name) || to.isGivenByOldName(field.Name, c.Keywords):
 			return value.True

@@ -96,6 +96,10 @@ func (s *symbol) lookUp(name string) *symbol {
 	if s.inNew {
 		member.new, member.inNew = j.new.member(s.new, name)
 	}
+	if member.old.Unsure && member.inNew && !member.new.Unsure {
+		// The old module did not parse, or had a __getattr__. The new one can be judged alone.
+		member.old, member.inOld = sdk.Symbol{}, false
+	}
 	member.cause = member.findCause(within(s.old.Ref, name))
 	if member.cause == nil && member.isGone() && s.isGone() {
 		member.cause = s.cause
@@ -293,6 +297,8 @@ func (s *symbol) Instance(isExact bool) value.Value {
 		return s.j.heap.MappingOf(value.Unknown)
 	case class.Kind == sdk.Plain: // such as ComponentResource, which gives its subclasses attributes at run time
 		isExact = false
+	case !s.inOld: // an annotation that names it was written for this very upgrade
+		isExact = true
 	}
 	return instance{j: s.j, old: s.j.old.typeOf(s.old.Class), new: s.j.new.typeOf(s.new.Class), isAssumed: !isExact}
 }
