@@ -26,7 +26,7 @@ func goList(t *testing.T, args ...string) [][]string {
 func TestImportsRunOneWay(t *testing.T) {
 	layers := []string{"cmd", "bot", "templates", "analyzer"}
 	layerOf := func(path string) int { return slices.Index(layers, strings.Split(path, "/")[1]) }
-	speaksHTTP := []string{"./analyzer/upgrade/index", "./analyzer/analyzertest/releasetest"}
+	speaksHTTP := []string{"./analyzer/analyzertest/notestest", "./analyzer/release/notes", "./analyzer/upgrade/index", "./analyzer/analyzertest/releasetest"}
 	startsProcesses := []string{"./analyzer/tree", "./analyzer/analyzertest/witnesstest"}
 
 	for _, row := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./bot/...", "./templates/...", "./analyzer/...") {
@@ -41,7 +41,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			case ours && importer == "./analyzer/report" && imported != "./analyzer/python/pytype":
 				t.Errorf("%s must import nothing of ours except the types of its changes, but imports %s", importer, imported)
 			case inAnalyzer && imported == "net/http" && !slices.Contains(speaksHTTP, importer):
-				t.Errorf("%s uses the network, which in the analyzer only the index client may", importer)
+				t.Errorf("%s uses the network, which in the analyzer only the clients of the index and of release notes may", importer)
 			case inAnalyzer && imported == "os/exec" && !slices.Contains(startsProcesses, importer):
 				t.Errorf("%s starts a process, which in the analyzer only the git reader may", importer)
 			}

@@ -21,6 +21,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/notes"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 )
@@ -45,6 +46,7 @@ type Options struct {
 	// take. A pair that needs more runs alone.
 	MemoryBudget int64
 	Progress     index.Progress
+	Notes        NotesOptions
 }
 
 // Analyzer checks upgrades. It is safe for concurrent use, and callers that
@@ -53,6 +55,9 @@ type Analyzer struct {
 	indexes  upgrade.Indexes
 	comparer *release.Comparer
 	memory   *budget.Budget
+	// notes is nil if no release notes are read.
+	notes        *notes.Reader
+	notesOptions NotesOptions
 }
 
 // New returns an Analyzer. It touches neither the disk nor the network.
@@ -63,10 +68,18 @@ func New(options Options) (*Analyzer, error) {
 	}
 	store := cache.New(filepath.Join(options.DataDir, "cache"), cmp.Or(options.CacheSize, DefaultCacheSize))
 	memory := budget.New(cmp.Or(options.MemoryBudget, DefaultMemoryBudget))
+	var reader *notes.Reader
+	if options.Notes.APIURL != "" {
+		if reader, err = notes.NewReader(options.Notes.APIURL, store); err != nil {
+			return nil, err
+		}
+	}
 	return &Analyzer{
-		indexes:  upgrade.Indexes{Configured: configured, Downloader: &index.Downloader{Cache: store, Progress: options.Progress}},
-		comparer: &release.Comparer{Cache: store, Memory: memory},
-		memory:   memory,
+		indexes:      upgrade.Indexes{Configured: configured, Downloader: &index.Downloader{Cache: store, Progress: options.Progress}},
+		comparer:     &release.Comparer{Cache: store, Memory: memory},
+		memory:       memory,
+		notes:        reader,
+		notesOptions: options.Notes,
 	}, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/notes"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
@@ -38,6 +39,8 @@ type Proposal struct {
 	Patches map[string]string
 	// Fresh asks the index afresh, past any cache on the way.
 	Fresh bool
+	// GitHub may be used to read release notes, if they are asked of the API that issued it.
+	GitHub notes.Credentials
 }
 
 // Result is a finished report, and the settings that say what to do with it.

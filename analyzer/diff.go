@@ -32,7 +32,7 @@ func (a *Analyzer) diffVersions(ctx context.Context, name, oldVersion, newVersio
 	return finishDiff(ctx, d, code, search)
 }
 
-// DiffFiles compares two releases on disk, and writes nothing to the cache. If code
+// DiffFiles compares two releases on disk, and caches no comparison. If code
 // is not nil, it is searched for uses.
 func (a *Analyzer) DiffFiles(ctx context.Context, oldSource, newSource release.Source, code tree.Tree) (report.Report, error) {
 	return a.diffFiles(ctx, oldSource, newSource, code, a.findUsesAndFixes)

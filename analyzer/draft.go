@@ -33,6 +33,9 @@ type draft struct {
 	fixes *fix.Options
 	// settings are zero for releases that the user named.
 	settings settings.Settings
+	// repository is where the new release says that its source is, and declared is what the code uses of it.
+	repository string
+	declared   []report.UsedSymbol
 	// move is zero for releases that the user named.
 	move manifest.Move
 	// coreNeeds is what the new release evaluates of the core, and the old did not.

@@ -18,12 +18,16 @@ import (
 // search is the step that judges the code. Fix has its own, which also edits it.
 type search func(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error
 
-// findUsesAndFixes is the search for a report.
+// findUsesAndFixes is the search for a report. It also reads the release notes, if any are wanted.
 func (a *Analyzer) findUsesAndFixes(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error {
 	for _, d := range drafts {
 		d.fixes = &fix.Options{}
 	}
-	return a.findUses(ctx, proposal, resolver, drafts)
+	if err := a.findUses(ctx, proposal, resolver, drafts); err != nil {
+		return err
+	}
+	a.addReleaseNotes(ctx, proposal.GitHub, drafts)
+	return ctx.Err()
 }
 
 // findUses loads the head's program once, and judges it against each upgrade.
@@ -66,6 +70,7 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, head tree.Tree, 
 		return err
 	}
 	defer pair.Close()
+	d.repository = pair.New.Metadata.Repository
 	newAPI := sdk.Open(pair.New)
 	oldAPI := newAPI // a package that is added has only the one release
 	if d.oldSource.Exists() {
@@ -101,5 +106,6 @@ func (d *draft) addUses(ctx context.Context, code impact.Code, oldAPI, newAPI *s
 	d.addProblems(judged.Problems...)
 	d.Notices = append(d.Notices, judged.Notices...)
 	d.CodeSearched, d.FilesSearched, d.Used, d.Projects = true, judged.FilesSearched, judged.Used, judged.Projects
+	d.declared = judged.Declared
 	return judged.Modules, nil
 }

@@ -46,6 +46,8 @@ func everywhere(s string, several bool) *report.Report {
 		u.Findings = append(u.Findings, report.Finding{Rule: "sample", Level: level, Symbol: s, Message: s, Fix: s, Action: s, Group: s})
 	}
 	u.Findings[4].Uses, u.Findings[4].Change = uses, &report.Change{Kind: report.Gone, Deprecation: s}
+	note := report.ReleaseNote{Symbol: s, Kind: report.BreakingNote, Text: s, Lines: []report.Location{{Path: s, Line: 5}}}
+	u.ReleaseNotes = &report.ReleaseNotes{Notes: []report.ReleaseNote{note}, Unread: s}
 	r := &report.Report{Upgrades: []report.Upgrade{u}, Notices: []report.Problem{{Message: s}, {Path: s, Line: 1, Message: s}}}
 	r.NotExamined = []report.OtherProvider{{Package: s, Old: s, New: s, Path: s}}
 	if several {

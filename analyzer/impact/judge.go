@@ -66,6 +66,8 @@ type Result struct {
 	// Used lists the resources and functions that the code calls, sorted, and
 	// spelled as in Finding.Group.
 	Used []string
+	// Declared has the lines of each of those, but for the lines that are silenced.
+	Declared []report.UsedSymbol
 	// Modules are those of the release that the code certainly makes Python run, sorted.
 	Modules []string
 }
@@ -109,7 +111,7 @@ func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
 	result := Result{
 		Problems: coverage.Problems(s.gaps), Notices: coverage.Notices(s.gaps),
 		Projects: s.projects(), FilesSearched: s.filesSearched(), Used: s.used(judged.Declarations),
-		Modules: modulesOf(judged.Imports),
+		Declared: s.declared(judged.Declarations), Modules: modulesOf(judged.Imports),
 	}
 	result.Uses, result.Findings = s.usesByFinding()
 	return result, nil

@@ -73,6 +73,8 @@ type Upgrade struct {
 	// NewestUnaffected is the highest version that breaks no line, if this one
 	// breaks some. It is advice, and is not part of the JSON contract.
 	NewestUnaffected string `json:"-"`
+	// ReleaseNotes is nil if none were asked for, or if they have nothing to tell.
+	ReleaseNotes *ReleaseNotes `json:"release_notes,omitempty"`
 	// Ignored counts the findings that the repository's settings left out.
 	Ignored int `json:"ignored,omitempty"`
 

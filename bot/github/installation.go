@@ -15,8 +15,9 @@ import (
 // Installation calls GitHub on behalf of one account. It keeps its token and
 // its rate limit to itself, and is safe for concurrent use.
 type Installation struct {
-	app *App
-	api *api
+	app       *App
+	api       *api
+	transport *installationTransport
 }
 
 // Installation returns the one client of an installation.
@@ -26,7 +27,7 @@ func (a *App) Installation(id int64) *Installation {
 	if a.installations[id] == nil {
 		transport := &installationTransport{app: a, installation: id}
 		transport.forgetToken()
-		a.installations[id] = &Installation{app: a, api: newAPI(a.wire, transport)}
+		a.installations[id] = &Installation{app: a, api: newAPI(a.wire, transport), transport: transport}
 		a.installations[id].api.spools.dir = a.spoolDir
 	}
 	return a.installations[id]

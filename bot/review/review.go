@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/notes"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/settings"
 	"github.com/wheelwatch/wheelwatch/bot/github"
@@ -176,9 +177,11 @@ func (r *run) propose(ctx context.Context, comparison *github.Comparison) (_ ana
 	if repository.Private { // a public one is refused credentials anyway
 		repository.Stranger, err = r.isStranger(ctx)
 	}
+	installation := r.App.Installation(r.job.InstallationID)
 	return analyzer.Proposal{
 		Repository: repository, Base: comparison.Base, Head: comparison.Head, Policy: comparison.Policy,
 		Changed: comparison.Changed, Patches: comparison.Patches, Fresh: r.state.Fresh,
+		GitHub: notes.Credentials{APIURL: installation.APIURL(), Holder: fmt.Sprint(r.job.InstallationID), Token: installation.Token},
 	}, err
 }
 

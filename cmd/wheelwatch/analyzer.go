@@ -31,6 +31,9 @@ type analyzerFlags struct {
 	PrivateIndexes string `env:"WHEELWATCH_PRIVATE_INDEXES" placeholder:"FILE" help:"YAML file that lists private indexes."`
 	CacheMB        uint32 `env:"WHEELWATCH_CACHE_MB" default:"${cache_mb}" help:"Size of the cache of releases and comparisons."`
 	MemoryMB       uint32 `env:"WHEELWATCH_MEMORY_MB" default:"${memory_mb}" help:"Memory for the releases, source and reports in use at one time."`
+
+	// notes are off unless a command sets them.
+	notes analyzer.NotesOptions
 }
 
 func analyzerDefaults() kong.Vars {
@@ -57,7 +60,7 @@ func (f analyzerFlags) newServerAnalyzer() (*analyzer.Analyzer, error) {
 
 func (f analyzerFlags) analyzerWith(user index.UserSettings, progress index.Progress) (*analyzer.Analyzer, error) {
 	options := analyzer.Options{
-		IndexURL: f.IndexURL, UserSettings: user, DataDir: f.DataDir, Progress: progress,
+		IndexURL: f.IndexURL, UserSettings: user, DataDir: f.DataDir, Progress: progress, Notes: f.notes,
 		CacheSize: int64(f.CacheMB) * mebibyte, MemoryBudget: int64(f.MemoryMB) * mebibyte,
 	}
 	if f.PrivateIndexes != "" {

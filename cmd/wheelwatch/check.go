@@ -16,6 +16,7 @@ const adviceTimeout = 5 * time.Second
 type checkCommand struct {
 	Base string `required:"" placeholder:"REF" help:"The branch that this work would merge into."`
 	outputFlags
+	notesFlags
 	analyzerFlags
 }
 
@@ -36,6 +37,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.notes = c.notesOptions(os.Getenv, os.Stderr)
 	checker, err := c.newAnalyzer(downloadProgress())
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ type diffCommand struct {
 	Releases []string `arg:"" name:"release" help:"PACKAGE OLD NEW for two versions from the index, where NEW may be \"latest\", or OLD_FILE NEW_FILE for two wheels, sdists or folders of source."`
 	Code     string   `placeholder:"DIR" help:"Also find the lines of this folder that the upgrade breaks."`
 	outputFlags
+	notesFlags
 	analyzerFlags
 }
 
@@ -39,6 +40,7 @@ func (c *diffCommand) Run(ctx context.Context) error {
 			return err
 		}
 	}
+	c.notes = c.notesOptions(os.Getenv, os.Stderr)
 	checker, err := c.newAnalyzer(downloadProgress())
 	if err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/notes"
 	"github.com/wheelwatch/wheelwatch/bot"
 	"github.com/wheelwatch/wheelwatch/bot/setup"
 )
@@ -35,6 +36,7 @@ type serveCommand struct {
 
 	Workers  uint16     `env:"WHEELWATCH_WORKERS" placeholder:"N" help:"Pull requests to review at one time (default: 16)."`
 	LogLevel slog.Level `env:"WHEELWATCH_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (default: ${default})."`
+	notesAPIFlag
 	analyzerFlags
 }
 
@@ -101,6 +103,7 @@ func (c *serveCommand) config() (bot.Config, error) {
 			return bot.Config{}, fmt.Errorf("--private-key-file: %w", err)
 		}
 	}
+	c.notes.APIURL = notes.ChooseAPI(c.NotesAPIURL, config.GitHubAPIURL)
 	config.Analyzer, err = c.newServerAnalyzer()
 	return config, err
 }

@@ -16,6 +16,8 @@ type Metadata struct {
 	RequiresPython string
 	// Requires holds one PEP 508 requirement for each dependency.
 	Requires []string
+	// Repository is the address that the release gives for its source, if any.
+	Repository string
 	// Path is that of the file that states the requirements. A folder may have none.
 	Path string
 }
@@ -42,7 +44,7 @@ func (r *Release) readMetadata() error {
 	}
 	r.Metadata = Metadata{
 		Name: single("Name"), Version: single("Version"), RequiresPython: single("Requires-Python"),
-		Requires: fields["requires-dist"], Path: file.Path,
+		Requires: fields["requires-dist"], Repository: repositoryIn(fields), Path: file.Path,
 	}
 	if r.Metadata.Name == "" || r.Metadata.Version == "" {
 		return fmt.Errorf("%s gives no name and version", file.Path)
@@ -53,6 +55,18 @@ func (r *Release) readMetadata() error {
 		r.Metadata.Requires = parseEggRequires(string(text))
 	}
 	return err
+}
+
+// repositoryIn reads "Project-URL: Repository, https://…", or else the home page.
+func repositoryIn(fields map[string][]string) string {
+	for _, link := range fields["project-url"] {
+		label, address, _ := strings.Cut(link, ",")
+		switch strings.ToLower(strings.TrimSpace(label)) {
+		case "repository", "source", "source code":
+			return strings.TrimSpace(address)
+		}
+	}
+	return strings.Join(fields["home-page"], " ")
 }
 
 // parseFields reads headers as Python's email parser does for installers. Unlike

@@ -46,6 +46,10 @@ func impactLine(r *report.Report) prose.Text {
 	case report.MayAffect:
 		return mayAffectLine(r)
 	case report.Untouched:
+		// Release notes change no impact, but "nothing is affected" would deny what they say.
+		if groups := toPreview(r); len(groups) > 0 {
+			return prose.Join(" ", prose.Say("**No line was found to break,** but the release notes name {}.", groupNames(groups)), searched(r))
+		}
 		if r.Impact == report.Unknown {
 			return prose.Join(" ", prose.Say("**Nothing is affected in what could be examined.**"), searched(r))
 		}

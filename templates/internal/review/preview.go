@@ -16,15 +16,29 @@ func previewFold(r *report.Report) Fold {
 }
 
 func toPreview(r *report.Report) []Group {
-	doubts := findingsWith(r, Possible)
-	slices.SortStableFunc(doubts, func(a, b found) int { return cmp.Compare(gravityOf(a.Finding), gravityOf(b.Finding)) })
+	var doubts []doubt
+	for _, f := range findingsWith(r, Possible) {
+		doubts = append(doubts, doubt{f.upgrade, cmp.Or(f.Group, f.Symbol), gravityOf(f.Finding), f.advised(Possible, "")})
+	}
+	for _, n := range releaseNotes(r) {
+		doubts = append(doubts, doubt{n.upgrade, n.Symbol, n.gravity(), n.entry()})
+	}
+	slices.SortStableFunc(doubts, func(a, b doubt) int { return cmp.Compare(a.gravity, b.gravity) })
 
-	// A resource takes the place of its gravest finding.
+	// A resource takes the place of its gravest doubt.
 	groups := grouping{report: r}
-	for _, f := range doubts {
-		groups.add(f.upgrade, cmp.Or(f.Group, f.Symbol), f.advised(Possible, ""))
+	for _, d := range doubts {
+		groups.add(d.upgrade, d.resource, d.entry)
 	}
 	return groups.all
+}
+
+// doubt is a finding with possible uses, or a release note.
+type doubt struct {
+	upgrade  *report.Upgrade
+	resource string
+	gravity  gravity
+	entry    Entry
 }
 
 // gravity is what a doubt could cost, worst first.
