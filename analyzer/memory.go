@@ -35,7 +35,7 @@ func Dispensable(ctx context.Context) context.Context { return budget.Dispensabl
 func memoryToJudge(head *program.Program, d *draft) int64 {
 	// Only the modules that the program touches are modelled, and a file's syntax
 	// tree is dropped once nothing that is still to run imports it.
-	const shareOfReleases, syntaxPerByte, mostSyntax = 3, 8, 192 << 20
+	const shareOfReleases, syntaxPerByte, mostSyntax = 3, 12, 384 << 20
 	return release.MemoryToRead(d.oldSource, d.newSource)/shareOfReleases + min(syntaxPerByte*head.Size(), mostSyntax)
 }
 
