@@ -81,18 +81,21 @@ func python(folder string, size int, header string) files {
 
 func TestLoadOfLargeRepositories(t *testing.T) {
 	releasetest.Full(t)
-	for _, test := range []struct {
-		name, folder, header string
-		size                 int
-	}{
-		{"100 MiB that the pin does not govern", "other", "", 100},
-		{"200 MiB that the pin does not govern", "other", "", 200},
-		{"100 MiB that all imports the provider", "infra", "import pulumi_demo\n", 100},
-		{"as much as the limit allows", "infra", "", 511},
+	for name, source := range map[string]func() files{
+		"100 MiB that the pin does not govern":  func() files { return python("other", 100, "") },
+		"200 MiB that the pin does not govern":  func() files { return python("other", 200, "") },
+		"100 MiB that all imports the provider": func() files { return python("infra", 100, "import pulumi_demo\n") },
+		"as much as the limit allows":           func() files { return python("infra", 511, "") },
+		"as many files as GitHub lists at once": func() files {
+			all := files{}
+			for i := range 98_000 {
+				all[fmt.Sprintf("web/component%d/part%d.ts", i/100, i)] = fmt.Sprint(i)
+			}
+			return all
+		},
 	} {
-		t.Run(test.name, func(t *testing.T) {
-			w := newWorld(t, githubtest.Options{})
-			all := python(test.folder, test.size, test.header)
+		t.Run(name, func(t *testing.T) {
+			w, all := newWorld(t, githubtest.Options{}), source()
 			for path, content := range withManyFiles(project()) {
 				all["infra/"+path] = content
 			}

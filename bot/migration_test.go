@@ -183,6 +183,9 @@ func TestWhatTheFirstReleaseStoredStillWorks(t *testing.T) {
 				t.Errorf("the merge group's check runs: %+v", runs)
 			}
 
+			decoy := w.openDecoy(h.unaccepted.Head())
+			w.expectCommit(decoy.Head(), "failure", "")
+			w.assertNeverPassed(decoy.Head())
 			h.unaccepted.Comment(githubtest.Maintainer, "/recheck")
 			w.expect(h.unaccepted, "failure", breaking)
 			h.unaccepted.Comment(githubtest.Maintainer, "/accept")
