@@ -68,6 +68,9 @@ func (r *run) review(ctx context.Context) (err error) {
 	}); err != nil {
 		return err
 	}
+	if pull := r.target.pull; pull != nil {
+		result.Report.FixArguments = []string{"--base", "origin/" + pull.Base.Ref}
+	}
 	if err := r.migrateLedger(ctx, &result); err != nil {
 		return err
 	}
