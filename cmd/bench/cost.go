@@ -31,6 +31,10 @@ func (c cost) String() string {
 	return fmt.Sprintf("%s%.3g s, %d MB", c.floorSign(), c.Wall.Seconds(), c.PeakBytes/1e6)
 }
 
+func (c cost) withCPU() string {
+	return fmt.Sprintf("%.3g s (%.3g s CPU), %d MB", c.Wall.Seconds(), c.CPU.Seconds(), c.PeakBytes/1e6)
+}
+
 func (c cost) ratioTo(ours cost, decimals int) string {
 	return fmt.Sprintf("%s%.*f", c.floorSign(), decimals, c.Wall.Seconds()/ours.Wall.Seconds())
 }

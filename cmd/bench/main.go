@@ -1,5 +1,6 @@
-// Command bench times `wheelwatch diff` side by side with its peers, griffe and
-// unzip with git, on real releases, and prints a Markdown table.
+// Command bench times `wheelwatch diff` side by side with its peers, on real releases,
+// and prints two Markdown tables: one for the type checkers ty and pyrefly, and one
+// for the differs griffe and unzip with git.
 package main
 
 import (
@@ -21,8 +22,13 @@ import (
 var pairList string
 
 type benchmark struct {
-	Only        string        `help:"Run only the pairs that match this regular expression."`
-	Runs        int           `default:"5" help:"Runs of wheelwatch and of unzip with git; the median counts."`
+	Table string         `enum:"both,checkers,differs" default:"both" help:"The table to print: ${enum}."`
+	Only  *regexp.Regexp `default:"." help:"Run only the pairs that match this regular expression."`
+	Runs  int            `default:"5" help:"Runs of wheelwatch and of unzip with git; the median counts."`
+
+	CheckerRuns int               `default:"3" help:"Runs of each type checker; the median counts."`
+	Program     map[string]string `placeholder:"PACKAGE=DIR" help:"Use this folder as the package's large program, in place of a generated one."`
+
 	GriffeLimit time.Duration `default:"10m" help:"CPU time after which griffe is stopped."`
 	ReuseGriffe bool          `help:"Reuse griffe's last measurement on this machine, where there is one."`
 	GriffeOnly  bool          `help:"Only measure griffe, for a later --reuse-griffe."`
@@ -36,62 +42,77 @@ type pair struct {
 
 func (p pair) String() string { return p.name + " " + p.oldVersion + " → " + p.newVersion }
 
+func (p *pair) findFiles() error {
+	var hasOld, hasNew bool
+	p.oldFile, hasOld = releasetest.Find(p.name, p.oldVersion)
+	p.newFile, hasNew = releasetest.Find(p.name, p.newVersion)
+	if !hasOld || !hasNew {
+		return fmt.Errorf("%s is not in the cache; run `.ci/install full`", p)
+	}
+	return nil
+}
+
 func main() {
 	context := kong.Parse(&benchmark{})
 	context.FatalIfErrorf(context.Run())
 }
 
-// Run prints one row for each pair.
+// Run builds wheelwatch and prints the tables.
 func (b *benchmark) Run() error {
-	pairs, err := b.pairs()
-	if err != nil {
-		return err
-	}
 	scratch, err := os.MkdirTemp("", "wheelwatch-bench")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
 	binary := filepath.Join(scratch, "wheelwatch")
-	if !b.GriffeOnly {
-		build := exec.Command("go", "build", "-o", binary, "github.com/wheelwatch/wheelwatch/cmd/wheelwatch")
-		build.Env = append(os.Environ(), "CGO_ENABLED=0")
-		if output, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("build wheelwatch: %w: %s", err, output)
-		}
-		fmt.Println("| Upgrade | wheelwatch | griffe | Times faster | unzip + git | Times faster |\n|---|---|---|---|---|---|")
+	if b.GriffeOnly {
+		return b.differsTable(binary, scratch)
 	}
-	for _, pair := range pairs {
-		if err := b.row(pair, binary, scratch); err != nil {
+	build := exec.Command("go", "build", "-o", binary, "github.com/wheelwatch/wheelwatch/cmd/wheelwatch")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("build wheelwatch: %w: %s", err, output)
+	}
+	if b.Table != "differs" {
+		if err := b.checkersTable(binary, scratch); err != nil {
+			return err
+		}
+	}
+	if b.Table != "checkers" {
+		return b.differsTable(binary, scratch)
+	}
+	return nil
+}
+
+func printHeader(titles ...string) {
+	fmt.Println()
+	printRow(titles...)
+	fmt.Println(strings.Repeat("|---", len(titles)) + "|")
+}
+
+func printRow(cells ...string) { fmt.Println("|", strings.Join(cells, " | "), "|") }
+
+// differsTable prints a row for each pair in the list.
+func (b *benchmark) differsTable(binary, scratch string) error {
+	if !b.GriffeOnly {
+		printHeader("Upgrade", "wheelwatch", "griffe", "Times faster", "unzip + git", "Times faster")
+	}
+	for _, match := range regexp.MustCompile(`(?m)^(\S+)==(\S+) \S+==(\S+)$`).FindAllStringSubmatch(pairList, -1) {
+		pair := pair{name: match[1], oldVersion: match[2], newVersion: match[3]}
+		if !b.Only.MatchString(pair.String()) {
+			continue
+		}
+		if err := pair.findFiles(); err != nil {
+			return err
+		}
+		if err := b.differsRow(pair, binary, scratch); err != nil {
 			return fmt.Errorf("%s: %w", pair, err)
 		}
 	}
 	return nil
 }
 
-func (b *benchmark) pairs() ([]pair, error) {
-	only, err := regexp.Compile(b.Only)
-	if err != nil {
-		return nil, err
-	}
-	var pairs []pair
-	for _, match := range regexp.MustCompile(`(?m)^(\S+)==(\S+) \S+==(\S+)$`).FindAllStringSubmatch(pairList, -1) {
-		next := pair{name: match[1], oldVersion: match[2], newVersion: match[3]}
-		if !only.MatchString(next.String()) {
-			continue
-		}
-		var hasOld, hasNew bool
-		next.oldFile, hasOld = releasetest.Find(next.name, next.oldVersion)
-		next.newFile, hasNew = releasetest.Find(next.name, next.newVersion)
-		if !hasOld || !hasNew {
-			return nil, fmt.Errorf("%s is not in the cache; run `.ci/install full`", next)
-		}
-		pairs = append(pairs, next)
-	}
-	return pairs, nil
-}
-
-func (b *benchmark) row(pair pair, binary, scratch string) error {
+func (b *benchmark) differsRow(pair pair, binary, scratch string) error {
 	griffe, err := b.griffe(pair, scratch)
 	if err != nil {
 		return err
@@ -113,8 +134,6 @@ func (b *benchmark) row(pair pair, binary, scratch string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println("|", strings.Join([]string{
-		pair.String(), ours.String(), griffe.String(), griffe.ratioTo(ours, 0), git.String(), git.ratioTo(ours, 1),
-	}, " | "), "|")
+	printRow(pair.String(), ours.String(), griffe.String(), griffe.ratioTo(ours, 0), git.String(), git.ratioTo(ours, 1))
 	return nil
 }
