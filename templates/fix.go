@@ -64,7 +64,7 @@ func MendingText(mending *report.Mending, isWritten bool, t Terminal) string {
 	switch {
 	case len(mending.Files) > 0:
 		text.WriteString("\n")
-	case count.Lines() == 0:
+	case count.Lines() == 0 && !left.Earns(report.NotChecked):
 		say(prose.Say("Nothing to mend."))
 	}
 	if count.Lines() > 0 {

@@ -55,17 +55,22 @@ func (m *mention) path(upTo int) string {
 	return path
 }
 
-// resolve follows a dotted path as a program's attributes would.
+// resolve follows a dotted path to something that the release itself defines.
 func resolve(api *sdk.API, path string) (sdk.Symbol, bool) {
-	module := path
-	for module != "" && !api.HasModule(module) {
-		module = bind.Parent(module)
-	}
-	if module == "" {
+	if !api.Owns(path) {
 		return sdk.Symbol{}, false
 	}
-	symbol, found := api.Resolve(sdk.Ref{Module: module, Name: strings.TrimPrefix(path[len(module):], ".")})
-	return symbol, found && !symbol.Unsure
+	// dns.get_zone is the function, though its file has that name too. The file is
+	// meant only where more follows: "from pulumi_demo.dns.get_zone import GetZoneResult".
+	for module := bind.Root(path); ; {
+		rest := strings.TrimPrefix(path[len(module):], ".")
+		if symbol, found := api.Resolve(sdk.Ref{Module: module, Name: rest}); found && (symbol != sdk.Symbol{Ref: symbol.Ref, Unsure: symbol.Unsure}) {
+			return symbol, true
+		}
+		if module += "." + bind.Root(rest); !api.HasModule(module) {
+			return sdk.Symbol{}, false
+		}
+	}
 }
 
 func (p *proposer) importsOf(file *source) *imports {

@@ -148,7 +148,12 @@ func Fields(api *sdk.API, owner sdk.Symbol, access report.Access) sdk.Fields {
 	case owner.Module != nil && owner.Module.Config != nil:
 		return owner.Module.Config.Keys
 	case owner.Class != nil && access == report.Read:
-		return owner.Class.Attributes
+		// What a function returns is an Awaitable class, which inherits all its fields.
+		var fields sdk.Fields
+		for _, class := range api.Lineage(owner.Class).Classes {
+			fields = append(fields, class.Attributes...)
+		}
+		return fields
 	case owner.Class != nil && access == report.PassedAsState:
 		function = api.Method(owner.Class, codegen.GetMethod)
 	case owner.Class != nil:
