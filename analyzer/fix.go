@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/fix"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
@@ -119,10 +120,38 @@ func (d *draft) proposeFixes(ctx context.Context, code impact.Code, head tree.Tr
 		return again.Findings, err
 	}
 	environment := program.Environment{Governs: d.governs, Installs: d.installs, Packages: slices.Concat(oldAPI.Roots(), newAPI.Roots())}
+	graph := code.Head.Graph(environment)
+	runByOthers := sync.OnceValues(func() (map[string]bool, error) { return d.filesOfOtherProjects(ctx, head) })
+	isShared := func(file *program.File) bool {
+		if d.governs == nil || (d.governs(file.Path) && graph.ProjectOf(file) != nil) {
+			return false // only a library is worth reading the other projects for
+		}
+		paths, err := runByOthers()
+		return err != nil || paths[file.Path]
+	}
 	return fix.Propose(ctx, fix.Upgrade{
-		Old: oldAPI, New: newAPI, Findings: d.Findings, Graph: code.Head.Graph(environment), Rejudge: rejudge,
+		Old: oldAPI, New: newAPI, Findings: d.Findings, Graph: graph, Rejudge: rejudge, IsShared: isShared,
 		Ignores: func(finding report.Finding) bool { return d.settings.IgnoresFinding(d.Package, finding) },
 	}, *d.fixes)
+}
+
+// filesOfOtherProjects lists the code that is run by the projects which the upgrade does not reach.
+func (d *draft) filesOfOtherProjects(ctx context.Context, head tree.Tree) (map[string]bool, error) {
+	isOther := func(path string) bool { return !d.governs(path) }
+	others, err := program.Load(ctx, head, program.Scope{Governs: isOther, SDKFolders: d.newSource.GeneratedPackages()})
+	if err != nil {
+		return nil, err
+	}
+	// What they install is not known here, and a shared library is most likely installed alike.
+	graph := others.Graph(program.Environment{Governs: isOther, Installs: d.installs})
+	programs := slices.DeleteFunc(slices.Clone(graph.Sources), func(file *program.File) bool {
+		return !isOther(file.Path) || graph.ProjectOf(file) == nil
+	})
+	paths := map[string]bool{}
+	for file := range program.WithImports(programs) {
+		paths[file.Path] = true
+	}
+	return paths, nil
 }
 
 // editedTree is a tree with other content for some of its files.

@@ -5,50 +5,76 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
-// advise replaces a finding's advice, which is one for all its places, where more
-// was found for the places that the code uses.
+// maxActions is how many actions one finding's advice lists.
+const maxActions = 3
+
+// advise replaces a removal's advice, which is one for all its places, where more
+// was found for the places that the code uses. What was in a module, or went with a
+// resource, need not have gone where that did.
 func (p *proposer) advise(finding *report.Finding) {
 	change := finding.Change
 	if change == nil || change.Kind != report.Gone {
 		return
 	}
 	actions := map[string]bool{}
-	isAboutItself, areAllKnown, hasOwnAdvice := false, true, false
 	for i, use := range finding.Uses {
-		if !use.IsHit() {
+		if !use.IsHit() || (use.Syntax == report.ImportSyntax && len(finding.Uses) > 1) {
 			continue
 		}
-		isAboutItself = isAboutItself || !wentWith(use, change)
-		switch advice := p.advice[&finding.Uses[i]]; {
-		case use.Syntax == report.ImportSyntax:
-		case use.Fix != nil:
-			actions[use.Fix.Action] = true
-		case advice != "":
-			actions[advice], hasOwnAdvice = true, true
-		default:
-			actions["Replace "+code(use.What)], areAllKnown = true, false
+		action := p.advice[&finding.Uses[i]]
+		if use.Fix != nil && use.Syntax != report.ImportSyntax {
+			action = use.Fix.Action
+		}
+		isPart := use.Rejection == report.NoSuchName && bind.LastPart(use.Rejected) != bind.LastPart(change.Symbol)
+		switch {
+		case isSameAdvice(action, change):
+			actions[finding.Action] = true
+		case action != "":
+			actions[action] = true
+		case isPart && change.Successor != nil:
+			actions["Replace "+code(use.What)] = true
+		case use.Rejection != report.NoSuchName || change.Subject != report.Module || len(finding.Uses) == 1:
+			actions[finding.Action] = true
 		}
 	}
 	listed := slices.Sorted(maps.Keys(actions))
-	// A type that went with a resource need not have gone where the resource did.
-	isMisleading := !isAboutItself && change.Successor != nil
-	isBetter := areAllKnown && len(listed) == 1 && (change.Successor == nil || hasOwnAdvice)
-	if len(listed) > 0 && (isMisleading || isBetter) {
-		const most = 3
-		finding.Action = strings.Join(listed[:min(len(listed), most)], "; ")
-		finding.Fix = strings.ToLower(finding.Action[:1]) + strings.ReplaceAll(finding.Action[1:], "`", "")
-		if change.Deprecation != "" {
-			finding.Fix += ". " + rules.Notice(change)
-		}
+	if len(listed) == 0 || slices.Equal(listed, []string{finding.Action}) {
+		return
+	}
+	// A property's advice covers its keywords, keys and reads alike, so it is kept unless they all need the same.
+	if change.Member != "" && change.Subject != report.EnumMember && len(listed) > 1 {
+		return
+	}
+	finding.Action = listed[0]
+	if change.Member != "" && change.Subject != report.EnumMember && change.Successor != nil {
+		return // its Fix names the same successor, and says why
+	}
+	for _, action := range listed[1:min(len(listed), maxActions)] {
+		finding.Action += "; " + uncapitalized(action)
+	}
+	if len(listed) > maxActions {
+		finding.Action += "; and so on"
+	}
+	finding.Fix = uncapitalized(strings.ReplaceAll(finding.Action, "`", ""))
+	if notice := rules.Notice(change); notice != "" {
+		finding.Fix += "; " + uncapitalized(notice)
 	}
 }
 
-// wentWith reports whether a use names a type that was only removed along with a change's symbol.
-func wentWith(use report.Use, change *report.Change) bool {
-	return change.Subject != report.Module && use.HasPlace() && use.Place.Access == report.Named &&
-		slices.ContainsFunc(change.Also, func(symbol string) bool { return strings.HasSuffix("."+symbol, "."+use.Place.Owner.Name) })
+// isSameAdvice reports whether an action only writes a change's own successor, for
+// the symbol itself or for something in it that keeps its name.
+func isSameAdvice(action string, change *report.Change) bool {
+	if change.Successor == nil {
+		return false
+	}
+	newName, oldName := change.Successor.Symbol, change.Symbol
+	rest, _, _ := strings.Cut(strings.TrimPrefix(action, "Write `"+newName), "`")
+	return action == writeFor(newName+rest, oldName+rest) || action == writeFor(bind.LastPart(newName), bind.LastPart(oldName))
 }
+
+func uncapitalized(text string) string { return strings.ToLower(text[:1]) + text[1:] }

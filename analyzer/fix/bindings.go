@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 )
 
 // imports is what one file takes from the SDK, and where it names those things.
@@ -17,6 +19,8 @@ type imports struct {
 	// mentions are in the order of the file, and byNode finds one by the expression that names its definition.
 	mentions []*mention
 	byNode   map[syntax.Node]*mention
+	// owners are the resources and functions that the file mentions, each once.
+	owners []sdk.Symbol
 	// others holds the names that the file binds by anything but an import of the SDK.
 	others map[string]bool
 	// reserved holds, for each name that an edit may import, what it stands for.
@@ -33,6 +37,8 @@ type binding struct {
 	mentions      []*mention
 	// isPinned says that it must stay, as code that is not understood may need it.
 	isPinned bool
+	// isPassedOn reports whether other code may take the name from this file.
+	isPassedOn func() bool
 }
 
 // mention is a dotted name that starts with a binding, such as aws.s3.Bucket.get.
@@ -103,12 +109,19 @@ func (p *proposer) importsOf(file *source) *imports {
 		}
 	}
 	slices.SortFunc(in.mentions, func(a, b *mention) int { return int(a.parts[0].Pos().Offset - b.parts[0].Pos().Offset) })
+	isListed := map[sdk.Ref]bool{}
+	for _, m := range in.mentions {
+		if (successor.IsResource(m.old) || m.old.Function != nil) && !isListed[m.old.Ref] {
+			isListed[m.old.Ref], in.owners = true, append(in.owners, m.old)
+		}
+	}
 	return in
 }
 
 // bindingOf returns nil for an import of anything but the SDK, and for a star.
 func (p *proposer) bindingOf(file *source, alias *syntax.Alias) *binding {
 	b := &binding{local: alias.Binds(), target: alias.Name, file: file, alias: alias, statement: file.parents[alias].(syntax.Stmt)}
+	b.isPassedOn = sync.OnceValue(func() bool { return p.isPassedOn(b) })
 	if from, ok := b.statement.(*syntax.ImportFrom); ok {
 		if from.Level > 0 || alias.Name == bind.Star {
 			return nil

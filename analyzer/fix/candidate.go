@@ -59,7 +59,7 @@ func (c *candidate) absorb(other *candidate) {
 func (c *candidate) asFix(edits []report.Edit, original func(path string) []byte) *report.Fix {
 	fix := &report.Fix{Safety: report.Safe, Action: c.actions[0], Edits: sortEdits(edits), Originals: map[string][]byte{}}
 	for _, action := range c.actions[1:] {
-		fix.Action += ", and " + strings.ToLower(action[:1]) + action[1:]
+		fix.Action += ", and " + uncapitalized(action)
 	}
 	fix.Message = fix.Action
 	if !c.isSafe() {
@@ -91,12 +91,13 @@ var checksOfDoubts = map[successor.Doubt]string{
 
 // The checks that come from the program, and not from the releases.
 const (
-	checkIgnored      = "Check that the preview shows no change: the old release said that it had no effect."
-	checkOldDefault   = "Check it against what is deployed: it is the default that the old docs give."
-	checkNeverNone    = "Check that the value is never None or already a list."
-	checkNeverEmpty   = "Check that the list always has one item."
-	checkOtherReaders = "Check that nothing else reads the old key."
-	checkUnseenInputs = "Check the inputs that are passed with `**`, since it does not take all the old ones."
-	checkInputTypes   = "Check the inputs' values, since some now have another type."
-	checkWithOthers   = "It goes with the unsafe fixes of this file."
+	checkIgnored       = "Check that the preview shows no change: the old release said that it had no effect."
+	checkOldDefault    = "Check it against what is deployed: it is the default that the old docs give."
+	checkNeverNone     = "Check that the value is never None or already a list."
+	checkNeverEmpty    = "Check that the list always has one item."
+	checkOtherReaders  = "Check that nothing else reads the old key."
+	checkUnseenInputs  = "Check the inputs that are passed with `**`, since it does not take all the old ones."
+	checkInputTypes    = "Check the inputs' values, since some now have another type."
+	checkOtherProjects = "Upgrade the other projects that import this file too, since it will no longer run on the old release."
+	checkWithOthers    = "It goes with the unsafe fixes of this file."
 )

@@ -34,6 +34,8 @@ type Upgrade struct {
 	Ignores func(report.Finding) bool
 	// Graph is the code that was judged.
 	Graph *program.Graph
+	// IsShared reports whether a project that is not upgraded also runs a file.
+	IsShared func(*program.File) bool
 	// Rejudge judges the code with other content for some files, and returns the findings that have uses.
 	Rejudge func(ctx context.Context, edited map[string][]byte) ([]report.Finding, error)
 }
@@ -48,6 +50,14 @@ func Propose(ctx context.Context, upgrade Upgrade, options Options) error {
 		err = p.settle(ctx, candidates, func(*candidate) bool { return true })
 	} else if err = p.settle(ctx, candidates, (*candidate).isSafe); err == nil {
 		err = p.settle(ctx, candidates, func(*candidate) bool { return true })
+	}
+	// A successor is still the one to write where the code around it needs more than edits.
+	for _, c := range candidates {
+		for _, use := range c.uses {
+			if c.replaced.Ref.Name != "" {
+				p.advice[use] = c.actions[0]
+			}
+		}
 	}
 	for i := range upgrade.Findings {
 		p.advise(&upgrade.Findings[i])
@@ -69,6 +79,8 @@ type proposer struct {
 	claimed map[claim]int
 	// advice says what to do for a use that gets no edit, where its finding would mislead.
 	advice map[*report.Use]string
+	// namedElsewhere holds the answers of isNamedElsewhere.
+	namedElsewhere map[string]bool
 	// settled holds the candidates that have become fixes.
 	settled map[*candidate]bool
 	// areSafeSettled says that a candidate which is made from now on needs an unsafe one.
@@ -86,7 +98,7 @@ func newProposer(upgrade Upgrade, options Options) *proposer {
 	p := &proposer{
 		Upgrade: upgrade, options: options, files: map[string]*program.File{}, sources: map[string]*source{},
 		uses: map[string]map[int][]foundUse{}, claimed: map[claim]int{}, settled: map[*candidate]bool{},
-		advice: map[*report.Use]string{},
+		advice: map[*report.Use]string{}, namedElsewhere: map[string]bool{},
 	}
 	for _, file := range slices.Concat(upgrade.Graph.Sources, upgrade.Graph.Stacks) {
 		p.files[file.Path] = file
@@ -167,6 +179,11 @@ func (p *proposer) candidates() (candidates []*candidate) {
 			candidates = append(candidates, p.mendNames(p.source(path))...)
 		}
 		candidates = append(candidates, members...)
+	}
+	for _, c := range candidates {
+		if p.IsShared(p.files[c.path]) {
+			c.check(checkOtherProjects)
+		}
 	}
 	// What still works is moved only where that is safe.
 	return slices.DeleteFunc(candidates, func(c *candidate) bool { return !c.isSafe() && c.isOnlyForDeprecation() })

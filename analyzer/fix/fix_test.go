@@ -186,6 +186,8 @@ func TestAdviceNamesOnlyWhatCanBeWritten(t *testing.T) {
 	r := sampleUpgrade(t).diff(tree.Map{"main.py": `import pulumi_demo as demo
 demo.Queue("a", cert={}, disable_logs=True, account_name="a", role={}, enable_host_cache=True, tier=demo.Tier.TIN)
 demo.network.PrivateZone("b", records=[demo.network.RecordArgs(address="a")])
+demo.Job("c", key_name="k")
+demo.insights.Alert("d"), demo.insights.Chart("e"), demo.insights.Probe("f")
 `})
 	got := map[string]string{}
 	for _, finding := range r.Upgrades[0].Hits() {
@@ -193,15 +195,40 @@ demo.network.PrivateZone("b", records=[demo.network.RecordArgs(address="a")])
 	}
 	want := map[string]string{
 		"Queue.cert":              "Remove `cert`", // certs is only an output
-		"Queue.disable_logs":      "Write `logs_enabled` for `disable_logs`, with the opposite value",
+		"Queue.disable_logs":      "Write `logs_enabled=` for `disable_logs=`, with the opposite value",
 		"Queue.account_name":      "Replace `account_name` with `account_id`",
-		"Queue.role":              "Write `roles` for `role`, as a list",
-		"Queue.enable_host_cache": "Write `host_cache_enabled` for `enable_host_cache`",
+		"Queue.role":              "Write `roles=` for `role=`, as a list",
+		"Queue.enable_host_cache": "Write `host_cache_enabled=` for `enable_host_cache=`",
+		"Job.key_name":            "Replace `key_name` with `lock.key_name`",
+		"insights":                "Replace `Probe`; write `monitor.Dashboard` for `insights.Chart`; write `monitor` for `insights`",
 		"Tier.TIN":                "Choose a member of `Tier`: none has the value of `Tier.TIN`",
 		"network.PrivateZone":     "Write `privatedns.PrivateZone` for `network.PrivateZone`",
 	}
 	delete(got, "network.Zone") // the type may be counted with either resource
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// BenchmarkManyHits shows that the time grows no faster than the file.
+func BenchmarkManyHits(b *testing.B) {
+	const lines = `network.Zone("a", enable_signing=True, records=[network.RecordArgs(address="a")])
+shape%[1]d = {"enable_partitioning": True}
+Queue("b", **shape%[1]d).body
+`
+	u := sampleUpgrade(b)
+	for _, repeats := range []int{200, 2000} {
+		var program strings.Builder
+		program.WriteString("from pulumi_demo import Queue, network\n")
+		for i := range repeats {
+			fmt.Fprintf(&program, lines, i)
+		}
+		b.Run(fmt.Sprint(repeats), func(b *testing.B) {
+			for b.Loop() {
+				if mended := len(u.mend(tree.Map{"main.py": program.String()}, fix.Options{}).Mended); mended != 4*repeats {
+					b.Fatalf("mended %d uses", mended)
+				}
+			}
+		})
 	}
 }

@@ -25,7 +25,7 @@ type importEdit struct {
 func (p *proposer) planImports(candidates []*candidate) ([]*candidate, map[*candidate][]report.Edit) {
 	var isFree map[*binding]bool
 	for count := -1; count != len(candidates); {
-		count, isFree = len(candidates), p.freedBindings(candidates)
+		count, isFree = len(candidates), freedBindings(candidates)
 		isMade, hasUses := map[*candidate]bool{nil: true}, map[string]bool{}
 		for _, c := range candidates {
 			isMade[c], hasUses[c.path] = true, hasUses[c.path] || (len(c.uses) > 0 && !p.settled[c])
@@ -76,7 +76,7 @@ func (p *proposer) planImports(candidates []*candidate) ([]*candidate, map[*cand
 func (m *move) rebinds() bool { return m.borrowed == nil && m.local == m.mention.binding.local }
 
 // freedBindings says which imported names the candidates leave unused.
-func (p *proposer) freedBindings(candidates []*candidate) map[*binding]bool {
+func freedBindings(candidates []*candidate) map[*binding]bool {
 	moves, isBorrowed := map[*binding][]*move{}, map[*binding]bool{}
 	for _, c := range candidates {
 		for _, b := range c.drops {
@@ -97,7 +97,7 @@ func (p *proposer) freedBindings(candidates []*candidate) map[*binding]bool {
 		}
 		isUnused := len(leaving) == len(b.mentions) && !b.isPinned && !isBorrowed[b]
 		// A name that is passed on must stay, though it may stand for the successor.
-		isFree[b] = isUnused && (len(meanings) == 1 || (len(meanings) == 0 && !p.isPassedOn(b)))
+		isFree[b] = isUnused && (len(meanings) == 1 || (len(meanings) == 0 && !b.isPassedOn()))
 	}
 	return isFree
 }

@@ -112,6 +112,14 @@ type entry struct {
 	holder syntax.Expr
 }
 
+// asWritten marks a name as a keyword, if the entry is one.
+func (e entry) asWritten(name string) string {
+	if _, isKeyword := e.node.(*syntax.Keyword); isKeyword {
+		return name + "="
+	}
+	return name
+}
+
 func (s *source) entryAt(at span) (entry, bool) {
 	for _, node := range s.nodes[at.Start] {
 		switch node := node.(type) {
@@ -215,11 +223,17 @@ func (p *proposer) mendInput(c *candidate, file *source, use *report.Use, e entr
 		return false
 	}
 	c.edits = append(c.edits, file.replace(e.at, name))
-	c.actions = []string{writeFor(name, e.name) + strings.Replace(asShape(found.Flip), " as", ", as", 1)}
+	c.actions = []string{writeFor(e.asWritten(name), e.asWritten(e.name)) + strings.Replace(asShape(found.Flip), " as", ", as", 1)}
 	c.check(checksOfDoubts[found.Doubt])
 	if found.Doubt == successor.Opposite {
 		c.actions[0] += ", with the opposite value"
 		return negate(c, file, e.value)
+	}
+	if found.ForTrue != "" {
+		quote := file.quote(file.parents[e.node])
+		c.actions[0] = writeFor(name+"="+quote+found.ForTrue+quote, e.name+"=True")
+		c.edits = append(c.edits, file.replace(file.span(e.value), quote+found.ForTrue+quote))
+		return syntax.IsConstant(e.value, syntax.True) && isIdentifier(found.ForTrue)
 	}
 	return reshape(c, file, e.value, found.Flip)
 }
@@ -236,12 +250,9 @@ func (p *proposer) isGivenAlready(file *source, use *report.Use, e entry, field 
 	}
 	isSuccessor := func(key string) bool { return key == field.Name || (key != "" && key == field.Wire) }
 	// What ** or a later assignment adds to is not seen, so any key of that name in the file counts.
-	if e.holder == nil || len(holders) > 1 || !file.reachesOnly(e.holder, use.Calls) {
-		for literal := range file.tree.Strings() {
-			if isSuccessor(literal.Value()) {
-				return true
-			}
-		}
+	isOpen := e.holder == nil || len(holders) > 1 || !file.reachesOnly(e.holder, use.Calls)
+	if isOpen && (file.literals[field.Name] || (field.Wire != "" && file.literals[field.Wire])) {
+		return true
 	}
 	if slices.ContainsFunc(holders, func(holder syntax.Expr) bool { return slices.ContainsFunc(keysOf(holder), isSuccessor) }) {
 		return true
@@ -268,7 +279,7 @@ func removeInput(c *candidate, file *source, e entry) bool {
 		return false
 	}
 	c.edits = append(c.edits, file.removeItem(span{Start: file.span(e.node).Start, End: file.span(e.value).End}))
-	c.actions = []string{"Remove " + code(e.name)}
+	c.actions = []string{"Remove " + code(e.asWritten(e.name))}
 	c.check(checkIgnored)
 	return true
 }

@@ -49,6 +49,12 @@ func (p *proposer) mendNames(file *source) []*candidate {
 		if c := p.mendMention(m, finder); c != nil {
 			c.uses, c.follows, byMention[m] = uses, follows, c
 			candidates = append(candidates, c)
+			continue
+		}
+		for _, use := range uses {
+			if p.advice[use] == "" && use.What != m.old.Ref.Name && m.old.Ref.Name != "" {
+				p.advice[use] = "Replace " + code(m.old.Ref.Name) // the use names only its module
+			}
 		}
 	}
 	return candidates
@@ -161,21 +167,17 @@ func (p *proposer) successorOf(m *mention, finder *successor.Finder) successor.D
 	if class == nil {
 		return successor.Definition{}
 	}
-	typesIn := func(owner *mention) []successor.Definition {
-		return finder.TypesIn(p.asKnownTo(finder, owner.old), class)
+	typesIn := func(owner sdk.Symbol) []successor.Definition {
+		return finder.TypesIn(p.asKnownTo(finder, owner), class)
 	}
 	for _, owner := range slices.Backward(p.ownersAround(m)) {
-		if found := typesIn(owner); len(found) == 1 {
+		if found := typesIn(owner.old); len(found) == 1 {
 			return found[0]
 		}
 	}
 	var agreed []successor.Definition
-	asked := map[sdk.Ref]bool{}
-	for _, owner := range m.binding.file.imports.mentions {
-		if isOwner := successor.IsResource(owner.old) || owner.old.Function != nil; isOwner && !asked[owner.old.Ref] {
-			asked[owner.old.Ref] = true
-			agreed = append(agreed, typesIn(owner)...)
-		}
+	for _, owner := range m.binding.file.imports.owners {
+		agreed = append(agreed, typesIn(owner)...)
 	}
 	switch {
 	case len(agreed) == 0:
@@ -291,7 +293,7 @@ func (p *proposer) nameFor(m *mention, target string) *move {
 		standsForSuccessor = p.removed.Of(module).Ref.Module == target
 	}
 	kept := &move{mention: m, local: b.local, target: target}
-	if b.local == bind.LastPart(target) || (standsForSuccessor && (b.alias.AsName != "" || p.isPassedOn(b))) {
+	if b.local == bind.LastPart(target) || (standsForSuccessor && (b.alias.AsName != "" || b.isPassedOn())) {
 		return kept
 	}
 	_, provider, _ := strings.Cut(bind.Root(target), "_")

@@ -21,9 +21,16 @@ type trial struct {
 	// byPath lists the candidates of each file, and byUse finds the one for a use.
 	byPath map[string][]*candidate
 	byUse  map[*report.Use]*candidate
+	// byStart finds them by where their reach starts.
+	byStart map[position][]*candidate
 	// importEdits are those that each candidate needs besides its own.
 	importEdits map[*candidate][]report.Edit
 	revisions   map[string]*revision
+}
+
+type position struct {
+	path   string
+	offset int
 }
 
 // settle judges the code with the admitted candidates made, until they bring no
@@ -61,12 +68,14 @@ func (p *proposer) withdraw(c *candidate) { c.isWithdrawn = c.isWithdrawn || !p.
 // newTrial makes those of the candidates that can be made together, and that leave their files valid Python.
 func (p *proposer) newTrial(candidates []*candidate) *trial {
 	for {
-		t := &trial{byPath: map[string][]*candidate{}, byUse: map[*report.Use]*candidate{}}
+		t := &trial{byPath: map[string][]*candidate{}, byUse: map[*report.Use]*candidate{}, byStart: map[position][]*candidate{}}
 		t.candidates, t.importEdits = p.planImports(slices.DeleteFunc(candidates, func(c *candidate) bool { return c.isWithdrawn }))
 		var edits []report.Edit
 		for _, c := range t.candidates {
 			edits = append(edits, t.editsOf(c)...)
 			t.byPath[c.path] = append(t.byPath[c.path], c)
+			start := position{c.path, c.reach.Start}
+			t.byStart[start] = append(t.byStart[start], c)
 			for _, use := range c.uses {
 				t.byUse[use] = c
 			}
@@ -185,35 +194,51 @@ func (p *proposer) earlierUse(use report.Use, finding report.FindingID) *report.
 
 // suspects returns the candidates that most likely brought a hit.
 func (p *proposer) suspects(t *trial, use report.Use) []*candidate {
-	var around []*candidate
+	owner := p.definition(bind.Parent(use.Rejected)).Ref
+	namingOwner := func(candidates []*candidate) []*candidate {
+		return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool {
+			if c.replaced.Ref.Name == "" {
+				return true
+			}
+			return !p.removed.Reaches(c.replaced, owner) && (!c.isOnlyForDeprecation() || !p.deprecated.Reaches(c.replaced, owner))
+		})
+	}
+	// An output of a replaced class is read far from where the class is named.
+	around := p.candidatesAround(t, use)
+	if len(around) > 0 && use.Rejection != report.NoSuchOutput {
+		return append(namingOwner(around), around[0])[:1]
+	}
+	for _, candidates := range [][]*candidate{t.byPath[use.Path], t.candidates} {
+		if found := namingOwner(candidates); len(found) > 0 {
+			return found
+		}
+	}
+	if len(around) > 0 {
+		return around[:1]
+	}
+	return slices.Clone(t.byPath[use.Path])
+}
+
+// candidatesAround lists those whose reach holds a use or one of its calls, the narrowest first.
+func (p *proposer) candidatesAround(t *trial, use report.Use) (around []*candidate) {
 	for _, at := range append([]report.Call{{Path: use.Path, Bytes: use.Bytes}}, use.Calls...) {
-		for _, c := range t.byPath[at.Path] {
-			if contains(c.reach, at.Bytes) {
-				around = append(around, c)
+		// A reach starts where some node around the use does.
+		starts := []int{at.Bytes.Start}
+		if file := p.source(at.Path); file != nil && len(file.nodes[at.Bytes.Start]) > 0 {
+			for node := file.nodes[at.Bytes.Start][0]; node != syntax.Node(file.tree); node = file.parents[node] {
+				starts = append(starts, file.span(node).Start)
+			}
+		}
+		for _, start := range slices.Compact(starts) {
+			for _, c := range t.byStart[position{at.Path, start}] {
+				if contains(c.reach, at.Bytes) {
+					around = append(around, c)
+				}
 			}
 		}
 	}
 	slices.SortStableFunc(around, func(a, b *candidate) int { return cmp.Compare(a.reach.End-a.reach.Start, b.reach.End-b.reach.Start) })
-
-	// An output of a replaced class can be read far from where the class is named.
-	owner := p.definition(bind.Parent(use.Rejected))
-	namesOwner := func(c *candidate) bool {
-		return c.replaced.Ref.Name != "" && (p.removed.Reaches(c.replaced, owner.Ref) || (c.isOnlyForDeprecation() && p.deprecated.Reaches(c.replaced, owner.Ref)))
-	}
-	naming := func(candidates []*candidate) []*candidate {
-		return slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return !namesOwner(c) })
-	}
-	nearest, aroundNaming := around[:min(len(around), 1)], naming(around)
-	order := [][]*candidate{aroundNaming[:min(len(aroundNaming), 1)], nearest, naming(t.byPath[use.Path]), naming(t.candidates), t.byPath[use.Path]}
-	if use.Rejection == report.NoSuchOutput {
-		order = [][]*candidate{order[2], order[3], nearest, order[4]}
-	}
-	for _, found := range order {
-		if len(found) > 0 {
-			return slices.Clone(found)
-		}
-	}
-	return nil
+	return around
 }
 
 // publish gives the uses of a trial's new candidates their fixes.

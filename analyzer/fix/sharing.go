@@ -34,7 +34,10 @@ func (p *proposer) checkSharing(c *candidate, file *source, e entry, calls []rep
 		return true
 	}
 	c.check(checkOtherReaders)
-	return !p.isNamedElsewhere(e.name)
+	if _, isKnown := p.namedElsewhere[e.name]; !isKnown {
+		p.namedElsewhere[e.name] = p.isNamedElsewhere(e.name)
+	}
+	return !p.namedElsewhere[e.name]
 }
 
 // isAmong reports whether an expression is one of some calls.

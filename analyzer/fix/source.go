@@ -20,6 +20,8 @@ type source struct {
 	// names holds every Name, and attributes every Attribute, by its identifier.
 	names      map[string][]*syntax.Name
 	attributes map[string][]*syntax.Attribute
+	// literals holds the value of every string.
+	literals map[string]bool
 	// imports is nil until a name in the file needs an edit.
 	imports *imports
 }
@@ -27,7 +29,7 @@ type source struct {
 func newSource(file *program.File, tree *syntax.Module) *source {
 	s := &source{
 		File: file, tree: tree, parents: map[syntax.Node]syntax.Node{}, nodes: map[int][]syntax.Node{},
-		names: map[string][]*syntax.Name{}, attributes: map[string][]*syntax.Attribute{},
+		names: map[string][]*syntax.Name{}, attributes: map[string][]*syntax.Attribute{}, literals: map[string]bool{},
 	}
 	var index func(parent syntax.Node)
 	index = func(parent syntax.Node) {
@@ -37,6 +39,8 @@ func newSource(file *program.File, tree *syntax.Module) *source {
 			switch node := node.(type) {
 			case *syntax.Name:
 				s.names[node.ID] = append(s.names[node.ID], node)
+			case *syntax.Str:
+				s.literals[node.Value()] = true
 			case *syntax.Attribute:
 				start = s.word(node.AttrPos).Start
 				s.nodes[start], s.attributes[node.Attr] = append(s.nodes[start], node), append(s.attributes[node.Attr], node)

@@ -41,7 +41,7 @@ func (p *proposer) mendSetting(use *report.Use) *candidate {
 	} else if found.Evidence == report.SimilarName && len(found.Name) != len(old.Name) {
 		return nil
 	}
-	if found.Flip.NowSingle || found.Doubt == successor.Opposite {
+	if found.Flip.NowSingle || found.Doubt == successor.Opposite || found.ForTrue != "" {
 		return nil
 	}
 

@@ -20,7 +20,9 @@ type Owners struct{ Old, New sdk.Symbol }
 type Member struct {
 	*sdk.Field
 	// Flip says whether the value must be put in a list, or taken out of one.
-	Flip     report.Flip
+	Flip report.Flip
+	// ForTrue is set where a flag became a choice: the value that stands for True.
+	ForTrue  string
 	Evidence report.Evidence
 	Doubt    Doubt
 }
@@ -36,7 +38,7 @@ type removedMember struct {
 }
 
 // Member finds the successor of an owner's input or output. It can be used in the
-// same way, and takes or gives the same value, but for its Flip and for an Opposite.
+// same way, and takes or gives the same value, but for its Flip, its ForTrue and an Opposite.
 func (f *Finder) Member(owners Owners, name string, access report.Access) Member {
 	oldFields, newFields := Fields(f.old.API, owners.Old, access), Fields(f.new.API, owners.New, access)
 	m := removedMember{Finder: f, owners: owners, access: access, field: oldFields.Named(name)}
@@ -167,6 +169,11 @@ func (m removedMember) noted() (found Member, isNamed bool) {
 	candidate := only(m.candidates, func(c *sdk.Field) bool { return c.Name == name || mentions(notice, c) })
 	if candidate == nil || candidate.Name != name {
 		return Member{}, true
+	}
+	// vpc=True is now domain="vpc", by the docs of domain.
+	isChoice := m.access != report.Read && m.field.Type.Kind == sdk.Bool && candidate.Type.Kind == sdk.Str
+	if isChoice && strings.Contains(string(m.describe(m.new, m.owners.New, name)), "`"+m.field.Name+"`") {
+		return Member{Field: candidate, ForTrue: m.field.Name, Evidence: report.Noted, Doubt: OtherMeaning}, true
 	}
 	isRename := meaningOf(name).hasSameWords(meaningOf(m.field.Name)) || differsOnlyInNumber(name, m.field.Name) ||
 		strings.Contains(notice, "renamed") || m.isDescribedAlike(candidate)
