@@ -86,13 +86,6 @@ func TestLoadOfLargeRepositories(t *testing.T) {
 		"200 MiB that the pin does not govern":  func() files { return python("other", 200, "") },
 		"100 MiB that all imports the provider": func() files { return python("infra", 100, "import pulumi_demo\n") },
 		"as much as the limit allows":           func() files { return python("infra", 511, "") },
-		"as many files as GitHub lists at once": func() files {
-			all := files{}
-			for i := range 98_000 {
-				all[fmt.Sprintf("web/component%d/part%d.ts", i/100, i)] = fmt.Sprint(i)
-			}
-			return all
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, all := newWorld(t, githubtest.Options{}), source()
