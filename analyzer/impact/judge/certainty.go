@@ -103,3 +103,24 @@ func (r *release) isInput(resource *sdk.Class, name string) bool {
 func (r *release) isGenerated(enum *sdk.Class) bool {
 	return bind.LastPart(enum.Ref.Module) == codegen.EnumsModule
 }
+
+// mayBeUnderstoodAs returns the field that a provider may take a dict's key for,
+// though the SDK does not spell it so, or nil. Pulumi sends such a key unchanged.
+func mayBeUnderstoodAs(key string, fields sdk.Fields) *sdk.Field {
+	if key == "" {
+		return nil
+	}
+	// Kubernetes takes its own x-kubernetes-int-or-string. A bridged provider turns
+	// any key into Terraform's name, so "Effect" is as good as "effect".
+	key = strings.ToLower(key[:1]) + strings.ReplaceAll(key[1:], "-", "_")
+	if field := fields.Keyed(key); field != nil {
+		return field
+	}
+	// Terraform's name for the list "definitions" is definition.
+	for _, plural := range [...]string{key + "s", key + "es", strings.TrimSuffix(key, "y") + "ies"} {
+		if field := fields.Keyed(plural); field != nil && field.Type.Kind == sdk.List {
+			return field
+		}
+	}
+	return nil
+}

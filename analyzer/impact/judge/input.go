@@ -227,8 +227,7 @@ func (to *recipient) judgeGoneKey(field *sdk.Field, key string, e *value.Entry, 
 func (to *recipient) judgeUnknownKey(key string, e *value.Entry, doubted bool) {
 	// The model leaves out a resource's __props__, and the __name__ and __opts__ of old.
 	isUnlisted := strings.HasPrefix(key, "__") || (to.mayTakeArgs && key == codegen.ArgsParam)
-	// Kubernetes takes its own x-kubernetes-int-or-string, which the SDK spells with underscores.
-	isUnlisted = isUnlisted || (to.form == dictKeys && to.new.Params.Keyed(strings.ReplaceAll(key, "-", "_")) != nil)
+	isUnlisted = isUnlisted || (to.form == dictKeys && mayBeUnderstoodAs(key, to.new.Params) != nil)
 	if !to.isExact || to.new.MoreKeywords || isUnlisted || !value.IsTextKey(key) {
 		return
 	}

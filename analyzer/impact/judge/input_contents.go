@@ -2,6 +2,7 @@ package judge
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
@@ -143,10 +144,17 @@ func (given input) judgeDict(d *value.Dict, oldType, newType *sdk.Type) {
 	j.calls.receive(d.At)
 	to.judgeKeys(d)
 	to.judgeOmissions(d, cmp.Or(d.At, given.at), func(field *sdk.Field) value.Value {
-		if field.Wire == "" {
-			return value.False
+		answer := value.Value(value.False)
+		if field.Wire != "" {
+			answer = d.Has(field.Wire)
 		}
-		return d.Has(field.Wire)
+		if answer == value.False && field.Required && slices.ContainsFunc(d.Slots, func(s value.Slot) bool {
+			// A key that the old release knew is a use of its own, and stands in for nothing.
+			return to.old.Params.Keyed(s.Name) == nil && to.new.Params.Keyed(s.Name) == nil && mayBeUnderstoodAs(s.Name, to.new.Params) == field
+		}) {
+			return value.Unknown
+		}
+		return answer
 	})
 	given.passDoubtOn(start)
 }
