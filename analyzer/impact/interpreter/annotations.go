@@ -96,6 +96,13 @@ func (a annotations) refine(v value.Value, annotation syntax.Expr, where *scope)
 	if annotation == nil {
 		return v
 	}
+	if instance, ok := v.(Instance); ok {
+		// An AccessKey for "balancer: LoadBalancer" got here past a test that was not understood.
+		if class, ok := a.read(annotation, where).(Symbol); ok && instance.IsInstanceOf(class) == value.False {
+			return instance.Uncertain()
+		}
+		return v
+	}
 	return a.fillUnknown(v, func() value.Value { return a.instanceOf(a.read(annotation, where)) })
 }
 

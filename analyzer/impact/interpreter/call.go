@@ -103,6 +103,10 @@ func (in *Interpreter) call(callee value.Value, c *value.Call) value.Value {
 
 // callEither runs each callee as a branch of its own.
 func (in *Interpreter) callEither(callees *value.Union, c *value.Call) value.Value {
+	if callees.IsPicked() && !slices.ContainsFunc(callees.Members, isSymbol) {
+		// In HANDLERS[type(resource)](resource), each handler is meant for only some arguments.
+		defer in.sdk.DoubtSince(in.sdk.Mark(), UsesThatNeverWorked)
+	}
 	var branches [][]value.Write
 	result := in.eachMember(callees, func(callee value.Value) (result value.Value) {
 		branches = append(branches, in.heap.Attempt(func() { result = in.call(callee, c) }))
@@ -110,6 +114,11 @@ func (in *Interpreter) callEither(callees *value.Union, c *value.Call) value.Val
 	})
 	in.heap.Merge(branches)
 	return result
+}
+
+func isSymbol(v value.Value) bool {
+	_, ok := v.(Symbol)
+	return ok
 }
 
 // combine puts a partial's arguments before those of a call.

@@ -38,7 +38,15 @@ func (in *Interpreter) addPair(d *value.Dict, key, item syntax.Expr) {
 
 func (in *Interpreter) listComprehension(element syntax.Expr, clauses []*syntax.Comprehension) *value.List {
 	l := in.heap.Tuple()
-	in.comprehend(clauses, func() { in.heap.Append(l, in.eval(element)) })
+	_, onlyFilters := element.(*syntax.Name)
+	in.comprehend(clauses, func() {
+		v := in.eval(element)
+		// [r for r in resources if is_balancer(r)] may well leave this one out.
+		if instance, ok := v.(Instance); ok && onlyFilters && in.heap.TestedAt > l.Created {
+			v = instance.Uncertain()
+		}
+		in.heap.Append(l, v)
+	})
 	return l
 }
 

@@ -30,14 +30,14 @@ func (in *Interpreter) loop(node syntax.Node, target syntax.Expr, over *value.Li
 
 	for i, item := range items {
 		if i+1 < len(items) && !in.heap.Fuel.CanRepeat() {
-			in.heap.Maybe(func() { in.round(target, in.heap.JoinAll(items[i:]), over.Doubted, body) })
+			in.heap.Maybe(func() { in.round(target, in.heap.JoinAll(items[i:]), over, body) })
 			break
 		}
 		if !isExact {
-			in.heap.Maybe(func() { in.round(target, item, over.Doubted, body) })
+			in.heap.Maybe(func() { in.round(target, item, over, body) })
 			continue
 		}
-		end := in.round(target, item, over.Doubted, body)
+		end := in.round(target, item, over, body)
 		if end == returns && !in.frame.loop.mayBreak {
 			return returns
 		}
@@ -48,9 +48,9 @@ func (in *Interpreter) loop(node syntax.Node, target syntax.Expr, over *value.Li
 	return fallsThrough
 }
 
-func (in *Interpreter) round(target syntax.Expr, item value.Value, doubted bool, body func() exit) exit {
+func (in *Interpreter) round(target syntax.Expr, item value.Value, over *value.List, body func() exit) exit {
 	outer := in.heap.Conditions
-	in.heap.Doubted = outer.Doubted || doubted
+	in.heap.Doubted, in.heap.InInexactLoop = outer.Doubted || over.Doubted, outer.InInexactLoop || !over.IsExact
 	if target != nil {
 		in.assign(target, item)
 	}

@@ -54,13 +54,22 @@ func (in *Interpreter) narrowByClass(subject syntax.Expr, classes value.Value, h
 	}
 	var kept value.Value
 	for _, alternative := range value.Alternatives(c.Value) {
-		if alternative == value.Unknown && holds {
+		if holds && (alternative == value.Unknown || isOfUnrelatedClass(alternative, classes)) {
 			kept = in.heap.Join(kept, in.annotations.instanceOf(classes))
 		} else if isInstance(alternative, classes) != value.Bool(!holds) {
 			kept = in.heap.Join(kept, alternative)
 		}
 	}
 	return in.narrowCell(c, value.OrUnknown(kept))
+}
+
+// isOfUnrelatedClass reports whether a value that is known only in part, such as
+// the Oidc of "auth: Cognito | Oidc", is of a class that has nothing to do with the wanted one.
+func isOfUnrelatedClass(v, wanted value.Value) bool {
+	o, isObject := v.(*object)
+	c, isClass := wanted.(*class)
+	return isObject && isClass && o.isPartlyKnown && o.class != nil &&
+		!slices.Contains(o.class.lineage, c) && !slices.Contains(c.lineage, o.class)
 }
 
 func (in *Interpreter) narrowCell(c *value.Cell, narrow value.Value) []narrowing {

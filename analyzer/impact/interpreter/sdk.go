@@ -108,6 +108,9 @@ type Instance interface {
 	Class() value.Value
 	// IsInstanceOf answers isinstance.
 	IsInstanceOf(class Symbol) value.Value
+	// Uncertain returns the value, for a place that it may never really reach.
+	// What the upgrade breaks is still reported there, and what never worked is not.
+	Uncertain() Instance
 	// TestShape notes that the program asks what kind of value this is, and
 	// reports whether the answer differs between the releases.
 	TestShape() bool

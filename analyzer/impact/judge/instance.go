@@ -31,6 +31,7 @@ type instance struct {
 	keywords *value.Dict
 	// isAssumed says that only a hand-written annotation vouches for its type.
 	// Python checks none, and it may be a subclass or something else altogether.
+	// It is also set where a test that was not understood may have ruled the value out.
 	isAssumed bool
 }
 
@@ -182,6 +183,11 @@ func (t instance) IsInstanceOf(class interpreter.Symbol) value.Value {
 		return value.Unknown
 	}
 	return value.False
+}
+
+func (t instance) Uncertain() interpreter.Instance {
+	t.isAssumed = true
+	return t
 }
 
 func (t instance) TestShape() bool {

@@ -8,12 +8,14 @@ type Conditions struct {
 	TestedAt Time
 	// Assumed lists the undecided conditions, innermost first.
 	Assumed *Assumption
+	// InInexactLoop says that the code is a round for an item that the list may not hold.
+	InInexactLoop bool
 	// Doubted says that the code may never run on the new release.
 	Doubted bool
 }
 
 // IsConditional reports whether the code runs under a condition that could not be decided.
-func (c *Conditions) IsConditional() bool { return c.TestedAt != 0 }
+func (c *Conditions) IsConditional() bool { return c.TestedAt != 0 || c.InInexactLoop }
 
 // Assumption is an undecided condition that code runs under.
 //
