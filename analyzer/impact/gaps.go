@@ -55,6 +55,15 @@ func (s *search) accountForCode(judged judge.Result) {
 			s.gaps = append(s.gaps, coverage.Gap{Path: file.Path, Cause: notice, InUse: true})
 		}
 	}
+	for _, file := range s.graph.StraySubmodules() {
+		// As a problem, this would fail every repository that has a theme and imports yaml.
+		if isBreakable(file) && !s.ignores(file.Path) {
+			s.gaps = append(s.gaps, coverage.Gap{
+				Path: file.Path, InUse: true, Cause: "is a submodule that could not be read, and that PYTHONPATH might lead the program to",
+				WayOut: "check it out, install the App on its repository, or " + orIgnore,
+			})
+		}
+	}
 	for _, file := range s.graph.Missed() {
 		add(file, coverage.Gap{Cause: "is imported in a way that is not followed", WayOut: "import it by an import statement", InUse: true})
 	}

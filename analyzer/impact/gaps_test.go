@@ -69,6 +69,13 @@ func TestWhatWasNotRead(t *testing.T) {
 	}
 }
 
+func TestASubmoduleThatOnlyPYTHONPATHCouldLeadToIsANotice(t *testing.T) {
+	for code, want := range map[string]string{"import net": "vendor/lib", "import os, pulumi, helper": ""} {
+		result := judgeWeb(t, committed{"web/__main__.py": importDemo + code, "web/helper.py": "", "vendor/lib": submodule}, sampleUpgrade(t))
+		wantEqual(t, []string{pathsOf(result.Problems), pathsOf(result.Notices)}, []string{"", want})
+	}
+}
+
 func TestAnInstalledSubmoduleIsUnreadCode(t *testing.T) {
 	upgrade := sampleUpgrade(t)
 	upgrade.Installs = []string{"vendor/lib/python"}

@@ -147,7 +147,28 @@ func (i *installation) conflicts(moved map[string]*manifest.Requirement) map[str
 			Package: conflict.Package, First: i.describe(first, conflict.First), Second: i.describe(second, conflict.Second),
 		})
 	}
+	for name, requirement := range moved {
+		if conflict, found := i.contradiction(name); found && requirement != nil {
+			byMoved[name] = append(byMoved[name], conflict)
+		}
+	}
 	return byMoved
+}
+
+// contradiction finds two of the repository's own lines that allow no version of a package in common.
+func (i *installation) contradiction(name string) (rules.Conflict, bool) {
+	if i.environment == nil || i.environment.Locked {
+		return rules.Conflict{}, false
+	}
+	demandOf := func(d *manifest.Declaration) rules.Demand {
+		return rules.Demand{Range: string(rangeOf(&d.Requirement)), DeclaredIn: d.DeclaredIn}
+	}
+	for _, pin := range i.environment.Packages[name] {
+		if other := pin.ContradictedBy(); other != nil {
+			return rules.Conflict{Package: name, First: demandOf(pin), Second: demandOf(other)}, true
+		}
+	}
+	return rules.Conflict{}, false
 }
 
 // asker names the package whose line in a dependency file brings a demand on another.

@@ -2,12 +2,14 @@ package program
 
 import (
 	"bytes"
+	"errors"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // Environment is what a set of dependency files says about the repository's code.
@@ -201,6 +203,30 @@ func (g *Graph) Names(file *File, installed string) bool {
 	})
 	mayBeComputed := len(file.source.computed) > 0 && bytes.Contains(file.Data, []byte(installed))
 	return (isImported || mayBeComputed) && !g.Shadows(file, installed)
+}
+
+// StraySubmodules returns the unread submodules that no import is known to lead to, if a
+// file imports a module that is found nowhere. That is most likely a package from an
+// index, but a PYTHONPATH that is set outside the code could lead into any of them.
+func (g *Graph) StraySubmodules() []*File {
+	var stray []*File
+	for _, folder := range slices.Sorted(maps.Keys(g.program.unread)) {
+		if _, isLink := g.program.targets[folder]; !isLink && errors.Is(g.program.unread[folder], tree.ErrSubmodule) && !g.added[g.file(folder)] {
+			stray = append(stray, g.file(folder))
+		}
+	}
+	if len(stray) == 0 || !slices.ContainsFunc(g.Sources, g.importsUnknownModule) {
+		return nil
+	}
+	return stray
+}
+
+func (g *Graph) importsUnknownModule(file *File) bool {
+	return slices.ContainsFunc(file.source.imports, func(imported importOf) bool {
+		top := bind.Root(imported.module)
+		isInstalled := isStandard(top) || strings.HasPrefix(top, "pulumi") || slices.Contains(g.environment.Packages, top)
+		return imported.level == 0 && !isInstalled && len(g.answer(file, imported).roots) == 0
+	})
 }
 
 // Missed lists the files whose syntax was wanted although no import in the graph

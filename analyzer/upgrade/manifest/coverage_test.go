@@ -197,7 +197,9 @@ func TestPipCommands(t *testing.T) {
 
 func TestTheSafetyNet(t *testing.T) {
 	unread := func(name, text string, line int) scenario {
-		return one(name, text, fmt.Sprintf("%s:%d moves pulumi-a in a way that is not read", name, line))
+		s := one(name, text, fmt.Sprintf("%s:%d moves pulumi-a in a way that is not read", name, line))
+		s.both["m.py"] = "import pulumi_a"
+		return s
 	}
 	manyTexts := tree.Map{"zz.txt": "pulumi-a==«6|7»"}
 	for i := range 200 {

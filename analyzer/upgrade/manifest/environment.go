@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -70,6 +71,8 @@ type Declaration struct {
 	// keptSDKChanged says that the package is an SDK in the repository, and that
 	// the proposal changes a file of it.
 	keptSDKChanged bool
+	// sameInstall are the package's declarations in the same root and its includes, with this one.
+	sameInstall []*Declaration
 	// governed is worked out when it is first needed.
 	governed func() governedCode
 }
@@ -80,6 +83,24 @@ type Declaration struct {
 func (d *Declaration) InstalledWith(other *Declaration) bool {
 	conditionsOverlap := d.condition == other.condition || d.condition == "" || other.condition == ""
 	return d.root == other.root && conditionsOverlap
+}
+
+// ContradictedBy returns a declaration that rules out this pin in the same pip install, as a
+// constraints file does when only requirements.txt is upgraded. It is nil if there is none.
+func (d *Declaration) ContradictedBy() *Declaration {
+	if d.root.format != &requirements || d.Version == "" || d.Source.Kind != FromIndex {
+		return nil
+	}
+	for _, other := range d.sameInstall {
+		isComparable := other.condition == d.condition && other.Source.Kind == FromIndex
+		installs := !d.Constraint || !other.Constraint
+		// "==5.0.0" allows 5.0.0+internal.
+		isLocalBuild := strings.Contains(d.Version+other.Version, "+")
+		if isComparable && installs && !isLocalBuild && !d.satisfies(other) {
+			return other
+		}
+	}
+	return nil
 }
 
 // strength ranks the declarations of one package in one environment.

@@ -103,7 +103,7 @@ func (r *commandReader) expand(text string) string {
 }
 
 // addCommand adds a command's packages, each with the indexes of that command.
-// It does not follow "-r": the folder that the command runs in is not known.
+// It only notes the files after "-r", which are read by themselves.
 func (r *commandReader) addCommand(words []word, isUV bool) {
 	options := &file{path: r.file.path}
 	prefix := "PIP_"
@@ -128,6 +128,9 @@ func (r *commandReader) addCommand(words []word, isUV bool) {
 		if slices.Contains(optionsWithValue, option) && value == "" && i+1 < len(words) {
 			i++
 			value = words[i].text
+		}
+		if option == "--requirement" || option == "--constraint" {
+			r.file.commandIncludes = append(r.file.commandIncludes, include{path: value, line: words[i].line})
 		}
 		options.applyOption(words[i].line, strings.Replace(option, "--default-index", "--index-url", 1), value)
 	}

@@ -15,8 +15,9 @@ type pulumiSettings struct {
 	// isOtherLanguage says that the runtime is a known one, and not Python.
 	isOtherLanguage bool
 	// virtualenv is a path from the repository's root, or "".
-	virtualenv string
-	packages   []generatedPackage
+	virtualenv     string
+	virtualenvLine int
+	packages       []generatedPackage
 }
 
 // generatedPackage is an item under "packages". "pulumi install" generates its SDK.
@@ -41,7 +42,7 @@ func readPulumiProject(f *file, text []byte) {
 	f.pulumi.isOtherLanguage = slices.Contains(
 		[]string{"nodejs", "bun", "go", "dotnet", "java", "yaml"}, strings.ToLower(runtime.Text()+runtime.Get("name").Text()))
 	if virtualenv := firstText(runtime.Get("options"), "virtualenv"); virtualenv != "" {
-		f.pulumi.virtualenv = f.pathTo(virtualenv)
+		f.pulumi.virtualenv, f.pulumi.virtualenvLine = f.pathTo(virtualenv), runtime.Get("options").Get("virtualenv").Line
 	}
 	for _, value := range f.members(root.Get("packages")) {
 		p := generatedPackage{

@@ -43,7 +43,7 @@ func samples(tb testing.TB) map[string][2]tree.Map {
 		all[name] = [2]tree.Map{base, head}
 	}
 	for name, text := range typedFiles {
-		base, head := one(name, text).trees()
+		base, head := scenario{both: tree.Map{name: text, "m.py": "import pulumi_demo"}}.trees()
 		all[name] = [2]tree.Map{base, head}
 	}
 	return all

@@ -54,7 +54,16 @@ func Compare(ctx context.Context, proposal Proposal, watchlist Watchlist) (Resul
 	baseFiles, headFiles := standInForUnreadable(files.base, files.head)
 	base, head := resolve(baseFiles, files.layout, work), resolve(headFiles, files.layout, work)
 
-	moves := compare(base, head, work)
+	moves := slices.DeleteFunc(compare(base, head, work), head.staysInRepository)
+	moves = append(moves, compareVirtualenvs(base, head, work)...)
+	undeclared, err := files.undeclaredSDKMoves(ctx, head)
+	if err != nil {
+		return Result{}, err
+	}
+	moves = append(moves, undeclared...)
+	if err := files.dropLookalikes(ctx, base, head); err != nil {
+		return Result{}, err
+	}
 
 	gaps := gapFinder{base: files.base, head: files.head, changed: files.changed}
 	if work.isSpent() {
@@ -64,11 +73,12 @@ func Compare(ctx context.Context, proposal Proposal, watchlist Watchlist) (Resul
 		moves = append(moves, generatedMoves...)
 		gaps.found = generatedGaps
 		gaps.checkFiles(base, head)
-		gaps.checkMentions(moves, files.watches)
+		gaps.checkMentions(moves, func(name string) bool { return files.watches(name) && !head.isOwnProject(name) })
 		result.Moves = slices.DeleteFunc(moves, Move.leavesCoreOpen)
 	}
 	for i, move := range result.Moves {
-		result.Moves[i].ByLockOnly = !watchlist.Watches(move.Package) && !files.layout.generatedSDKs[move.New.Folder()]
+		isKeptSDK := files.layout.generatedSDKs[move.New.Folder()] || files.layout.sdkPackages[move.New.Folder()]
+		result.Moves[i].ByLockOnly = !watchlist.Watches(move.Package) && !isKeptSDK
 	}
 	result.Problems = coverage.Problems(gaps.found)
 	return result, nil

@@ -17,6 +17,8 @@ type mention struct {
 	line          int
 	// isRequirement says that version holds PEP 440 specifiers, such as "==6.83.0".
 	isRequirement bool
+	// isBareName says that nothing around the name marks it as a Python package's.
+	isBareName bool
 }
 
 const (
@@ -134,7 +136,7 @@ func (m *mentionFinder) addIfPackage(name, version string, line int) {
 	// A program's VAULT_VERSION is rarely that of a package "vault" which the settings add.
 	isAdded := !IsWatched(name) && !m.inSource && name != "version"
 	if (startsAsProvider || isAdded) && !ipAddress.MatchString(version) {
-		m.add(mention{name: name, version: version, line: line})
+		m.add(mention{name: name, version: version, line: line, isBareName: true})
 	}
 }
 

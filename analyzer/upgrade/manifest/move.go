@@ -86,6 +86,15 @@ func (m Move) leavesCoreOpen() bool {
 	return m.Package == Core && keepsSource && (m.New == nil || m.New.IsRange())
 }
 
+// staysInRepository reports whether a move only respells what one of the repository's
+// libraries asks of another, so that no index is concerned.
+func (r *resolution) staysInRepository(m Move) bool {
+	if m.New == nil || !m.New.Source.isUnnamed() {
+		return false
+	}
+	return !slices.ContainsFunc(m.Environments, func(pair EnvironmentPair) bool { return !r.isMetFromFolder(m.Package, m.New, pair.Head) })
+}
+
 // mergeRepeats joins the moves of one package that say the same.
 func mergeRepeats(moves []Move) []Move {
 	var merged []Move

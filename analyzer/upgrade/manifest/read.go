@@ -59,6 +59,8 @@ type reader struct {
 	// evident holds the packages that are watched for what they are: a lock shows
 	// that they need the core, or the repository holds their generated SDK.
 	evident map[string]bool
+	// variablePins are by the path of the file that sets the variable.
+	variablePins map[string][]pinByVariable
 }
 
 // sides is a file in the two trees. A side that lacks it is nil, and a file that
@@ -69,7 +71,7 @@ func newReader(proposal Proposal, watchlist Watchlist) *reader {
 	r := &reader{
 		proposal: proposal, watchlist: watchlist, changed: map[string]bool{}, base: fileSet{}, head: fileSet{},
 		requested: map[string]bool{}, referenced: map[string]bool{}, texts: map[string]sides{},
-		newContents: map[[sha256.Size]byte]bool{}, evident: map[string]bool{},
+		newContents: map[[sha256.Size]byte]bool{}, evident: map[string]bool{}, variablePins: map[string][]pinByVariable{},
 	}
 	for _, name := range proposal.Changed {
 		r.changed[name] = true
@@ -86,12 +88,15 @@ func (r *reader) watches(name string) bool {
 func (r *reader) readAroundChanged(ctx context.Context) (matters bool, err error) {
 	var first []string
 	for name := range r.changed {
-		matters = matters || pathMayMatter(name, r.watches)
+		matters = matters || pathMayMatter(name, r.watches) || seemsGenerated(name, r.proposal.Patches[name])
 		if patch, hasPatch := r.proposal.Patches[name]; isWorthReading(name, patch, hasPatch, r.watches) {
 			first = append(first, name)
 		}
 	}
 	if err := r.read(ctx, first); err != nil {
+		return false, err
+	}
+	if err := r.followVariables(ctx, first); err != nil {
 		return false, err
 	}
 	if !matters && !slices.ContainsFunc(first, r.mayBearOnWatched) {
@@ -102,11 +107,25 @@ func (r *reader) readAroundChanged(ctx context.Context) (matters bool, err error
 
 // mayBearOnWatched reports whether a file that has been read calls for reading the rest.
 func (r *reader) mayBearOnWatched(name string) bool {
+	if r.switchesVirtualenv(name) {
+		return true
+	}
+	if raw := cmp.Or(r.texts[name].head, r.texts[name].base); raw != nil && seemsGenerated(name, string(raw.Data[:min(len(raw.Data), headerBytes)])) {
+		return true
+	}
 	return slices.ContainsFunc([]*file{r.base[name], r.head[name]}, func(f *file) bool {
 		// README.md names a provider and fails to parse, as any prose would.
 		isOnlyProse := f != nil && f.fault != nil && !f.unavailable && formatOf(name) == nil && isProse(name)
 		return !f.isIrrelevant() && !isOnlyProse
 	})
+}
+
+// headerBytes is enough of a file to show the generator's header.
+const headerBytes = 256
+
+// switchesVirtualenv reports whether a file is a Pulumi.yaml that goes to or from another project's virtual environment.
+func (r *reader) switchesVirtualenv(name string) bool {
+	return r.base[name] != nil && r.head[name] != nil && r.base[name].lender() != r.head[name].lender()
 }
 
 // readAll reads every dependency file of the head tree.
@@ -133,6 +152,7 @@ func (r *reader) readRest(ctx context.Context, everything bool) error {
 			return err
 		}
 	}
+	r.followSwitchedFiles()
 	r.dropOtherText()
 	return nil
 }
@@ -146,16 +166,24 @@ func (r *reader) unreadAmong(candidates []string, everything bool) []string {
 		touched[folder] = true
 		markAncestors(aboveTouched, folder)
 	}
+	for name := range r.changed {
+		if r.switchesVirtualenv(name) {
+			for _, folder := range []string{path.Dir(name), r.base[name].lender(), r.head[name].lender()} {
+				markAncestors(aboveTouched, folder)
+			}
+		}
+	}
 	// A lock may be all that names an SDK in a folder below it.
 	for folder := range r.layout.generatedSDKs {
 		if r.layout.changedFolders[folder] {
 			markAncestors(aboveTouched, folder)
 		}
 	}
-	hasDependencyFile := map[string]bool{}
+	mayDeclareProvider := map[string]bool{}
 	for _, name := range candidates {
 		if kind := formatOf(name); kind != nil && kind.role == declares {
-			hasDependencyFile[path.Dir(name)] = true
+			mayDeclare := r.head[name] == nil || slices.ContainsFunc(r.head[name].entries, func(e entry) bool { return e.name != Core })
+			mayDeclareProvider[path.Dir(name)] = mayDeclareProvider[path.Dir(name)] || mayDeclare
 		}
 	}
 	var wanted []string
@@ -167,7 +195,7 @@ func (r *reader) unreadAmong(candidates []string, everything bool) []string {
 			isNeeded = aboveTouched[folder] || hasAncestor(folder, touched)
 		} else if kind == &pulumiProject {
 			// Unchanged, it matters only if it borrows the virtual environment of a project beside it.
-			isNeeded = !hasDependencyFile[folder] && !hasAncestor(folder, touched)
+			isNeeded = !mayDeclareProvider[folder] && !hasAncestor(folder, touched)
 		}
 		if !r.requested[name] && (isNeeded || everything) {
 			wanted = append(wanted, name)
@@ -351,6 +379,11 @@ func (r *reader) compareTexts(name string, kind *format) {
 	base, head := cmp.Or(r.base[name], absent), cmp.Or(r.head[name], absent)
 	baseText, headText := cmp.Or(raw.base, &tree.File{}).Data, cmp.Or(raw.head, &tree.File{}).Data
 
+	keepSwitchedFiles(base, head)
+	for _, pin := range r.variablePins[name] {
+		base.mentions = append(base.mentions, pin.mentionOf(pin.variable.base))
+		head.mentions = append(head.mentions, pin.mentionOf(pin.variable.head))
+	}
 	if base.fault != nil || head.fault != nil {
 		// Most prose ends here, and its key lines are never asked for.
 		if !isProse(name) || formatOf(name) != nil || r.referenced[name] {

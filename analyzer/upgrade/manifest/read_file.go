@@ -35,8 +35,10 @@ type file struct {
 	lockedPackages int
 
 	includes []include
-	indexes  indexes
-	choices  choices
+	// commandIncludes are the files that its pip commands name after "-r", as they spell them.
+	commandIncludes []include
+	indexes         indexes
+	choices         choices
 	// compiledFrom are the files, best guess first, whose indexes apply when
 	// this one names none.
 	compiledFrom []string
@@ -128,7 +130,7 @@ func (f *file) isIrrelevant() bool {
 	if f == nil {
 		return true
 	}
-	leadsToOthers := len(f.includes)+len(f.unnamed)+len(f.workspace.members) > 0
+	leadsToOthers := len(f.includes)+len(f.commandIncludes)+len(f.unnamed)+len(f.workspace.members) > 0
 	mayHoldVersions := f.namesWatched || f.unavailable || len(f.mentions)+len(f.pulumi.packages) > 0
 	isBrokenSettings := f.fault != nil && (f.format == &uvSettings || f.format == &pipSettings)
 	return !mayHoldVersions && !leadsToOthers && !isBrokenSettings && f.indexes.isEmpty() && f.choices.isEmpty()

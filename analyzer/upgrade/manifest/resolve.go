@@ -47,8 +47,8 @@ func resolve(files fileSet, layout *layout, budget *budget) *resolution {
 			home := layout.home(name, f.format)
 			r.installerSettings[home] = append(r.installerSettings[home], f)
 		}
-		if owner := path.Dir(f.pulumi.virtualenv); f.pulumi.virtualenv != "" && !isWithin(f.folder(), owner) {
-			r.borrowers[owner] = append(r.borrowers[owner], f.folder())
+		if lender := f.lender(); lender != "" {
+			r.borrowers[lender] = append(r.borrowers[lender], f.folder())
 		}
 	}
 	r.installations = r.findInstallations()
@@ -139,7 +139,11 @@ func (r *resolution) declare(installation *installation) {
 		if r.declarations[name] == nil {
 			r.declarations[name] = byFolder{}
 		}
-		r.declarations[name][folder] = append(r.declarations[name][folder], intersectRanges(declarations)...)
+		declarations = intersectRanges(declarations)
+		for _, d := range declarations {
+			d.sameInstall = declarations
+		}
+		r.declarations[name][folder] = append(r.declarations[name][folder], declarations...)
 	}
 }
 
@@ -159,6 +163,40 @@ func (r *resolution) keptFolder(name string, source Source, environmentFolder st
 		return source.Location
 	}
 	return ""
+}
+
+// isOwnProject reports whether a package is one that the repository's people write,
+// and that nothing takes from an index or an address.
+func (r *resolution) isOwnProject(name string) bool {
+	if len(r.projectsNamed[name]) == 0 {
+		return false
+	}
+	for _, declarations := range r.declarations[name] {
+		if slices.ContainsFunc(declarations, func(d *Declaration) bool { return !r.isMetFromFolder(name, &d.Requirement, d.environment) }) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(r.projectsNamed[name], func(folder string) bool { return r.layout.generatedSDKs[folder] })
+}
+
+// isMetFromFolder reports whether a requirement gets its package from the repository.
+// With "-e libs/net" and "-e libs/common" in one file, that is so of the
+// "pulumi-common>=1" in libs/net, though it names no folder.
+func (r *resolution) isMetFromFolder(name string, asked *Requirement, asker *Environment) bool {
+	if asked.Source.Kind != FromIndex {
+		return asked.Source.Kind == FromPath || asked.Source.Kind == FromWorkspace
+	}
+	if asker == nil || asker.Locked || len(r.projectsNamed[name]) == 0 {
+		return false
+	}
+	for _, declarations := range r.declarations[name] {
+		for _, d := range declarations {
+			if _, installsAsker := slices.BinarySearch(d.environment.Installs, asker.Folder); installsAsker && d.folder != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r *resolution) environmentAt(folder string) *Environment {

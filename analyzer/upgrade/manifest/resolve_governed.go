@@ -47,6 +47,15 @@ func (r *resolution) governedBy(d *Declaration, folder string, declaring byFolde
 	for _, project := range r.borrowers[folder] {
 		folders[project] = true
 	}
+	// After a workflow's "pip install pulumi-aws==7.1.0", a project that allows that version keeps it.
+	if d.root.format.role == supplements && d.Version != "" {
+		for project, own := range r.declarations[d.name] {
+			keepsIt := !slices.ContainsFunc(own, func(other *Declaration) bool { return !other.IsRange() || !other.allows(d.Version) })
+			if isWithin(project, folder) && keepsIt {
+				folders[project] = true
+			}
+		}
+	}
 	// A library that is installed from its folder, as by "-e ../lib", runs with
 	// the installer's versions, unless it fixes its own.
 	for _, library := range d.root.installedFolders {

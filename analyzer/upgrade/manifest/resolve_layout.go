@@ -25,23 +25,30 @@ type layout struct {
 	// generatedSDKs holds the projects that Pulumi's generator wrote, and sdkNames their packages.
 	generatedSDKs map[string]bool
 	sdkNames      []string
+	// sdkPackages holds the folders of those packages, such as sdks/acme/pulumi_acme.
+	sdkPackages map[string]bool
 }
 
 func newLayout(headPaths []string, changed map[string]bool) *layout {
 	l := &layout{
 		code: map[string]bool{}, unchangedFolders: map[string]bool{}, changedFolders: map[string]bool{},
-		projects: map[string]bool{}, generatedSDKs: map[string]bool{},
+		projects: map[string]bool{}, generatedSDKs: map[string]bool{}, sdkPackages: map[string]bool{},
+	}
+	exists := func(name string) bool {
+		_, isInHead := slices.BinarySearch(headPaths, name)
+		return isInHead || changed[name]
 	}
 	for _, name := range headPaths {
-		l.add(name, changed[name])
+		l.add(name, changed[name], exists)
 	}
 	for name := range changed {
-		l.add(name, true)
+		l.add(name, true, exists)
 	}
 	return l
 }
 
-func (l *layout) add(filename string, changed bool) {
+// add takes in one file. exists reports whether either tree has another.
+func (l *layout) add(filename string, changed bool, exists func(string) bool) {
 	folder, name := path.Dir(filename), path.Base(filename)
 	isProgram := name == "Pulumi.yaml" || name == "Pulumi.yml"
 	if isProgram || name == "pyproject.toml" || name == "setup.py" {
@@ -51,8 +58,9 @@ func (l *layout) add(filename string, changed bool) {
 		// sdks/acme/pulumi_acme, or sdks/acme/src/pulumi_acme, is installed from sdks/acme.
 		project := strings.TrimSuffix(path.Dir(folder), "/src")
 		// Anybody's package may have a _utilities.py.
-		if name == codegen.PluginFile || IsProvider(path.Base(folder)) {
-			l.generatedSDKs[project] = true
+		holds := func(other string) bool { return exists(path.Join(folder, other)) }
+		if name == codegen.PluginFile || codegen.IsSDKFolder(path.Base(folder), holds) {
+			l.generatedSDKs[project], l.sdkPackages[folder] = true, true
 			l.sdkNames = append(l.sdkNames, Normalize(path.Base(folder)))
 		}
 	}

@@ -95,5 +95,10 @@ func (d *Declaration) satisfies(weaker *Declaration) bool {
 	case weaker.Version != "":
 		return d.versionKey() == weaker.versionKey()
 	}
-	return len(specifier.Set(weaker.Range).AllowedWithPreReleases([]string{d.Version})) > 0
+	return weaker.allows(d.Version)
+}
+
+// allows reports whether a version is in a declaration's range.
+func (d *Declaration) allows(version string) bool {
+	return len(specifier.Set(d.Range).AllowedWithPreReleases([]string{version})) > 0
 }

@@ -185,6 +185,9 @@ func (s *solver) excludeEachOther(name string, a, b specifier.Set) bool {
 	if pinned, isPinned := b.Pin(); isPinned {
 		return len(a.Allowed([]string{pinned})) == 0
 	}
+	if a.EndsBelow(b) || b.EndsBelow(a) {
+		return true
+	}
 	allowsAny := func(within specifier.Set) bool {
 		versions, _ := s.catalog.Allowed(name, within) // unlisted, nothing is certain
 		return len(versions) > 0

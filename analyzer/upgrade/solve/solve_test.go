@@ -67,7 +67,8 @@ func TestSolve(t *testing.T) {
 		"two components":                   {map[string]Declared{"awsx": {Range: "==2.1"}, "eks": {Range: "==4.0"}}, "aws= awsx=2.1 eks=4.0 aws:awsx/eks"},
 		"a range of which nothing fits":    {map[string]Declared{"awsx": {Range: "<3"}, "aws": {Range: "==7.1"}}, "aws=7.1 awsx=2.2 core=3.9 aws:/awsx"},
 		"an override":                      {map[string]Declared{"awsx": {Range: "==2.1"}, "aws": {Range: "==7.1", Override: true}}, "aws=7.1 awsx=2.1 core=3.9"},
-		"a range ahead of the index":       {map[string]Declared{"awsx": {Range: "==2.1"}, "aws": {Range: ">=9"}}, "aws= awsx=2.1"},
+		"a range ahead of the index":       {map[string]Declared{"awsx": {Range: "==2.1"}, "aws": {Range: ">=6.95,<7"}}, "aws= awsx=2.1"},
+		"a floor above a cap":              {map[string]Declared{"awsx": {Range: "==2.1"}, "aws": {Range: ">=9"}}, "aws= awsx=2.1 aws:/awsx"},
 	} {
 		if got := outline(Solve(providers, test.declared)); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)

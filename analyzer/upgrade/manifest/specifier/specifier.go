@@ -155,6 +155,27 @@ func (s Set) HasFloor() bool {
 	return true
 }
 
+// EndsBelow reports whether the Set's cap lies below another's floor, as with "<3.140"
+// and ">=3.165". The two then share no version, whatever an index lists.
+func (s Set) EndsBelow(other Set) bool {
+	if strings.Contains(string(s+other), either) {
+		return false
+	}
+	for capClause := range strings.SplitSeq(string(s), ",") {
+		capOperator, highest := cutOperator(capClause)
+		for floorClause := range strings.SplitSeq(string(other), ",") {
+			floorOperator, lowest := cutOperator(floorClause)
+			if !strings.HasPrefix(capOperator, "<") || !slices.Contains([]string{">", ">=", "~="}, floorOperator) {
+				continue
+			}
+			if order := Compare(highest, lowest); order < 0 || (order == 0 && capOperator == "<") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Allowed returns the listed versions that an installer would consider, lowest
 // first: the final releases in the Set or, if there are none, its pre-releases.
 func (s Set) Allowed(listed []string) []string {
