@@ -59,7 +59,7 @@ func (d *draft) addPreferredFile(pair upgrade.FilePair, compared release.Result)
 		// No index has said which version a folder holds.
 		d.takeVersions(compared)
 	}
-	// Nobody asked by name to hear of these, so they are as quiet as the core if they are no provider.
+	// These are watched for a lock or a folder, not for their name. One that proves to be no provider starts no comment.
 	if d.move.ByLockOnly || pair.New.IsFolder() {
 		d.Library = d.Library || compared.IsLibrary
 	}

@@ -52,7 +52,7 @@ func (c coreCheck) run(ctx context.Context, drafts []*draft) error {
 }
 
 // noteCoreNeeds keeps what the new release needs of the core and the old did not,
-// in the modules that the program uses. The two are one for a package that is added.
+// in the modules that the program uses. For a package that is added, oldAPI is newAPI.
 func (d *draft) noteCoreNeeds(oldAPI, newAPI *sdk.API, modules []string) {
 	if len(modules) == 0 || len(pinsIn(d.move.Environments, manifest.Core)) == 0 {
 		return

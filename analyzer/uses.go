@@ -99,7 +99,7 @@ func (d *draft) addUses(ctx context.Context, code impact.Code, oldAPI, newAPI *s
 		return nil, err
 	}
 	for i, uses := range judged.Uses {
-		// A conflict of pins comes with its own lines.
+		// Appended, since pins-conflict already has its lines in the dependency files.
 		d.Findings[i].Uses = append(d.Findings[i].Uses, uses...)
 	}
 	d.addFindings(judged.Findings...)
