@@ -111,9 +111,12 @@ func (w *world) planByEveryDiff(name, current string, later []string, code tree.
 	return strings.Join(words, " ")
 }
 
+// tampering changes a reply of the index.
+type tampering func(*http.Response)
+
 // relay stands between the analyzer and the index, counts the bytes of files that
 // pass, and lets tamper change each reply for a file.
-func (w *world) relay(tamper func(*http.Response)) (fileBytes *atomic.Int64) {
+func (w *world) relay(tamper tampering) (fileBytes *atomic.Int64) {
 	target, err := url.Parse(strings.TrimSuffix(w.index.URL, "/simple"))
 	if err != nil {
 		w.t.Fatal(err)
@@ -244,14 +247,14 @@ func TestPlanSkipsWhatNobodyWouldInstall(t *testing.T) {
 
 func TestPlanOnAnIndexThatMisbehaves(t *testing.T) {
 	const right = "1.3/1.6 get_a.name@1.4"
-	onRanges := func(tamper func(*http.Response)) func(*http.Response) {
+	onRanges := func(tamper tampering) tampering {
 		return func(reply *http.Response) {
 			if reply.StatusCode == http.StatusPartialContent {
 				tamper(reply)
 			}
 		}
 	}
-	replaceBody := func(change func(body []byte) []byte) func(*http.Response) {
+	replaceBody := func(change func(body []byte) []byte) tampering {
 		return onRanges(func(reply *http.Response) {
 			body, _ := io.ReadAll(reply.Body)
 			body = change(body)
@@ -260,7 +263,7 @@ func TestPlanOnAnIndexThatMisbehaves(t *testing.T) {
 		})
 	}
 	for name, test := range map[string]struct {
-		tamper func(*http.Response)
+		tamper tampering
 		want   string
 	}{
 		"a range is ignored":     {onRanges(func(reply *http.Response) { reply.StatusCode = http.StatusOK }), right},
