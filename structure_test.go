@@ -27,7 +27,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	layers := []string{"cmd", "bot", "templates", "analyzer"}
 	layerOf := func(path string) int { return slices.Index(layers, strings.Split(path, "/")[1]) }
 	speaksHTTP := []string{"./analyzer/analyzertest/notestest", "./analyzer/release/notes", "./analyzer/upgrade/index", "./analyzer/analyzertest/releasetest"}
-	startsProcesses := []string{"./analyzer/tree", "./analyzer/analyzertest/witnesstest"}
+	startsProcesses := []string{"./analyzer/tree", "./analyzer/analyzertest/notestest", "./analyzer/analyzertest/witnesstest"}
 
 	for _, row := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./bot/...", "./templates/...", "./analyzer/...") {
 		importer := row[0]

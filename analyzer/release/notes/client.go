@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// maxRequests is for one upgrade. A bridged provider takes about nine.
+	// maxRequests is for one upgrade. A bridged provider takes about seven.
 	maxRequests   = 30
 	maxReplyBytes = 16 << 20
 

@@ -18,18 +18,14 @@ const (
 
 // match puts each note beside the lines that use what it names, gravest first.
 func match(releases []release, names terraformNames, upgrade Upgrade) []report.ReleaseNote {
-	index, gone := indexUsed(upgrade.Used), goneIn(upgrade.Findings)
+	index, known := indexUsed(upgrade.Used), knownFrom(upgrade.Findings)
 	var matched []report.ReleaseNote
 	told := map[[2]string]bool{} // a major repeats the notes of its betas
 	for _, r := range releases {
 		for _, n := range r.notes {
-			keys := pulumiNamesIn(n.text)
-			for _, m := range mentionsIn(n.text) {
-				keys = append(keys, names.keysOf(m, r.source)...)
-			}
-			for _, key := range keys {
+			for _, key := range subjectsOf(n.text, r.source, names) {
 				for _, used := range index[key] {
-					if told[[2]string{used.Symbol, n.text}] || gone.explains(n.text, used.Symbol) {
+					if told[[2]string{used.Symbol, n.text}] || known.explain(n.text, used.Symbol) {
 						continue
 					}
 					told[[2]string{used.Symbol, n.text}] = true
@@ -45,6 +41,20 @@ func match(releases []release, names terraformNames, upgrade Upgrade) []report.R
 		return cmp.Or(slices.Index(report.NoteKinds, a.Kind)-slices.Index(report.NoteKinds, b.Kind), cmp.Compare(a.Symbol, b.Symbol))
 	})
 	return matched[:min(len(matched), maxNotes)]
+}
+
+// subjectsOf returns the keys of a usedIndex for all that a note is about.
+func subjectsOf(text string, source repository, names terraformNames) []string {
+	var keys []string
+	for _, m := range mentionsIn(text) {
+		keys = append(keys, names.keysOf(m, source)...)
+	}
+	// "provider: the `region` argument is required" is about the Provider resource,
+	// but "provider: `aws_old_thing` was removed" is not.
+	if len(keys) == 0 && strings.HasPrefix(text, "provider: ") {
+		keys = append(keys, folded("`Provider`"))
+	}
+	return append(keys, pulumiNamesIn(text)...)
 }
 
 func shortened(text string) string {
@@ -111,44 +121,4 @@ func pulumiNamesIn(text string) []string {
 
 func segmentsOf(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '/' || r == ':' })
-}
-
-// removals holds, for each resource or function, the names that the comparison
-// found to be gone from it. The empty name is the resource itself.
-type removals map[string]map[string]bool
-
-func goneIn(findings []report.Finding) removals {
-	gone := removals{}
-	for _, f := range findings {
-		if f.Change == nil || f.Change.Kind != report.Gone {
-			continue
-		}
-		group := cmp.Or(f.Group, f.Symbol)
-		if gone[group] == nil {
-			gone[group] = map[string]bool{}
-		}
-		if f.Symbol == group {
-			gone[group][""] = true
-		} else {
-			gone[group][f.Symbol[strings.LastIndexByte(f.Symbol, '.')+1:]] = true
-		}
-	}
-	return gone
-}
-
-var (
-	saysRemoved = lazyPattern(`(?i)\bremove[ds]?\b`)
-	quotedPath  = lazyPattern("`(?:[\\w*]+\\.)*(\\w+)`")
-)
-
-// explains reports whether a note only announces a removal that the comparison
-// found too. The finding knows which lines that breaks, and the note does not.
-func (r removals) explains(text, symbol string) bool {
-	gone := r[symbol]
-	if len(gone) == 0 || !saysRemoved().MatchString(text) || strings.Contains(text, "default") {
-		return false
-	}
-	return gone[""] || slices.ContainsFunc(quotedPath().FindAllStringSubmatch(text, -1), func(path []string) bool {
-		return gone[path[1]] || gone[path[1]+"s"] // the bridge puts the name of a list in the plural
-	})
 }

@@ -73,7 +73,7 @@ type mention struct {
 }
 
 var (
-	terraformName = lazyPattern("(?i:(use|using|favou?r of|replaced by|to the new) (?:the )?)?`?\\b((?:resource|data-?source|d|r)/)?([a-z][a-z0-9]*(?:_[a-z0-9]+)+)")
+	terraformName = lazyPattern("(?i:(use|using|favou?r of|replaced by|to the new) (?:the )?)?`?\\b((?:resource|data-?source|d|r)/)?([a-z][a-z0-9]*(?:_[a-z0-9]+)+)(` data ?sources?(?: and)?)?")
 	// subjectPrefix is "resource/aws_eip: " or "Data Source: `azurerm_image` - ".
 	subjectPrefix   = lazyPattern("^(?i:(?:data[ -]?source|resource)s?:? )?(?:`?(?:[a-z-]+/)?[a-z0-9]+_\\w+`?(?:,? and |, ?)?)+(?::| -) ")
 	saysDataSource  = lazyPattern(`(?i)\bdata[ -]?sources?\b`)
@@ -93,6 +93,8 @@ func mentionsIn(text string) []mention {
 	for _, parts := range terraformName().FindAllStringSubmatch(text, -1) {
 		switch recommends, kind, name := parts[1] != "", parts[2], parts[3]; {
 		case recommends:
+		case parts[4] != "" && !strings.HasSuffix(parts[4], " and"): // "`google_x` datasource"
+			mentions = append(mentions, mention{name, false, true})
 		case kind != "":
 			mentions = append(mentions, mention{name, kind[0] == 'r', kind[0] == 'd'})
 		default:
