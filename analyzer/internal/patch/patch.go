@@ -10,6 +10,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/cilog"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/linediff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 )
@@ -68,16 +69,19 @@ func writeFile(out *bufio.Writer, pair wheel.Pair, before, after []byte, context
 		return
 	}
 	hunks, stat := linediff.Hunks(before, after, context)
-	if stat.Binary {
+	var text strings.Builder
+	for _, hunk := range hunks {
+		writeHunk(&text, hunk)
+	}
+	// A patch has no escape for a line such as " ::error::x", which a CI runner would obey.
+	if stat.Binary || cilog.HasCommand(text.String()) {
 		fmt.Fprintf(out, "index %x..%x\nGIT binary patch\n", blobID(pair.Old, before), blobID(pair.New, after))
 		writeLiteral(out, after)
 		writeLiteral(out, before)
 		return
 	}
 	fmt.Fprintf(out, "--- %s\n+++ %s\n", from, to)
-	for _, hunk := range hunks {
-		writeHunk(out, hunk)
-	}
+	_, _ = out.WriteString(text.String())
 }
 
 // describe returns the header lines for all that changed besides the content.
@@ -97,14 +101,14 @@ func describe(pair wheel.Pair) (header string) {
 	return header
 }
 
-func writeHunk(out *bufio.Writer, hunk linediff.Hunk) {
+func writeHunk(out *strings.Builder, hunk linediff.Hunk) {
 	fmt.Fprintln(out, hunk.Header())
 	for line := range hunk.Lines() {
-		entry := append(append(out.AvailableBuffer(), byte(line.Op)), line.Text...)
+		out.WriteByte(byte(line.Op))
+		out.Write(line.Text)
 		if !bytes.HasSuffix(line.Text, []byte{'\n'}) {
-			entry = append(entry, "\n\\ No newline at end of file\n"...)
+			out.WriteString("\n\\ No newline at end of file\n")
 		}
-		_, _ = out.Write(entry)
 	}
 }
 
@@ -116,11 +120,11 @@ func label(prefix string, file *wheel.File) string {
 }
 
 // quote spells a path in C style, as git reads it, unless it is plain ASCII
-// with no spaces.
+// with no spaces. A "[" counts as unusual, since it may be part of a CI runner's command.
 func quote(path string) string {
 	var escaped strings.Builder
 	for _, c := range []byte(path) {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' || c == '[' {
 			fmt.Fprintf(&escaped, `\%03o`, c)
 		} else {
 			escaped.WriteByte(c)
