@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,6 +25,10 @@ type PullRequest struct {
 	RepositoryURL string
 	// Head is the commit that was checked.
 	Head string
+	// Merge is the trial merge of Head, if that is where the lines were counted.
+	Merge string
+	// InWorkflow says that the Action wrote the report, and so nobody obeys commands.
+	InWorkflow bool
 	// Failing says that the check fails, so that /accept is worth a hint.
 	Failing bool
 	// AcceptedBy is the login of whoever accepted these releases and findings.
@@ -122,6 +127,12 @@ func (l layout) footer(counts prose.Text) prose.Text {
 	if head := l.pr.Head; head != "" {
 		checked = prose.Say("Checked at {}", prose.Code(head[:min(len(head), 7)]))
 	}
+	if l.pr.InWorkflow {
+		if l.pr.Failing {
+			accept = prose.Say("Once you have inspected it, the action's `fail-on: none` lets it pass")
+		}
+		return prose.Join(" · ", counts, diff, checked, preview(l.report), accept)
+	}
 	if l.pr.Failing && !l.isAccepted() {
 		accept = prose.Say("`/accept` lets it pass, if you have write access")
 	}
@@ -158,7 +169,7 @@ func (l layout) blobURL() string {
 	if l.pr == nil || l.pr.RepositoryURL == "" || l.pr.Head == "" {
 		return ""
 	}
-	return strings.TrimSuffix(l.pr.RepositoryURL, "/") + "/blob/" + l.pr.Head
+	return strings.TrimSuffix(l.pr.RepositoryURL, "/") + "/blob/" + cmp.Or(l.pr.Merge, l.pr.Head)
 }
 
 func (l layout) pageURL(u *report.Upgrade) string {

@@ -20,54 +20,82 @@ type commentState struct {
 	Unanswered bool `json:"unanswered,omitempty"`
 }
 
-// syncComment makes the pull request's one comment say text, and returns it if it
-// had to be written. An existing comment is kept true even when a new one is not wanted.
-func (r *run) syncComment(ctx context.Context, text string, wanted bool) (written github.Comment, err error) {
+// commentKeeper keeps one comment of ours on a pull request.
+type commentKeeper struct {
+	repository *github.Repository
+	number     int
+	known      *commentState
+	// save stores known before each write.
+	save          func(context.Context) error
+	lookAgainSoon func()
+}
+
+// KeepComment makes a pull request's one comment say text, for a caller that stores
+// nothing between runs. An existing comment is kept true even when a new one is not wanted.
+func KeepComment(ctx context.Context, repository *github.Repository, number int, text string, wanted bool) error {
+	keeper := commentKeeper{
+		repository: repository, number: number, known: &commentState{},
+		save: func(context.Context) error { return nil }, lookAgainSoon: func() {},
+	}
+	_, err := keeper.sync(ctx, text, wanted)
+	return err
+}
+
+// syncComment is KeepComment with what the last run knew. It returns the comment if it had to be written.
+func (r *run) syncComment(ctx context.Context, text string, wanted bool) (github.Comment, error) {
+	keeper := commentKeeper{
+		repository: r.repository, number: r.target.pull.Number, known: &r.state.Comment,
+		save: r.save, lookAgainSoon: r.state.lookAgainSoon,
+	}
+	return keeper.sync(ctx, text, wanted)
+}
+
+func (k commentKeeper) sync(ctx context.Context, text string, wanted bool) (written github.Comment, err error) {
 	body := strings.TrimSpace(text) + "\n\n" + marker
 	err = retryTransient(ctx, func() error {
-		own, err := r.ownComments(ctx, wanted)
+		own, err := k.ownComments(ctx, wanted)
 		switch {
 		case len(own) > 0:
-			written, err = r.editComment(ctx, own, body)
+			written, err = k.editComment(ctx, own, body)
 		case err == nil && wanted:
-			written, err = r.createComment(ctx, body)
+			written, err = k.createComment(ctx, body)
 		}
 		return err
 	})
 	return written, err
 }
 
-func (r *run) ownComments(ctx context.Context, wanted bool) ([]github.Comment, error) {
-	known, pull := &r.state.Comment, r.target.pull
+func (k commentKeeper) ownComments(ctx context.Context, wanted bool) ([]github.Comment, error) {
+	known := k.known
 	if !known.MayExist && known.Searched && !wanted {
 		return nil, nil
 	}
-	own, err := r.repository.OwnComments(ctx, pull.Number, marker, known.ID)
+	own, err := k.repository.OwnComments(ctx, k.number, marker, known.ID)
 	if err != nil {
 		return nil, err
 	}
 	if known.Unanswered && len(own) == 0 {
-		r.state.lookAgainSoon() // it may yet appear
+		k.lookAgainSoon() // it may yet appear
 	}
 	*known = commentState{ID: known.ID, Searched: true, MayExist: known.MayExist || len(own) > 0}
 	return own, nil
 }
 
-func (r *run) createComment(ctx context.Context, body string) (github.Comment, error) {
-	r.state.Comment.MayExist, r.state.Comment.Unanswered = true, true
-	if err := r.save(ctx); err != nil {
+func (k commentKeeper) createComment(ctx context.Context, body string) (github.Comment, error) {
+	k.known.MayExist, k.known.Unanswered = true, true
+	if err := k.save(ctx); err != nil {
 		return github.Comment{}, err
 	}
-	created, err := r.repository.CreateComment(ctx, r.target.pull.Number, body)
-	r.state.Comment.ID, r.state.Comment.Unanswered = created.ID, inDoubt(err)
+	created, err := k.repository.CreateComment(ctx, k.number, body)
+	k.known.ID, k.known.Unanswered = created.ID, inDoubt(err)
 	return created, err
 }
 
 // editComment keeps the oldest of our comments. There are others only if a post
 // took effect long after it seemed to have failed.
-func (r *run) editComment(ctx context.Context, own []github.Comment, body string) (github.Comment, error) {
+func (k commentKeeper) editComment(ctx context.Context, own []github.Comment, body string) (github.Comment, error) {
 	for _, extra := range own[1:] {
-		if err := r.repository.DeleteComment(ctx, extra.ID); err != nil {
+		if err := k.repository.DeleteComment(ctx, extra.ID); err != nil {
 			return github.Comment{}, err
 		}
 	}
@@ -75,10 +103,10 @@ func (r *run) editComment(ctx context.Context, own []github.Comment, body string
 		return github.Comment{}, nil
 	}
 	// Saving fails if a newer run has taken over, whose text this must not replace.
-	if err := r.save(ctx); err != nil {
+	if err := k.save(ctx); err != nil {
 		return github.Comment{}, err
 	}
-	return r.repository.EditComment(ctx, own[0].ID, body)
+	return k.repository.EditComment(ctx, own[0].ID, body)
 }
 
 // inDoubt reports whether a write that failed may still have taken effect.

@@ -67,7 +67,7 @@ func (c *fixCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := io.WriteString(account, templates.MendingText(&mending, !c.Diff, screen)); err != nil {
+	if err := writeText(account, templates.MendingText(&mending, !c.Diff, screen)); err != nil {
 		return err
 	}
 	switch {

@@ -26,13 +26,14 @@ var errFailingVerdict = errors.New("the report has a failing verdict")
 var version string
 
 type commandLine struct {
-	Diff  diffCommand  `cmd:"" help:"Compare two releases of a package."`
-	Check checkCommand `cmd:"" help:"Check the upgrades in this git work tree."`
-	Fix   fixCommand   `cmd:"" help:"Mend the lines that an upgrade breaks."`
-	Plan  planCommand  `cmd:"" help:"Say how far each provider of this repository can go."`
-	Serve serveCommand `cmd:"" help:"Run the GitHub App."`
-	Setup setupCommand `cmd:"" help:"Create the GitHub App and save its credentials."`
-	Rules rulesCommand `cmd:"" help:"List and explain the rules."`
+	Diff   diffCommand   `cmd:"" help:"Compare two releases of a package."`
+	Check  checkCommand  `cmd:"" help:"Check the upgrades in this git work tree."`
+	Fix    fixCommand    `cmd:"" help:"Mend the lines that an upgrade breaks."`
+	Plan   planCommand   `cmd:"" help:"Say how far each provider of this repository can go."`
+	Action actionCommand `cmd:"" help:"Check a pull request from inside a GitHub workflow."`
+	Serve  serveCommand  `cmd:"" help:"Run the GitHub App."`
+	Setup  setupCommand  `cmd:"" help:"Create the GitHub App and save its credentials."`
+	Rules  rulesCommand  `cmd:"" help:"List and explain the rules."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -55,7 +56,7 @@ func run() int {
 	)
 	command, err := parser.Parse(os.Args[1:])
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "wheelwatch: %v\nRun `wheelwatch --help` for usage.\n", err)
+		_ = writeText(os.Stderr, fmt.Sprintf("wheelwatch: %v\nRun `wheelwatch --help` for usage.\n", err))
 		return exitTrouble
 	}
 	// The server's memory follows its settings and its cgroup.
@@ -68,7 +69,7 @@ func run() int {
 	case errors.Is(err, errFailingVerdict):
 		return exitVerdict
 	default:
-		fmt.Fprintf(os.Stderr, "wheelwatch: %v\n", err)
+		_ = writeText(os.Stderr, fmt.Sprintf("wheelwatch: %v\n", err))
 		return exitTrouble
 	}
 }

@@ -7,14 +7,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/cilog"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/templates"
+	"github.com/wheelwatch/wheelwatch/templates/diagnostic"
 	"github.com/wheelwatch/wheelwatch/templates/page"
 )
 
@@ -26,13 +29,21 @@ const (
 	formatJSON     format = "json"
 	formatHTML     format = "html"
 	formatPatch    format = "patch"
+	formatGitHub   format = "github"
+	formatSARIF    format = "sarif"
+	formatGitLab   format = "gitlab"
 )
 
 // outputFlags say how a report is written, and what it means for the exit status.
 type outputFlags struct {
-	Format  format   `default:"text" enum:"text, markdown, json, html, patch" help:"One of ${enum}."`
-	FailOn  []string `placeholder:"VERDICT" help:"Verdicts that give exit status 1, or \"none\" (default: ${failing})."`
-	Verbose bool     `short:"v" help:"Give the long form, with every finding and the files changed."`
+	Format format `default:"text" enum:"text, markdown, json, html, patch, github, sarif, gitlab" help:"One of ${enum}."`
+	failFlags
+	Verbose bool `short:"v" help:"Give the long form, with every finding and the files changed."`
+}
+
+// failFlags say what a report means for the exit status.
+type failFlags struct {
+	FailOn []string `placeholder:"VERDICT" help:"Verdicts that give exit status 1, or \"none\" (default: ${failing})."`
 }
 
 func outputDefaults() kong.Vars {
@@ -48,13 +59,13 @@ func joinVerdicts(verdicts []report.Verdict) string {
 }
 
 // Validate is called by kong.
-func (f outputFlags) Validate() error {
+func (f failFlags) Validate() error {
 	_, err := f.failing(nil)
 	return err
 }
 
 // failing returns the verdicts of --fail-on or, without it, those given.
-func (f outputFlags) failing(otherwise []report.Verdict) ([]report.Verdict, error) {
+func (f failFlags) failing(otherwise []report.Verdict) ([]report.Verdict, error) {
 	if f.FailOn == nil {
 		return otherwise, nil
 	}
@@ -68,6 +79,12 @@ func (f outputFlags) failing(otherwise []report.Verdict) ([]report.Verdict, erro
 		}
 	}
 	return verdicts, nil
+}
+
+// fails reports whether a report earns a verdict of --fail-on or, without it, one of those given.
+func (f failFlags) fails(r *report.Report, otherwise []report.Verdict) bool {
+	failing, _ := f.failing(otherwise) // Validate has refused a wrong word
+	return r.EarnsAny(failing)
 }
 
 // output is a report, and what it takes to show it in any format.
@@ -92,13 +109,13 @@ func (f outputFlags) write(out output) error {
 	if err := errors.Join(out.render(stdout, f), stdout.Flush()); err != nil {
 		return err
 	}
-	failing, err := f.failing(out.failing)
-	if err == nil && out.report.EarnsAny(failing) {
+	if f.fails(out.report, out.failing) {
 		return errFailingVerdict
 	}
-	return err
+	return nil
 }
 
+// render lets no text from a release or a repository pass for a command to a CI runner.
 func (o output) render(w io.Writer, flags outputFlags) error {
 	switch flags.Format {
 	case formatJSON:
@@ -108,30 +125,60 @@ func (o output) render(w io.Writer, flags outputFlags) error {
 		if flags.Verbose {
 			markdown = templates.LongMarkdown
 		}
-		_, err := io.WriteString(w, markdown(o.report))
-		return err
+		return writeText(w, markdown(o.report))
 	case formatHTML:
-		return page.WriteReport(w, o.report, func(upgrade *report.Upgrade) (page.Releases, error) { return o.open(upgrade) })
+		return cilog.HTML.Write(w, func(w io.Writer) error {
+			return page.WriteReport(w, o.report, func(upgrade *report.Upgrade) (page.Releases, error) { return o.open(upgrade) })
+		})
+	case formatGitHub:
+		_, err := io.WriteString(w, diagnostic.GitHub(o.diagnostics()))
+		return err
+	case formatSARIF:
+		return writeJSON(w, diagnostic.SARIF(o.diagnostics(), currentVersion()))
+	case formatGitLab:
+		return writeJSON(w, diagnostic.GitLab(o.diagnostics()))
 	case formatPatch:
 		return o.writePatches(w)
 	default:
 		screen := terminal(o.codeDir)
 		screen.Verbose = flags.Verbose
-		return templates.Text(w, o.report, screen)
+		return o.writeScreen(w, screen)
 	}
 }
 
+func (o output) writeScreen(w io.Writer, screen templates.Terminal) error {
+	return cilog.Text.Write(w, func(w io.Writer) error { return templates.Text(w, o.report, screen) })
+}
+
+// diagnostics have paths from the repository's root, as CI systems want them. That
+// is taken to be the current folder if the code is in it, and else the code's own.
+func (o output) diagnostics() []diagnostic.Diagnostic {
+	folder := fromHere(o.codeDir)
+	if !filepath.IsLocal(folder) {
+		folder = ""
+	}
+	return diagnostic.List(o.report, filepath.ToSlash(folder))
+}
+
+// writeText prints text or Markdown that may quote a release or a repository.
+func writeText(w io.Writer, text string) error {
+	_, err := io.WriteString(w, cilog.Text.Escape(text))
+	return err
+}
+
 func writeJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	return cilog.JSON.Write(w, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	})
 }
 
 func (o output) writePatches(w io.Writer) error {
 	if o.report.Earns(report.NotChecked) {
 		// A patch has no place for the cause, and an empty one would read as no change.
-		if err := templates.Text(os.Stderr, o.report, templates.Terminal{CodeDir: o.codeDir}); err != nil {
+		if err := o.writeScreen(os.Stderr, templates.Terminal{CodeDir: o.codeDir}); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"os"
 
 	"github.com/schollz/progressbar/v3"
@@ -55,9 +54,8 @@ func (c *planCommand) Run(ctx context.Context) error {
 	case formatJSON:
 		return writeJSON(os.Stdout, plan)
 	case formatMarkdown:
-		_, err = io.WriteString(os.Stdout, templates.PlanMarkdown(&plan))
+		return writeText(os.Stdout, templates.PlanMarkdown(&plan))
 	default:
-		_, err = io.WriteString(os.Stdout, templates.PlanText(&plan, terminal(root)))
+		return writeText(os.Stdout, templates.PlanText(&plan, terminal(root)))
 	}
-	return err
 }
