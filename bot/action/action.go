@@ -59,7 +59,7 @@ type Options struct {
 	Analyzer *analyzer.Analyzer
 	// Fails reports whether a result fails the job.
 	Fails func(*analyzer.Result) bool
-	// Comment allows requests to GitHub. The repository's settings say when a comment is due.
+	// Comment allows a comment. The repository's settings say when a comment is due.
 	Comment bool
 	// Log is the step's standard output.
 	Log io.Writer

@@ -11,6 +11,7 @@ import (
 type actionCommand struct {
 	Comment bool `default:"true" negatable:"" help:"Keep one comment on the pull request up to date."`
 	failFlags
+	notesFlags
 	analyzerFlags
 }
 
@@ -26,6 +27,7 @@ func (c *actionCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.notes = c.notesOptions(os.Getenv, os.Stderr)
 	checker, err := c.newAnalyzer(nil)
 	if err != nil {
 		return err

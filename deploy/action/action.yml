@@ -8,6 +8,9 @@ inputs:
   comment:
     description: Whether to keep one comment on the pull request up to date.
     default: "true"
+  release-notes:
+    description: Whether to show what the release notes say of the resources that the code uses.
+    default: "false"
   token:
     description: The token that writes the comment.
     default: ${{ github.token }}
@@ -102,6 +105,7 @@ runs:
       env:
         FAIL_ON: ${{ inputs.fail-on }}
         COMMENT: ${{ inputs.comment }}
+        RELEASE_NOTES: ${{ inputs.release-notes }}
         GITHUB_TOKEN: ${{ inputs.token }}
         WHEELWATCH_INDEX_URL: ${{ inputs.index-url || env.WHEELWATCH_INDEX_URL }}
         WHEELWATCH_PRIVATE_INDEXES: ${{ inputs.private-indexes || env.WHEELWATCH_PRIVATE_INDEXES }}

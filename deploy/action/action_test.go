@@ -286,6 +286,9 @@ func (w *world) testInputs(t *testing.T) {
 	p.job(trigger{}).run(map[string]string{"fail-on": "not-checked, Needs-Inspection"}).want(0, report.BreaksYourCode, annotated)
 	p.job(trigger{}).run(map[string]string{"fail-on": "$(echo none)"}).want(2, "", `"$(echo none)" is not one of`)
 
+	// The stand-in is not github.com, which alone is asked for notes by default.
+	p.job(trigger{}).run(map[string]string{"release-notes": "true"}).want(1, report.BreaksYourCode, "no release notes are read")
+
 	empty := must(releasetest.NewIndex())
 	defer empty.Close()
 	p.job(trigger{}).run(map[string]string{"index-url": empty.URL}).want(1, report.NotChecked, "::error file=requirements.txt,line=1,")

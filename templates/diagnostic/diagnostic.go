@@ -28,6 +28,8 @@ type Diagnostic struct {
 	at             span
 	// subject stands in for a path where there is none and a format needs one.
 	subject string
+	// cause is the same for all uses of one finding.
+	cause string
 	// fingerprint is made from facts, and from no line number or wording.
 	fingerprint string
 	fix         *report.Fix
@@ -90,7 +92,8 @@ func (b *builder) add(d Diagnostic, facts ...string) {
 	if d.folder = b.folder; d.at.path != "" {
 		d.at.path = path.Join(b.folder, d.at.path)
 	}
-	key := fmt.Sprintf("%q %q %q", d.rule, d.at.path, facts)
+	d.cause = fmt.Sprintf("%q %q", d.rule, facts)
+	key := fmt.Sprintf("%s %q", d.cause, d.at.path)
 	b.counts[key]++
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d", key, b.counts[key]))
 	d.fingerprint = hex.EncodeToString(sum[:16])

@@ -76,14 +76,14 @@ func TestGitHubGetsOneCommandForEachThingThatConcernsTheRepository(t *testing.T)
 		"::error ",
 		`::error file=%3A%3Aerror%3A%3Ax/a%2Cb 100%25%0A##\[error].py,line=1,endLine=3,`,
 		"::error file=app.py,line=2,col=7,endColumn=11,",
-		"::error file=app.py,line=3,col=7,endColumn=11,",
 		"::error file=requirements.txt,line=4,",
+		"::error file=app.py,line=3,col=7,endColumn=11,",
 		"::warning file=app.py,line=4,col=7,endColumn=11,",
-		"::warning file=app.py,line=7,col=7,endColumn=11,",
 		"::warning file=requirements.txt,line=4,",
+		"::warning file=app.py,line=7,col=7,endColumn=11,",
 		"::notice file=app.py,line=5,col=7,endColumn=11,",
-		"::notice file=app.py,line=6,col=7,endColumn=11,",
 		"::notice file=big.py,line=1,",
+		"::notice file=app.py,line=6,col=7,endColumn=11,",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -18,7 +18,7 @@ const (
 var githubLevels = map[severity]string{critical: "error", failure: "error", warning: "warning", note: "notice"}
 
 // GitHub returns a workflow command for each diagnostic. GitHub draws only ten
-// of each level, so every different message comes once before any comes twice.
+// of each level, so every cause comes once before any comes twice.
 func GitHub(list []Diagnostic) string {
 	type ranked struct {
 		Diagnostic
@@ -26,8 +26,9 @@ func GitHub(list []Diagnostic) string {
 	}
 	ordered, seen := make([]ranked, len(list)), map[string]int{}
 	for i, d := range list {
-		ordered[i] = ranked{d, seen[d.message]}
-		seen[d.message]++
+		key := githubLevels[d.severity] + d.cause
+		ordered[i] = ranked{d, seen[key]}
+		seen[key]++
 	}
 	slices.SortStableFunc(ordered, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.severity, b.severity), a.repeats-b.repeats) })
 
