@@ -53,7 +53,10 @@ func (r *run) until(ctx context.Context, overtake func(newer []json.RawMessage) 
 	watched, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		for sleep(watched, requestPoll) == nil && !look() {
+		for sleep(watched, requestPoll) == nil {
+			if look() {
+				return
+			}
 		}
 	}()
 	return watched, sync.OnceValue(func() bool {

@@ -213,7 +213,8 @@ func (b *Budget) update(apply func()) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	apply()
-	for b.grantOne() {
+	for granted := true; granted; {
+		granted = b.grantOne()
 	}
 	if slices.ContainsFunc(b.waiting, func(n *need) bool { return b.dispensable[n.account] == nil }) {
 		for job, stop := range b.dispensable {
