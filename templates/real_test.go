@@ -40,7 +40,8 @@ func TestRewrittenProviderFitsOneComment(t *testing.T) {
 	if r.Upgrades[0].Count(report.Breaking) < 500 || leftOut(summary) == 0 {
 		t.Error("this upgrade should be too large to show whole")
 	}
-	if len(comment) > 3000 {
+	// The resource also has three outputs that changed shape, each with a row to check in the preview.
+	if len(comment) > 3500 {
 		t.Errorf("one broken line takes %d bytes:\n%s", len(comment), comment)
 	}
 }
