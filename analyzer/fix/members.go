@@ -52,7 +52,7 @@ func (p *proposer) mendMember(use *report.Use, calls []report.Call) *candidate {
 		isMended = reshapeRead(c, file, use.Bytes, m)
 	case m.access == report.Read:
 		isMended = isEntry && renameRead(c, file, e, m)
-	case isEntry && e.value != nil:
+	case isEntry && e.value != nil && !use.IsLookedUp:
 		c.reach.End = max(c.reach.End, file.span(e.value).End)
 		isMended = p.mendInput(c, file, use, e, m) && p.checkSharing(c, file, e, calls)
 	}

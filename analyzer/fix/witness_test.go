@@ -67,9 +67,6 @@ func TestMendedExamplesRun(t *testing.T) {
 				}
 			}
 			t.Logf("%d broken examples: %d mended safely, %d with unsafe fixes", len(programs), len(afterSafe), len(candidates)-len(afterSafe))
-			for _, finding := range withAll.Left.Upgrades[0].Hits() {
-				t.Logf("left: %s %s (%d): %s", finding.Symbol, finding.Message, len(finding.Uses), finding.Fix)
-			}
 			broken, mended, ran = broken+len(programs), mended+len(candidates), ran+1
 		})
 	}

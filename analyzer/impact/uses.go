@@ -76,7 +76,7 @@ func locate(uses []judge.Use) []*foundUse {
 	for i, use := range uses {
 		located := &foundUse{file: use.File, span: use.Span, calls: use.Calls, cause: use.Cause, deprecation: use.Deprecation, Use: report.Use{
 			Path: use.File.Path, Line: int(use.Span.Start.Line), EndLine: int(use.Span.End.Line),
-			Effect: use.Effect, What: use.What, Outcome: use.Outcome, Syntax: use.Syntax,
+			Effect: use.Effect, What: use.What, Outcome: use.Outcome, Syntax: use.Syntax, IsLookedUp: use.IsLookedUp,
 		}}
 		located.shifted = use.Shifted && use.Effect.Breaks()
 		if use.Rejection != nil {

@@ -198,7 +198,9 @@ type Successor struct {
 }
 
 // IsGuess reports whether the successor may well be something else.
-func (s *Successor) IsGuess() bool { return s.Evidence == RelatedName || s.Evidence == SameFields }
+func (s *Successor) IsGuess() bool {
+	return s.Evidence == RelatedName || s.Evidence == SameFields || s.Evidence == OnlyRequired
+}
 
 // Evidence says why something is taken for a successor.
 type Evidence uint8
@@ -224,4 +226,6 @@ const (
 	SameWords
 	// SameFields is the only new member whose class has most of the fields of the old one's.
 	SameFields
+	// OnlyRequired is the only new required input of its type, where the old one was the only such to go.
+	OnlyRequired
 )

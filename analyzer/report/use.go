@@ -26,6 +26,8 @@ type Use struct {
 
 	Bytes  ByteRange `json:"-"`
 	Syntax Syntax    `json:"-"`
+	// IsLookedUp says that the program itself also reads this key by its name.
+	IsLookedUp bool `json:"-"`
 	// Calls are all the calls into the SDK that receive what is written here,
 	// whether or not the upgrade breaks them.
 	Calls []Call `json:"-"`

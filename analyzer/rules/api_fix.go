@@ -55,7 +55,7 @@ func successorFix(change *report.Change) string {
 		if change.Subject == report.Module {
 			return "import its names from " + name
 		}
-	case report.RelatedName:
+	case report.RelatedName, report.OnlyRequired:
 		return fmt.Sprintf("perhaps replaced by %s, which is new and has the same type", name)
 	case report.SimilarName, report.SameWords:
 		return "likely renamed to " + name

@@ -73,7 +73,25 @@ func (f *Finder) Member(owners Owners, name string, access report.Access) Member
 	if related := m.check(m.related(), report.RelatedName, OnlyByName); related.Field != nil {
 		return related
 	}
-	return m.check(only(m.added, m.hasLikeFields), report.SameFields, OnlyByName)
+	if alike := m.check(only(m.added, m.hasLikeFields), report.SameFields, OnlyByName); alike.Field != nil {
+		return alike
+	}
+	return m.check(m.onlyRequired(oldFields, newFields), report.OnlyRequired, OnlyByName)
+}
+
+// onlyRequired pairs the one required input of a type that went with the one that
+// came, as PagesDomain's domain with its name.
+func (m removedMember) onlyRequired(oldFields, newFields sdk.Fields) *sdk.Field {
+	isLike := func(field *sdk.Field) bool { return field.Required && compat.ReadAlike(field.Type, m.field.Type) }
+	for i := range oldFields {
+		if other := &oldFields[i]; other.Name != m.field.Name && isLike(other) && newFields.Named(other.Name) == nil {
+			return nil
+		}
+	}
+	if !m.field.Required {
+		return nil
+	}
+	return only(m.added, isLike)
 }
 
 // hasLikeFields reports whether a candidate's class has at least half the fields of
@@ -124,9 +142,9 @@ func (m removedMember) check(candidate *sdk.Field, evidence report.Evidence, dou
 		doubt = Opposite
 	case isReversed:
 		return Member{}
-	case len(oldKinds)+len(newKinds) > 0 && evidence != report.Noted:
+	case len(oldKinds)+len(newKinds) > 0 && evidence != report.Noted && evidence != report.OnlyRequired:
 		return Member{}
-	case len(oldKinds)+len(newKinds) > 0:
+	case len(oldKinds)+len(newKinds) > 0 && evidence == report.Noted:
 		doubt = OtherMeaning
 	}
 	return Member{Field: candidate, Flip: flip, Evidence: evidence, Doubt: doubt}
