@@ -191,7 +191,8 @@ func (m member) spelling(field *sdk.Field, written string, holder syntax.Expr) s
 	// A lookup sends its dicts as they are written, so only camelCase reaches the provider.
 	isForLookup := strings.HasPrefix(m.owners.New.Ref.Name, "Get")
 	prefersWire := isDict && isNested && !strings.Contains(written, "_") && (isForLookup || slices.ContainsFunc(keysOf(holder), isCamelCase))
-	if m.old != nil && written != "" && written != m.old.Name || (prefersWire && field.Wire != "") {
+	wasWire := m.old != nil && written != "" && written != m.old.Name
+	if wasWire || (prefersWire && field.Wire != "") {
 		return field.Wire
 	}
 	return field.Name
@@ -296,7 +297,8 @@ func (p *proposer) addOldDefault(c *candidate, file *source, use *report.Use, m 
 	switch holder := holder.(type) {
 	case *syntax.Call:
 		// A call that is given an Args object takes no inputs beside it.
-		if len(holder.Args) > 1 && successor.IsResource(m.owners.New) && len(holder.Keywords) == 0 || slices.Contains(keysOf(holder), codegen.ArgsParam) {
+		mayHaveArgs := len(holder.Args) > 1 && successor.IsResource(m.owners.New) && len(holder.Keywords) == 0
+		if mayHaveArgs || slices.Contains(keysOf(holder), codegen.ArgsParam) {
 			return false
 		}
 		item, last = m.name+"="+value, span{Start: use.Bytes.End - 1, End: use.Bytes.End - 1}

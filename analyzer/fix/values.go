@@ -199,7 +199,9 @@ func reshapeRead(c *candidate, file *source, at span, m member) bool {
 		}
 	}
 	// Any other expression, such as a helper's parameter, may also get values that did not change.
-	if attribute, ok := read.(*syntax.Attribute); !fits || !((ok && attribute.Attr == m.name) || isApplied(file, read, m.name)) {
+	attribute, isAttribute := read.(*syntax.Attribute)
+	isTheOutput := (isAttribute && attribute.Attr == m.name) || isApplied(file, read, m.name)
+	if !fits || !isTheOutput {
 		return false
 	}
 	c.actions = []string{"Read " + code(m.name) + asShape(flip)}
