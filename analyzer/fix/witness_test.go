@@ -20,11 +20,9 @@ import (
 var majors = [][3]string{
 	{"pulumi-aws", "6.83.0", "7.0.0"},
 	{"pulumi-azure", "5.89.3", "6.0.0"},
-	{"pulumi-azure-native", "2.92.3", "3.0.0"},
 	{"pulumi-azuread", "5.53.9", "6.0.0"},
 	{"pulumi-cloudflare", "5.49.1", "6.0.0"},
 	{"pulumi-gcp", "8.41.1", "9.0.0"},
-	{"pulumi-gitlab", "7.0.0", "8.0.0"},
 	{"pulumi-vault", "6.7.0", "7.0.0"},
 }
 
