@@ -151,8 +151,8 @@ func (l *losses) dropIn(file *program.File, v value.Value) {
 // unpack lists the dicts and the SDK's values inside all that was dropped.
 func (l *losses) unpack() []Dropped {
 	var found []Dropped
-	for done := 0; done < len(l.dropped); done++ { // the list grows on the way
-		next := l.dropped[done]
+	for ; len(l.dropped) > 0; l.dropped = l.dropped[1:] { // the list grows on the way
+		next := l.dropped[0]
 		switch next.Value.(type) {
 		case *value.Dict, SDKValue:
 			found = append(found, next)

@@ -121,7 +121,7 @@ func Run(ctx context.Context, graph *program.Graph, files []*program.File, relea
 		return Result{}, err
 	}
 	return Result{
-		Uses: j.log.settle(followed), Declarations: j.log.calls.declarations(), Imports: j.imports.list,
+		Uses: j.settle(followed), Declarations: j.calls.declarations(), Imports: j.imports.list,
 		Overran: followed.Overran, Notices: j.notices(followed.Dropped),
 	}, nil
 }
