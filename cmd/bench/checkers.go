@@ -18,8 +18,12 @@ const (
     --preset default --output-format min-text`
 )
 
-// largeProgramModules makes 100,000 lines.
-const largeProgramModules = 500
+const (
+	// largeProgramModules makes about 100,000 lines.
+	largeProgramModules = 480
+	// longProgram is the number of lines from which a type checker takes seconds.
+	longProgram = 10_000
+)
 
 // checkersTable prints a row for a small and a large program on each subject.
 func (b *benchmark) checkersTable(binary, scratch string) error {
@@ -78,8 +82,12 @@ func (b *benchmark) checkersRow(pair pair, program program, binary, scratch stri
 		return err
 	}
 	cells := []string{pair.String(), program.String(), ours.withCPU(), cached.withCPU()}
+	runs := b.Runs
+	if program.lines > longProgram {
+		runs = b.LongRuns
+	}
 	for _, checker := range []string{ty, pyrefly} {
-		theirs, err := median(b.CheckerRuns, 0, scratch, func(dir string) *exec.Cmd { return checkBoth(checker, dir, pair, program) })
+		theirs, err := median(runs, 0, scratch, func(dir string) *exec.Cmd { return checkBoth(checker, dir, pair, program) })
 		if err != nil {
 			return err
 		}

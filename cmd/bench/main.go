@@ -24,10 +24,10 @@ var pairList string
 type benchmark struct {
 	Table string         `enum:"both,checkers,differs" default:"both" help:"The table to print: ${enum}."`
 	Only  *regexp.Regexp `default:"." help:"Run only the pairs that match this regular expression."`
-	Runs  int            `default:"5" help:"Runs of wheelwatch and of unzip with git; the median counts."`
+	Runs  int            `default:"5" help:"Runs of each quick command; the median counts."`
 
-	CheckerRuns int               `default:"3" help:"Runs of each type checker; the median counts."`
-	Program     map[string]string `placeholder:"PACKAGE=DIR" help:"Use this folder as the package's large program, in place of a generated one."`
+	LongRuns int               `default:"1" help:"Runs of a type checker on a large program."`
+	Program  map[string]string `placeholder:"PACKAGE=DIR" help:"Use this folder as the package's large program, in place of a generated one."`
 
 	GriffeLimit time.Duration `default:"10m" help:"CPU time after which griffe is stopped."`
 	ReuseGriffe bool          `help:"Reuse griffe's last measurement on this machine, where there is one."`
