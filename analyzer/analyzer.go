@@ -45,8 +45,11 @@ type Options struct {
 	// MemoryBudget is about how much the releases being read at one time may
 	// take. A pair that needs more runs alone.
 	MemoryBudget int64
-	Progress     index.Progress
-	Notes        NotesOptions
+	// OneRun says that the process ends after one report. Judging then goes on with
+	// what the last comparison has read, which MemoryBudget does not count meanwhile.
+	OneRun   bool
+	Progress index.Progress
+	Notes    NotesOptions
 }
 
 // Analyzer checks upgrades. It is safe for concurrent use, and callers that
@@ -76,7 +79,7 @@ func New(options Options) (*Analyzer, error) {
 	}
 	return &Analyzer{
 		indexes:      upgrade.Indexes{Configured: configured, Downloader: &index.Downloader{Cache: store, Progress: options.Progress}},
-		comparer:     &release.Comparer{Cache: store, Memory: memory},
+		comparer:     &release.Comparer{Cache: store, Memory: memory, KeepsLast: options.OneRun},
 		memory:       memory,
 		notes:        reader,
 		notesOptions: options.Notes,

@@ -9,7 +9,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
-	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
@@ -63,19 +62,15 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, head tree.Tree, 
 		return err
 	}
 	defer giveBack()
-	// The comparison may have come from the cache, so the releases are opened
-	// again. Only the modules that the program touches are read.
-	pair, err := release.OpenPair(ctx, d.oldSource, d.newSource)
+	// Where the releases have to be opened again, only the modules that the program touches are read.
+	pair, err := a.comparer.Open(ctx, d.oldSource, d.newSource)
 	if err != nil {
 		return err
 	}
 	defer pair.Close()
 	d.repository = pair.New.Metadata.Repository
-	newAPI := sdk.Open(pair.New)
-	oldAPI := newAPI // a package that is added has only the one release
-	if d.oldSource.Exists() {
-		oldAPI = sdk.Open(pair.Old)
-	}
+	oldAPI, newAPI := pair.APIs()
+	oldAPI = cmp.Or(oldAPI, newAPI) // a package that is added has only the one release
 
 	modules, err := d.addUses(ctx, code, oldAPI, newAPI)
 	if err != nil {

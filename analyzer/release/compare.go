@@ -34,7 +34,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/audit"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/docstring"
-	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -57,11 +56,15 @@ type Result struct {
 
 // Compare compares two releases, on all cores. oldRelease is nil for a newly added package.
 func Compare(ctx context.Context, oldRelease, newRelease *wheel.Release) (Result, error) {
+	return (&Pair{Old: oldRelease, New: newRelease}).compare(ctx)
+}
+
+func (p *Pair) compare(ctx context.Context) (Result, error) {
+	oldRelease, newRelease := p.Old, p.New
+	oldAPI, newAPI := p.APIs()
 	result := Result{Package: pypi.CanonPackageName(newRelease.Metadata.Name), NewVersion: newRelease.Metadata.Version}
-	var oldAPI *sdk.API
-	newAPI := sdk.Open(newRelease)
 	if oldRelease != nil {
-		result.OldVersion, oldAPI = oldRelease.Metadata.Version, sdk.Open(oldRelease)
+		result.OldVersion = oldRelease.Metadata.Version
 	}
 	files, err := readChangedFiles(ctx, wheel.Pairs(oldRelease, newRelease), reader{
 		old:   side{api: oldAPI, version: result.OldVersion},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
@@ -14,8 +15,41 @@ import (
 type Comparer struct {
 	Cache  *cache.Cache
 	Memory *budget.Budget
+	// KeepsLast has the pair that was compared last stay open for Open, with the
+	// modules that were read. Memory does not count it, so it does not suit a server.
+	KeepsLast bool
 
 	turns cache.Turns
+	last  atomic.Pointer[keptPair]
+}
+
+// keptPair is a pair that has been compared, and is still open.
+type keptPair struct {
+	*Pair
+	identity string
+}
+
+// largestKept bounds, by MemoryToRead, the pair that is kept. The models of a larger
+// one would make the collector work for longer than it takes to read a few again.
+const largestKept = 256 << 20
+
+// Open is OpenPair, but hands over the pair that is kept if it is the same.
+func (c *Comparer) Open(ctx context.Context, oldSource, newSource Source) (*Pair, error) {
+	if last := c.last.Load(); last != nil && last.identity == fullIdentity(oldSource, newSource) && c.last.CompareAndSwap(last, nil) {
+		return last.Pair, nil
+	}
+	return OpenPair(ctx, oldSource, newSource)
+}
+
+func fullIdentity(oldSource, newSource Source) string {
+	return fmt.Sprintf("%q", []string{oldSource.Path, oldSource.SHA256, newSource.Path, newSource.SHA256})
+}
+
+// keep closes the pair that is kept, and keeps another. That may be nil.
+func (c *Comparer) keep(pair *keptPair) {
+	if earlier := c.last.Swap(pair); earlier != nil {
+		_ = earlier.Close() // it was only read
+	}
 }
 
 // Compare compares two releases, or recalls their comparison. Callers that ask
@@ -28,7 +62,9 @@ func (c *Comparer) Compare(ctx context.Context, oldSource, newSource Source) (Re
 
 // CompareUncached compares two releases, and neither reads nor writes the cache.
 func (c *Comparer) CompareUncached(ctx context.Context, oldSource, newSource Source) (Result, error) {
-	giveBack, err := c.Memory.Take(ctx, MemoryToRead(oldSource, newSource))
+	c.keep(nil)
+	size := MemoryToRead(oldSource, newSource)
+	giveBack, err := c.Memory.Take(ctx, size)
 	if err != nil {
 		return Result{}, err
 	}
@@ -37,8 +73,12 @@ func (c *Comparer) CompareUncached(ctx context.Context, oldSource, newSource Sou
 	if err != nil {
 		return Result{}, err
 	}
-	defer pair.Close()
-	result, err := Compare(ctx, pair.Old, pair.New)
+	result, err := pair.compare(ctx)
+	if err == nil && c.KeepsLast && size <= largestKept {
+		c.keep(&keptPair{Pair: pair, identity: fullIdentity(oldSource, newSource)})
+	} else {
+		defer pair.Close()
+	}
 	if err != nil {
 		return Result{}, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/patch"
+	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
@@ -16,6 +17,17 @@ import (
 type Pair struct {
 	// Old is nil for a newly added package.
 	Old, New *wheel.Release
+
+	oldAPI, newAPI *sdk.API
+}
+
+// APIs returns the releases' APIs, with all that has been read of them so far.
+// oldAPI is nil where Old is. It is not safe for concurrent use, though they are.
+func (p *Pair) APIs() (oldAPI, newAPI *sdk.API) {
+	if p.newAPI == nil {
+		p.oldAPI, p.newAPI = sdk.OpenBoth(p.Old, p.New)
+	}
+	return p.oldAPI, p.newAPI
 }
 
 // OpenPair opens two releases. oldSource is zero for a newly added package.

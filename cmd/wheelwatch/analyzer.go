@@ -49,20 +49,19 @@ func analyzerDefaults() kong.Vars {
 // newAnalyzer returns the analyzer of a command that a person runs. Their own pip
 // and uv settings apply. Progress may be nil.
 func (f analyzerFlags) newAnalyzer(progress index.Progress) (*analyzer.Analyzer, error) {
-	return f.analyzerWith(index.ReadUserSettings(os.Getenv, "/etc"), progress)
+	return f.analyzerWith(analyzer.Options{UserSettings: index.ReadUserSettings(os.Getenv, "/etc"), Progress: progress, OneRun: true})
 }
 
 // newServerAnalyzer returns one that knows only the indexes which the flags name,
 // since those of the server's account would be open to every repository.
 func (f analyzerFlags) newServerAnalyzer() (*analyzer.Analyzer, error) {
-	return f.analyzerWith(index.UserSettings{}, nil)
+	return f.analyzerWith(analyzer.Options{})
 }
 
-func (f analyzerFlags) analyzerWith(user index.UserSettings, progress index.Progress) (*analyzer.Analyzer, error) {
-	options := analyzer.Options{
-		IndexURL: f.IndexURL, UserSettings: user, DataDir: f.DataDir, Progress: progress, Notes: f.notes,
-		CacheSize: int64(f.CacheMB) * mebibyte, MemoryBudget: int64(f.MemoryMB) * mebibyte,
-	}
+// analyzerWith adds what the flags say to some options.
+func (f analyzerFlags) analyzerWith(options analyzer.Options) (*analyzer.Analyzer, error) {
+	options.IndexURL, options.DataDir, options.Notes = f.IndexURL, f.DataDir, f.notes
+	options.CacheSize, options.MemoryBudget = int64(f.CacheMB)*mebibyte, int64(f.MemoryMB)*mebibyte
 	if f.PrivateIndexes != "" {
 		var err error
 		if options.PrivateIndexes, err = index.ReadPrivate(f.PrivateIndexes, runPasswordCommand); err != nil {

@@ -199,3 +199,31 @@ func TestLargeReleaseIsReadWholeWhenTheRootLosesSharedTypes(t *testing.T) {
 		t.Errorf("got %+v and error %v, want the import in demo/net/vpc.py", changes, err)
 	}
 }
+
+func TestLargeReleaseIsSearchedForImportsOfARemovedService(t *testing.T) {
+	for importer, want := range map[string]int{
+		"from .. import store as _store\n":     2,
+		"from ..store.table import Table\n":    2,
+		"import demo.store\n":                  1,
+		"'Keeps its logs in a store.'\n":       0,
+		"from .. import storefront as _shop\n": 0,
+	} {
+		newFiles := files{
+			"demo/__init__.py": "", "demo/_utilities.py": "", "demo/padding.txt": strings.Repeat("padding\n", 1_100_000),
+			"demo/storefront/__init__.py": "", "demo/net/__init__.py": "", "demo/net/vpc.py": importer,
+			// zone.py never spells the name of the service, and can break only through vpc.py.
+			"demo/dns/__init__.py": "", "demo/dns/zone.py": "",
+		}
+		if want == 2 {
+			words := strings.Fields(importer)
+			newFiles["demo/dns/zone.py"] = "from ..net.vpc import " + words[len(words)-1] + "\n"
+		}
+		oldFiles := maps.Clone(newFiles)
+		oldFiles["demo/store/__init__.py"], oldFiles["demo/store/table.py"] = "", "Table = 1\n"
+		changes, err := apidiff.Compare(oldFiles.api(t), newFiles.api(t), []string{"demo/store/__init__.py", "demo/store/table.py"})
+		unresolved := slices.DeleteFunc(changes, func(change *report.Change) bool { return change.Kind != report.Unresolved })
+		if err != nil || len(unresolved) != want {
+			t.Errorf("%q: got %d broken imports and error %v, want %d", importer, len(unresolved), err, want)
+		}
+	}
+}

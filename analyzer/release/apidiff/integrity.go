@@ -73,15 +73,20 @@ func modulesAtRisk(oldAPI, newAPI *indexedAPI, changed []string) []string {
 	}
 	everywhere := false
 	packages := map[string]bool{}
+	var removedServices []string
 	for _, name := range changed {
 		if losesNames(oldAPI, newAPI, name) {
 			packages[bind.Parent(name)], packages[name] = true, true
-			everywhere = everywhere || newAPI.Size() <= smallRelease || isImportedOutsidePackage(oldAPI, newAPI, name)
+			everywhere = everywhere || newAPI.Size() <= smallRelease || isImportedOutsidePackage(oldAPI, name)
+			if isService(oldAPI, name) && !newAPI.HasModule(name) {
+				removedServices = append(removedServices, name)
+			}
 		}
 	}
 	if len(packages) == 0 {
 		return changed
 	}
+	everywhere = everywhere || importsAny(newAPI, removedServices)
 	atRisk := slices.DeleteFunc(newAPI.Modules(), func(name string) bool {
 		_, isChanged := slices.BinarySearch(changed, name)
 		return !everywhere && !isChanged && !packages[name] && !packages[bind.Parent(name)]
@@ -92,18 +97,39 @@ func modulesAtRisk(oldAPI, newAPI *indexedAPI, changed []string) []string {
 
 // isImportedOutsidePackage reports whether modules outside a module's own package may
 // need what it lost. Generated code imports, beyond its own package, only the
-// root's packages and the root's modules of shared types.
-func isImportedOutsidePackage(oldAPI, newAPI *indexedAPI, name string) bool {
+// root's modules of shared types, and now and then a service, which importsAny finds.
+func isImportedOutsidePackage(oldAPI *indexedAPI, name string) bool {
 	switch {
 	case oldAPI.isHandWritten(name):
 		return true
-	case strings.Count(name, ".") > 1:
+	case strings.Count(name, ".") > 1, oldAPI.IsPackage(name):
 		return false
-	case oldAPI.IsPackage(name):
-		return !newAPI.HasModule(name)
 	default:
 		return codegen.IsTypesModule(bind.LastPart(name))
 	}
+}
+
+// isService reports whether a module is a root, or a package right below one, as pulumi_gcp.datastore is.
+func isService(api *indexedAPI, name string) bool {
+	return strings.Count(name, ".") <= 1 && api.IsPackage(name)
+}
+
+// importsAny reports whether a release still imports from any of some packages.
+// Only the modules that spell one of their names are parsed.
+func importsAny(api *indexedAPI, packages []string) bool {
+	var words []string
+	for _, name := range packages {
+		words = append(words, bind.LastPart(name))
+	}
+	isFromThem := func(need sdk.Import) bool {
+		return slices.ContainsFunc(packages, func(name string) bool { return strings.HasPrefix(need.Ref.String()+".", name+".") })
+	}
+	suspects := api.Mentioning(words)
+	api.Load(suspects)
+	return slices.ContainsFunc(suspects, func(name string) bool {
+		module := api.Module(name)
+		return slices.ContainsFunc(slices.Concat(module.Imports, evaluatedAnnotations(api, module)), isFromThem)
+	})
 }
 
 func losesNames(oldAPI, newAPI *indexedAPI, name string) bool {

@@ -3,6 +3,7 @@ package sdk
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
@@ -15,6 +16,8 @@ type API struct {
 	release *wheel.Release
 	slots   map[string]*slot
 	roots   []string
+	// lender is another release, whose modules serve for the files that are the same.
+	lender *API
 
 	failuresMu sync.Mutex
 	// failures holds the answers of ImportFailure.
@@ -31,6 +34,8 @@ type slot struct {
 	isPackage bool
 	once      sync.Once
 	module    *Module
+	// isProvided says that Provide has made the module.
+	isProvided atomic.Bool
 
 	indexOnce sync.Once
 	index     *starIndex
