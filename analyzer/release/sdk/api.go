@@ -34,11 +34,14 @@ type slot struct {
 	isPackage bool
 	once      sync.Once
 	module    *Module
-	// isProvided says that Provide has made the module.
-	isProvided atomic.Bool
+	// isRead says that the module is there, so that asking for it costs nothing.
+	isRead atomic.Bool
 
 	indexOnce sync.Once
 	index     *starIndex
+	// skimmedIndex is made from what the star imports list in __all__, without reading the rest.
+	skimOnce     sync.Once
+	skimmedIndex *starIndex
 }
 
 // Roots lists the top-level packages and modules, sorted.
@@ -65,8 +68,16 @@ func (a *API) Module(name string) *Module {
 	if slot == nil {
 		return nil
 	}
-	slot.once.Do(func() { slot.module = a.read(name, slot.file) })
-	return slot.module
+	return slot.fill(func() *Module { return a.read(name, slot.file) })
+}
+
+// fill returns the slot's module, which only the first caller makes.
+func (s *slot) fill(makeModule func() *Module) *Module {
+	s.once.Do(func() {
+		s.module = makeModule()
+		s.isRead.Store(true)
+	})
+	return s.module
 }
 
 // Config returns the configuration of the provider under a root, or nil.

@@ -1,7 +1,6 @@
 package sdk
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -109,8 +108,7 @@ func (a *API) Size() int64 { return a.release.Size }
 func (a *API) Provide(file string, tree *syntax.Module, parseErr error) {
 	name := ModuleName(file)
 	if slot := a.slots[name]; slot != nil && slot.file != nil && slot.file.Path == file {
-		slot.once.Do(func() { slot.module = a.newModule(name, file, tree, parseErr) })
-		slot.isProvided.Store(true)
+		slot.fill(func() *Module { return a.newModule(name, file, tree, parseErr) })
 	}
 }
 
@@ -132,43 +130,6 @@ func (a *API) InspectEach(modules []string, inspect func(name string, tree *synt
 			})
 		}
 	})
-}
-
-// Mentioning lists the modules whose source may hold any of some words, sorted.
-// It parses nothing, and so takes a quarter of the time that Load would.
-func (a *API) Mentioning(words []string) []string {
-	if len(words) == 0 {
-		return nil
-	}
-	var mutex sync.Mutex
-	var found []string
-	a.onAllCores(a.Modules(), func(name string) {
-		if a.mayMention(a.slots[name], words) {
-			mutex.Lock()
-			defer mutex.Unlock()
-			found = append(found, name)
-		}
-	})
-	slices.Sort(found)
-	return found
-}
-
-func (a *API) mayMention(slot *slot, words []string) bool {
-	const mostWords = 16 // past which searching costs more than parsing
-	if slot.file == nil || !isSource(slot.file) {
-		return false
-	}
-	if slot.isProvided.Load() || len(words) > mostWords {
-		return true // its model is the cheaper thing to ask
-	}
-	r := readers.Get().(*reader)
-	defer readers.Put(r)
-	source, err := slot.file.Read(r.buffer)
-	if err != nil {
-		return true // reading its model reports the fault
-	}
-	r.buffer = source
-	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(source, []byte(word)) })
 }
 
 func (a *API) onAllCores(modules []string, do func(name string)) {

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
@@ -24,10 +25,28 @@ func (a *API) starsFor(module *Module, name string) []string {
 		return module.Stars
 	}
 	slot := a.slots[module.Name]
-	slot.indexOnce.Do(func() { slot.index = a.indexStars(module) })
+	slot.skimOnce.Do(func() { slot.skimmedIndex = a.indexStars(module, a.skimStars(module)) })
+	// A skimmed file may yet fail to parse, and could then hold any name. That makes
+	// no difference only where another file defines the name for certain.
+	if position, found := slot.skimmedIndex.last[name]; found && a.Module(module.Stars[position]).supplies(name) {
+		return slot.skimmedIndex.starsFor(module, name)
+	}
+	slot.indexOnce.Do(func() {
+		a.Load(module.Stars)
+		slot.index = a.indexStars(module, nil)
+	})
+	return slot.index.starsFor(module, name)
+}
 
-	positions := slot.index.others
-	if position, found := slot.index.last[name]; found {
+// supplies reports whether the module defines a name that a star import takes.
+func (m *Module) supplies(name string) bool {
+	bound, found := m.binding(name)
+	return found && !bound.isImport() && !bound.typeCheckingOnly && m.Exports(name)
+}
+
+func (index *starIndex) starsFor(module *Module, name string) []string {
+	positions := index.others
+	if position, found := index.last[name]; found {
 		at, _ := slices.BinarySearch(positions, position)
 		positions = slices.Insert(slices.Clone(positions), at, position)
 	}
@@ -38,8 +57,29 @@ func (a *API) starsFor(module *Module, name string) []string {
 	return stars
 }
 
-func (a *API) indexStars(module *Module) *starIndex {
-	a.Load(module.Stars)
+// skimStars returns the __all__ of each file that a package star-imports from itself,
+// where skimming shows it, and reads the other star imports.
+func (a *API) skimStars(module *Module) map[string][]string {
+	var mutex sync.Mutex
+	skimmed := map[string][]string{}
+	a.onAllCores(module.Stars, func(star string) {
+		var names []string
+		if bind.Parent(star) == module.Name && !a.IsPackage(star) {
+			names = a.skimAll(star)
+		}
+		if names == nil {
+			a.Module(star)
+			return
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		skimmed[star] = names
+	})
+	return skimmed
+}
+
+// indexStars goes by the model of each star import that is not among the skimmed.
+func (a *API) indexStars(module *Module, skimmed map[string][]string) *starIndex {
 	index := &starIndex{last: map[string]int{}}
 	seen := map[string]bool{}
 	for position, star := range slices.Backward(module.Stars) {
@@ -47,7 +87,10 @@ func (a *API) indexStars(module *Module) *starIndex {
 			continue
 		}
 		seen[star] = true
-		source := a.Module(star)
+		source := &Module{All: skimmed[star]}
+		if source.All == nil {
+			source = a.Module(star)
+		}
 		isChild := source != nil && bind.Parent(star) == module.Name
 		canListNames := isChild && (source.All != nil || (!source.hasUnseenNames && len(source.Stars) == 0))
 		if !canListNames {
