@@ -1,56 +1,29 @@
 package impact_test
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
+	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/witnesstest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
-// failure is a statement that raised when a program was run.
-type failure struct {
-	Program, Error string
-	First, Last    int
-}
-
-func (f failure) holds(use report.Use) bool {
-	return f.Program == use.Path && f.First <= use.Line && use.Line <= f.Last
-}
-
-// runPrograms runs a case's programs on one release, in a throwaway folder.
-func runPrograms(t *testing.T, release, state string, files tree.Map) []failure {
+// failuresOn runs a case's programs on one release, and returns what raises in each.
+func failuresOn(t *testing.T, release, states string, files tree.Map) map[string][]witnesstest.Failure {
 	t.Helper()
-	dir := t.TempDir()
-	write := func(name, content string) string {
-		path := filepath.Join(dir, name)
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
+	programs := maps.Clone(files)
+	maps.DeleteFunc(programs, func(name, _ string) bool { return !strings.HasSuffix(name, ".py") })
+	failures := map[string][]witnesstest.Failure{}
+	for name, outcome := range witnesstest.Run(t, witnesstest.Job{Release: release, Programs: programs, States: states}) {
+		if len(outcome.Failures) > 0 {
+			failures[name] = outcome.Failures
 		}
-		return path
-	}
-	arguments := []string{"-I", "-B", "testdata/witness.py", release, write("state.json", cmp.Or(state, "{}"))}
-	for name, content := range files {
-		if strings.HasSuffix(name, ".py") {
-			arguments = append(arguments, write(name, content))
-		}
-	}
-	command := exec.CommandContext(t.Context(), releasetest.Tool(t, "oracle/bin/python"), arguments...)
-	var stderr bytes.Buffer
-	command.Stderr, command.Env = &stderr, []string{"HOME=" + dir, "TMPDIR=" + dir}
-	output, err := command.Output()
-	var failures []failure
-	if err = cmp.Or(err, json.Unmarshal(output, &failures)); err != nil {
-		t.Fatalf("%v\n%s%s", err, output, &stderr)
 	}
 	return failures
 }
@@ -66,21 +39,27 @@ func TestWitnesses(t *testing.T) {
 			if strings.Contains(header, "slow") {
 				releasetest.Full(t)
 			}
-			before, after := releasetest.Real(t, name, oldVersion), releasetest.Real(t, name, newVersion)
-			result := find(t, nil, files, withoutDeclarations(upgradeBetween(t, before, after)))
+			oldPath, newPath := releasetest.Real(t, name, oldVersion), releasetest.Real(t, name, newVersion)
+			result := find(t, nil, files, withoutDeclarations(upgradeBetween(t, oldPath, newPath)))
 			wantLabels(t, files, result)
 
-			wantEqual(t, runPrograms(t, before, files["old.json"], files), []failure{})
-			raised := runPrograms(t, after, files["new.json"], files)
-			fails := slices.DeleteFunc(allUses(result), func(use report.Use) bool { return use.Effect != report.Fails })
-			for _, use := range fails {
-				if !slices.ContainsFunc(raised, func(f failure) bool { return f.holds(use) && strings.HasSuffix(use.Outcome, "raises "+f.Error) }) {
-					t.Errorf("%s:%d is said to fail (%s), but the run gave %v", use.Path, use.Line, use.Outcome, raised)
-				}
+			for program, failures := range failuresOn(t, oldPath, files["old.json"], files) {
+				t.Errorf("%s raises on the old release: %+v", program, failures)
 			}
-			for _, f := range raised {
-				if !slices.ContainsFunc(fails, f.holds) {
-					t.Errorf("missed %+v", f)
+			raised, fails := failuresOn(t, newPath, files["new.json"], files), usesByPath(result, report.Fails)
+			for program := range files {
+				for _, use := range fails[program] {
+					confirms := func(failure witnesstest.Failure) bool {
+						return failure.Holds(use.Line) && strings.HasSuffix(use.Outcome, "raises "+failure.Error)
+					}
+					if !slices.ContainsFunc(raised[program], confirms) {
+						t.Errorf("%s:%d is said to fail (%s), but the run gave %+v", program, use.Line, use.Outcome, raised[program])
+					}
+				}
+				for _, failure := range raised[program] {
+					if !isForeseen(failure, fails[program]) {
+						t.Errorf("%s: missed %+v", program, failure)
+					}
 				}
 			}
 		})

@@ -20,7 +20,8 @@ var script string
 type Job struct {
 	// Release is the path of a wheel or an sdist.
 	Release string `json:"release"`
-	// Programs holds each program's source by its name. They cannot import each other.
+	// Programs holds each program's source by its name. They share one process, and
+	// cannot import each other.
 	Programs map[string]string `json:"programs"`
 	// States is a JSON object that gives, by token, what the mock provider returns for a
 	// resource or a function. For any other token it makes up values of the declared types.

@@ -5,13 +5,12 @@ run.go describes both.
 
 import ast
 import collections.abc
+import contextlib
 import enum
 import gc
 import importlib
 import json
-import os
 import shutil
-import signal
 import sys
 import traceback
 import typing
@@ -24,7 +23,7 @@ from pulumi import _types
 
 # Made-up values stop here, since some types hold themselves.
 MAX_DEPTH = 4
-SECONDS_PER_PROGRAM = 600
+LIST_LENGTH = 3
 
 
 class Failure(TypedDict):
@@ -45,28 +44,14 @@ class Outcome(TypedDict):
     requests: list[Request]
 
 
-def make_up(kind: Any, depth: int) -> Any:
-    """Returns a value of an output's type, as a provider would send it."""
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
-    if origin in (typing.Union, pulumi.Output):
-        return make_up(arguments[0], depth)
-    if origin in (list, collections.abc.Sequence):
-        return [make_up(arguments[0], depth)] * 3 if depth < MAX_DEPTH else None
-    if origin in (dict, collections.abc.Mapping):
-        return {"key": make_up(arguments[1], depth)}
-    if isinstance(kind, enum.EnumMeta):
-        return next(iter(kind)).value
-    if isinstance(kind, type) and _types.is_output_type(kind) and depth < MAX_DEPTH:
-        return {name: make_up(field, depth + 1) for name, field in _types.output_type_types(kind).items()}
-    return {str: "text", int: 1, float: 1.0, bool: True}.get(kind)
-
-
 class Provider(pulumi.runtime.Mocks):
     def __init__(self, states: dict[str, dict[str, Any]]) -> None:
         self.states = states
         self.requests: list[Request] = []
         # The class of each resource and of each function's result, by token.
         self.classes: dict[str, type] = {}
+        # A made-up map holds each key that the program asks anything for, as in ids["Query.All"].
+        self.map_keys: set[str] = set()
 
     def learn_classes(self) -> None:
         """A mock is told only a token, so the SDK's calls into the core are watched for the class."""
@@ -87,6 +72,21 @@ class Provider(pulumi.runtime.Mocks):
         pulumi.runtime.invoke = watched(pulumi.runtime.invoke)
         pulumi.runtime.invoke_output = watched(pulumi.runtime.invoke_output)
 
+    def make_up(self, kind: Any, depth: int) -> Any:
+        """Returns a value of an output's type, as a provider would send it."""
+        origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+        if origin in (typing.Union, pulumi.Output):
+            return self.make_up(arguments[0], depth)
+        if origin in (list, collections.abc.Sequence):
+            return [self.make_up(arguments[0], depth)] * LIST_LENGTH if depth < MAX_DEPTH else None
+        if origin in (dict, collections.abc.Mapping):
+            return dict.fromkeys(sorted(self.map_keys), self.make_up(arguments[1], depth))
+        if isinstance(kind, enum.EnumMeta):
+            return next(iter(kind)).value
+        if isinstance(kind, type) and _types.is_output_type(kind) and depth < MAX_DEPTH:
+            return {name: self.make_up(field, depth + 1) for name, field in _types.output_type_types(kind).items()}
+        return {str: "text", int: 1, float: 1.0, bool: True}.get(kind)
+
     def record(self, token: str, name: str, inputs: dict[str, Any]) -> None:
         text = json.dumps(inputs, sort_keys=True, default=lambda value: type(value).__name__)
         self.requests.append(Request(token=token, name=name, inputs=text))
@@ -94,11 +94,11 @@ class Provider(pulumi.runtime.Mocks):
     def new_resource(self, args: pulumi.runtime.MockResourceArgs) -> tuple[str, dict[str, Any]]:
         self.record(args.typ, args.name, args.inputs)
         fields = _types.resource_types(self.classes[args.typ]) if args.typ in self.classes else {}
-        return args.name, self.states.get(args.typ, {name: make_up(kind, 1) for name, kind in fields.items()})
+        return args.name, self.states.get(args.typ, {name: self.make_up(kind, 1) for name, kind in fields.items()})
 
     def call(self, args: pulumi.runtime.MockCallArgs) -> dict[str, Any]:
         self.record(args.token, "", args.args)
-        return self.states.get(args.token, make_up(self.classes.get(args.token), 0) or {})
+        return self.states.get(args.token, self.make_up(self.classes.get(args.token), 0) or {})
 
 
 def install(release: Path) -> None:
@@ -133,6 +133,9 @@ def run(name: str, source: str, provider: Provider) -> Outcome:
         failure = Failure(error="SyntaxError", message=error.msg, first=error.lineno, last=error.lineno)
         return Outcome(failures=[failure], requests=[])
     futures = [node for node in module.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+    subscripts = [node.slice for node in ast.walk(module) if isinstance(node, ast.Subscript)]
+    keys = {key.value for key in subscripts if isinstance(key, ast.Constant) and isinstance(key.value, str)}
+    provider.map_keys, provider.requests = {"key", *keys}, []
     pulumi.runtime.set_mocks(provider, preview=False)
     failures, variables = [], {"__name__": "__main__"}
     for statement in module.body:
@@ -146,24 +149,6 @@ def run(name: str, source: str, provider: Provider) -> Outcome:
     return Outcome(failures=failures, requests=requests)
 
 
-def run_apart(name: str, source: str, provider: Provider) -> Outcome:
-    """Runs in a child process, since the runtime's state is global."""
-    reader, writer = os.pipe()
-    if child := os.fork():
-        os.close(writer)
-        with os.fdopen(reader) as pipe:
-            answer = pipe.read()
-        os.waitpid(child, 0)
-        if not answer:
-            sys.exit(f"{name} gave no outcome")
-        return json.loads(answer)
-    signal.alarm(SECONDS_PER_PROGRAM)
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a program prints is no part of the answer
-    with os.fdopen(writer, "w") as pipe:
-        json.dump(run(name, source, provider), pipe)
-    os._exit(0)
-
-
 def main() -> None:
     job = json.load(sys.stdin)
     warnings.simplefilter("ignore")
@@ -171,8 +156,10 @@ def main() -> None:
     provider = Provider(json.loads(job["states"] or "{}"))
     provider.learn_classes()
     install(Path(job["release"]))
-    gc.freeze()  # or each child would copy every page in collecting
-    print(json.dumps({name: run_apart(name, source, provider) for name, source in job["programs"].items()}))
+    gc.freeze()  # the release's classes are many, and never garbage
+    with contextlib.redirect_stdout(sys.stderr):
+        outcomes = {name: run(name, source, provider) for name, source in job["programs"].items()}
+    print(json.dumps(outcomes))
 
 
 main()
