@@ -23,6 +23,12 @@ type candidate struct {
 	// replaced is the class or function for which it names another.
 	replaced sdk.Symbol
 
+	// gives is the input that it adds to holder, a call or a dict, by renaming or moving others.
+	gives  string
+	holder span
+	// movesIntoBlock says that its edits also cover the neighbours of its use.
+	movesIntoBlock bool
+
 	// move is set if it takes a mention away from its import.
 	move *move
 	// drops are the names of an import that it deletes. It is made only once nothing needs them.
@@ -39,6 +45,14 @@ func (c *candidate) isSafe() bool { return len(c.checks) == 0 }
 func (c *candidate) check(text string) {
 	if text != "" && !slices.Contains(c.checks, text) {
 		c.checks = append(c.checks, text)
+	}
+}
+
+// give notes the input that an entry becomes.
+func (c *candidate) give(file *source, e entry, input string) {
+	c.gives = input
+	if e.holder != nil {
+		c.holder = file.span(e.holder)
 	}
 }
 

@@ -178,7 +178,7 @@ func (p *proposer) candidates() (candidates []*candidate) {
 		if hasNames && p.source(path) != nil {
 			candidates = append(candidates, p.mendNames(p.source(path))...)
 		}
-		candidates = append(candidates, members...)
+		candidates = append(candidates, joinNeighbours(members)...)
 	}
 	for _, c := range candidates {
 		if p.IsShared(p.files[c.path]) {

@@ -210,6 +210,20 @@ demo.insights.Alert("d"), demo.insights.Chart("e"), demo.insights.Probe("f")
 	}
 }
 
+func TestRenameAlsoMendsTheMissingInput(t *testing.T) {
+	r := sampleUpgrade(t).diff(tree.Map{"main.py": `import pulumi_demo as demo
+demo.Site("a", host="a")
+demo.Site(
+    "b",
+    host="b",
+)
+demo.Site("c")
+`})
+	if got, want := report.CountMendable(r.AllUses()), (report.Mendable{Unsafe: 3, None: 1}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 // BenchmarkManyHits shows that the time grows no faster than the file.
 func BenchmarkManyHits(b *testing.B) {
 	const lines = `network.Zone("a", enable_signing=True, records=[network.RecordArgs(address="a")])

@@ -188,14 +188,18 @@ func (m member) spelling(field *sdk.Field, written string, holder syntax.Expr) s
 	isCamelCase := func(key string) bool { return key != strings.ToLower(key) }
 	_, isDict := holder.(*syntax.Dict)
 	isNested := m.owners.New.Class != nil && m.owners.New.Class.Kind != sdk.Resource
-	// A lookup sends its dicts as they are written, so only camelCase reaches the provider.
-	isForLookup := strings.HasPrefix(m.owners.New.Ref.Name, "Get")
-	prefersWire := isDict && isNested && !strings.Contains(written, "_") && (isForLookup || slices.ContainsFunc(keysOf(holder), isCamelCase))
+	prefersWire := isDict && isNested && !strings.Contains(written, "_") && (m.isForLookup() || slices.ContainsFunc(keysOf(holder), isCamelCase))
 	wasWire := m.old != nil && written != "" && written != m.old.Name
 	if wasWire || (prefersWire && field.Wire != "") {
 		return field.Wire
 	}
 	return field.Name
+}
+
+// isForLookup reports whether the owner is a function or one of its types. A lookup
+// sends its dicts as they are written, so only camelCase reaches the provider.
+func (m member) isForLookup() bool {
+	return m.owners.New.Function != nil || strings.HasPrefix(m.owners.New.Ref.Name, "Get")
 }
 
 // claim is a key of a call or a dict.
@@ -215,8 +219,11 @@ func (p *proposer) mendInput(c *candidate, file *source, use *report.Use, e entr
 	if m.new == nil || use.Effect == report.Deprecated {
 		found = m.finder.Member(m.owners, m.name, m.access)
 	}
+	if found.Field == nil && m.finder.WasIgnored(m.owners.Old, m.name) {
+		return removeInput(c, file, e)
+	}
 	if found.Field == nil {
-		return m.finder.WasIgnored(m.owners.Old, m.name) && removeInput(c, file, e)
+		return p.moveIntoBlock(c, file, use, e, m)
 	}
 
 	name := m.spelling(found.Field, e.name, e.holder)
@@ -224,6 +231,7 @@ func (p *proposer) mendInput(c *candidate, file *source, use *report.Use, e entr
 		return false
 	}
 	c.edits = append(c.edits, file.replace(e.at, name))
+	c.give(file, e, found.Name)
 	c.actions = []string{writeFor(e.asWritten(name), e.asWritten(e.name)) + strings.Replace(asShape(found.Flip), " as", ", as", 1)}
 	c.check(checksOfDoubts[found.Doubt])
 	if found.Doubt == successor.Opposite {

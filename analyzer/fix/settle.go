@@ -26,6 +26,8 @@ type trial struct {
 	// importEdits are those that each candidate needs besides its own.
 	importEdits map[*candidate][]report.Edit
 	revisions   map[string]*revision
+	// remaining holds the uses that the edited code is still rejected for.
+	remaining map[*report.Use]bool
 }
 
 type position struct {
@@ -143,6 +145,7 @@ type brought struct {
 // use is still there is withdrawn. A new hit is mended along with the candidate
 // that brought it, or that candidate is withdrawn. It returns how many it answered.
 func (p *proposer) answerHits(t *trial, findings []report.Finding, followed map[brought]bool) (answered int) {
+	t.remaining = map[*report.Use]bool{}
 	for _, finding := range findings {
 		for _, use := range finding.Uses {
 			isRejected := use.Effect.Breaks() || use.Effect == report.AlreadyBroken
@@ -154,6 +157,7 @@ func (p *proposer) answerHits(t *trial, findings []report.Finding, followed map[
 				use.Calls[i].Bytes = t.revisions[call.Path].trace(call.Bytes)
 			}
 			if earlier := p.earlierUse(use, finding.ID); earlier != nil {
+				t.remaining[earlier] = true
 				if c := t.byUse[earlier]; c != nil {
 					p.withdraw(c)
 					answered++
@@ -257,10 +261,31 @@ func (p *proposer) publish(t *trial) {
 			}
 			fix := c.asFix(append(t.editsOf(c), strays[c.path]...), p.original)
 			delete(strays, c.path)
-			for _, use := range c.uses {
+			for _, use := range slices.Concat(c.uses, p.missingInputsGivenBy(t, c)) {
 				use.Fix = fix
 			}
 		}
 		p.settled[c] = true
 	}
+}
+
+// missingInputsGivenBy lists the hits that a rename mends besides its own. Where a required
+// host became name, Site("a", host="b") both has an unknown input and lacks one.
+func (p *proposer) missingInputsGivenBy(t *trial, c *candidate) (given []*report.Use) {
+	if c.gives == "" {
+		return nil
+	}
+	receivers := []report.Call{{Path: c.path, Bytes: c.holder}}
+	for _, use := range c.uses {
+		receivers = append(receivers, use.Calls...)
+	}
+	for _, at := range receivers {
+		for _, use := range p.uses[at.Path][at.Bytes.Start] {
+			lacksIt := use.Rejection == report.MissingInput && use.Bytes == at.Bytes && bind.LastPart(use.Rejected) == c.gives
+			if lacksIt && use.isWanted && use.Fix == nil && !t.remaining[use.Use] {
+				given = append(given, use.Use)
+			}
+		}
+	}
+	return given
 }

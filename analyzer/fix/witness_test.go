@@ -64,12 +64,31 @@ func TestMendedExamplesRun(t *testing.T) {
 					}
 				}
 			}
+			logLeft(t, withAll.Left)
 			t.Logf("%d broken examples: %d mended safely, %d with unsafe fixes", len(programs), len(afterSafe), len(candidates)-len(afterSafe))
 			broken, mended, ran = broken+len(programs), mended+len(candidates), ran+1
 		})
 	}
+	t.Logf("%d of %d examples are mended", mended, broken)
 	if ran == len(majors) && (broken == 0 || 3*mended < broken) {
 		t.Errorf("%d of %d examples are mended, which is under a third", mended, broken)
+	}
+}
+
+// logLeft lists what each example is still rejected for, which shows the kinds of edit that are lacking.
+func logLeft(t *testing.T, left report.Report) {
+	causes := map[string][]string{}
+	for _, upgrade := range left.Upgrades {
+		for _, finding := range upgrade.Findings {
+			for _, use := range finding.Uses {
+				if cause := finding.Symbol + ": " + finding.Action; use.IsHit() && !slices.Contains(causes[use.Path], cause) {
+					causes[use.Path] = append(causes[use.Path], cause)
+				}
+			}
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(causes)) {
+		t.Logf("left in %s: %s", path, strings.Join(causes[path], " | "))
 	}
 }
 

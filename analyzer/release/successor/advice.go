@@ -57,26 +57,11 @@ func (f *Finder) checkProperty(change *report.Change) {
 	}
 	change.Successor, change.Flip = nil, report.Flip{}
 	if isResourceName := f.namesDefinition(owners.New, change.Suggested); usable.Named(change.Suggested) == nil && !isResourceName {
-		change.Suggested = f.nestedPlace(owners, change.Member, access)
-	}
-}
-
-// nestedPlace finds a property that has moved into a new one, as cloudflare 6 moves
-// get_zone's name to filter.name. It returns "" if there is no such place, or several.
-func (f *Finder) nestedPlace(owners Owners, name string, access report.Access) (place string) {
-	oldFields := sdk.Finder{Fields: Fields(f.old.API, owners.Old, access)}
-	for _, field := range Fields(f.new.API, owners.New, access) {
-		if field.Type.Kind != sdk.Named || oldFields.Named(field.Name) != nil {
-			continue
-		}
-		if class := f.new.ClassOf(field.Type); compat.IsDataType(class) && class.Attributes.Named(name) != nil {
-			if place != "" {
-				return ""
-			}
-			place = field.Name + "." + name
+		change.Suggested = ""
+		if block, inner := f.blockWith(owners, change.Member, access); block != nil {
+			change.Suggested = block.Name + "." + inner
 		}
 	}
-	return place
 }
 
 // namesDefinition reports whether advice names a resource or a function, as in "use s3.BucketAcl".

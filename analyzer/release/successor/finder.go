@@ -12,8 +12,9 @@
 // settings, and no resource loses its identity in the state.
 //
 // The files go by what is gone: definition.go for resources and functions,
-// nested.go for types and enums, member.go for inputs and outputs. words.go
-// compares names, and advice.go corrects the changes of a comparison.
+// nested.go for types and enums, member.go for inputs and outputs, block.go for
+// inputs that moved into a new one. words.go compares names, and
+// advice.go corrects the changes of a comparison.
 package successor
 
 import (
