@@ -80,7 +80,8 @@ func TestHostileInputIsRefusedUnderAMemoryCap(t *testing.T) {
 		{"a long line in a release", "too large", pin("2.0.2")},
 		{"brackets in a release", "nest", pin("2.0.3")},
 		{"a long line in the source", "long.py", withFile("long.py", "import pulumi_demo\n"+longLine)},
-		{"brackets in the source", "deep.py", withFile("deep.py", "import pulumi_demo\n"+brackets)},
+		// Python refuses this too, so it matters only in a file that a program runs.
+		{"brackets in the source", "__main__.py", withFile("__main__.py", "import pulumi_demo\n"+brackets)},
 		{"a long line in a dependency file", "requirements.txt", files{"requirements.txt": "pulumi-demo==1.0.1 # " + longLine}},
 		{"brackets in a dependency file", "pyproject.toml", files{"pyproject.toml": brackets + "[project]\ndependencies = ['pulumi-demo']\n"}},
 	} {

@@ -99,7 +99,7 @@ func (w *world) upgradeGCP(name string) time.Duration {
 	w.await("the comment", func() bool { return len(pull.AppComments()) > 0 })
 	took := time.Since(started)
 	w.awaitConclusion(pull, "failure")
-	w.assert(pull, "failure", "__main__.py#L3", "**1 line**")
+	w.assert(pull, "failure", "__main__.py#L3", "Breaks 1 line")
 	return took
 }
 

@@ -166,10 +166,9 @@ func TestSARIFPassesItsSchemaAndGitHubsRules(t *testing.T) {
 		"against-schema": strings.ReplaceAll(encode(sample()), `"level":"note"`, `"level":"notice"`),
 		"against-github": strings.ReplaceAll(encode(sample()), `"locations":`, `"relatedLocations":`),
 	}
-	var paths []string
+	pathOf := func(name string) string { return filepath.Join(dir, name+".sarif") }
 	for name, log := range logs {
-		paths = append(paths, filepath.Join(dir, name+".sarif"))
-		if err := os.WriteFile(paths[len(paths)-1], []byte(log), 0o600); err != nil {
+		if err := os.WriteFile(pathOf(name), []byte(log), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -178,6 +177,8 @@ func TestSARIFPassesItsSchemaAndGitHubsRules(t *testing.T) {
 		"against-schema": {tool("bin/check-jsonschema"), "--default-filetype=json", "--schemafile", tool("sarif-schema.json")},
 		"against-github": {tool("bin/sarif-multitool"), "validate", "--rule-kind", "Sarif;Gh", "--level", "Error;Warning"},
 	} {
+		// The wrong log comes last, so that refusing it shows that the others were reached.
+		paths := []string{pathOf("empty"), pathOf("full"), pathOf(wrongLog)}
 		command := exec.Command(words[0], slices.Concat(words[1:2], paths, words[2:])...)
 		command.Env = append(os.Environ(), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
 		// The Multitool exits with 0 whatever it finds. Both name only the logs that they refuse.
