@@ -21,8 +21,10 @@ func (s *search) declared(declarations []judge.Declaration) []report.UsedSymbol 
 			suppressed[d.File] = suppressedLines(d.File)
 		}
 		if line := int(d.Span.Start.Line); !suppressed[d.File][line] {
-			lines := append(bySymbol[d.Symbol].Lines, report.Location{Path: d.File.Path, Line: line})
-			bySymbol[d.Symbol] = report.UsedSymbol{Symbol: d.Symbol, Token: d.Token, Lines: lines}
+			used := bySymbol[d.Symbol]
+			used.Symbol, used.Token = d.Symbol, d.Token
+			used.Lines = append(used.Lines, report.Location{Path: d.File.Path, Line: line})
+			bySymbol[d.Symbol] = used
 		}
 	}
 	var all []report.UsedSymbol

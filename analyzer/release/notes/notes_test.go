@@ -113,7 +113,7 @@ func TestWhereNotesAreFound(t *testing.T) {
 	}
 	majors := strings.TrimSuffix(newChangelog, oldChangelog)
 	const dropped = "## 3.5.0\nNOTES:\n* resource/demo_db: dropped\n" + oldChangelog
-	withDropped := append(bothNotes[:2:2], "note 3.5.0 sql.Instance: resource/demo_db: dropped")
+	withDropped := []string{bothNotes[0], bothNotes[1], "note 3.5.0 sql.Instance: resource/demo_db: dropped"}
 	for name, test := range map[string]struct {
 		change func(repositories)
 		want   []string

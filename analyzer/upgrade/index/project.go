@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"deps.dev/util/pypi"
-	pep440 "github.com/aquasecurity/go-pep440-version"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
@@ -54,7 +53,9 @@ type File struct {
 	metadata metadataOffer
 	index    *Index
 	address  string
-	version  pep440.Version
+	// version is in its normal spelling. It is not kept parsed, since files are shared
+	// between goroutines and comparing two pep440.Version values writes to them.
+	version string
 	// wheel is nil for an sdist.
 	wheel *pypi.WheelInfo
 }
@@ -63,7 +64,7 @@ type File struct {
 func (f File) SHA256() string { return f.Hashes["sha256"] }
 
 // Version returns the version in its normal spelling.
-func (f File) Version() string { return f.version.String() }
+func (f File) Version() string { return f.version }
 
 // IsAt reports whether the index lists the file at an address. A query, which is
 // often a signature that changes with every page, makes no difference.
@@ -173,23 +174,23 @@ func (p *Project) readFilename(file *File) bool {
 	default:
 		return false
 	}
-	file.version, err = pep440.Parse(version)
+	file.version, err = specifier.Version(version)
 	return err == nil
 }
 
 // Release returns the files of one version, those that installers prefer first.
 func (p *Project) Release(version string) ([]File, error) {
-	wanted, err := pep440.Parse(version)
+	wanted, err := specifier.Version(version)
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a version", version)
 	}
-	files := p.filesWhere(func(file File) bool { return file.version.Equal(wanted) })
+	files := p.filesWhere(func(file File) bool { return specifier.Key(file.version) == specifier.Key(wanted) })
 	if len(p.files) == 0 { // as with a proxy's sign-in page
 		return nil, fmt.Errorf("%s %s was %w: the index's page lists no release at all", p.Name, version, ErrNotFound)
 	}
 	if len(files) == 0 {
 		// An index hides a single release that it quarantines, and does not say so.
-		if slices.ContainsFunc(p.files, func(file File) bool { return file.version.GreaterThan(wanted) }) {
+		if slices.ContainsFunc(p.files, func(file File) bool { return specifier.Compare(file.version, wanted) > 0 }) {
 			return nil, fmt.Errorf("%s %s was %w on the index, which lists later releases; it may have been deleted or quarantined", p.Name, version, ErrNotFound)
 		}
 		return nil, fmt.Errorf("%s %s was %w on the index; it may be too new, or have been deleted or quarantined", p.Name, version, ErrNotFound)
