@@ -24,6 +24,18 @@ func (a *Analyzer) StartJob(ctx context.Context, job Job) (_ context.Context, en
 // it brings files into memory.
 func HoldMemory(ctx context.Context, size int64) error { return budget.Hold(ctx, size) }
 
+// ShareMemory is HoldMemory for files that other jobs may read too. Those that give
+// one key at one time get the files that the first has loaded, and must not change them.
+func ShareMemory(ctx context.Context, key [32]byte, size int64, load func() (map[string][]byte, error)) (map[string][]byte, error) {
+	return budget.Share(ctx, key, size, load)
+}
+
+// MemoryForPages returns the part of the budget that may be kept between jobs,
+// and the way to say how much of it is. Reviews have what is not.
+func (a *Analyzer) MemoryForPages() (room int64, setKept func(size int64)) {
+	return a.memory.RoomToKeep(), a.memory.SetKept
+}
+
 // Waiting says that the job waits for a download, until resume is called.
 func Waiting(ctx context.Context) (resume func()) { return budget.Waiting(ctx) }
 

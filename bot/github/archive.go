@@ -2,6 +2,7 @@ package github
 
 import (
 	"archive/tar"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/hex"
@@ -30,11 +31,11 @@ const (
 // that the review may ask for later. The archive may have altered a file, so each
 // is checked against its SHA when it is read.
 // While the commit is not listed yet, it returns the archive's entries.
-func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]entry, error) {
+func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) (*arrivingEntries, error) {
 	defer analyzer.Waiting(ctx)()
-	var entries []entry
+	entries := c.objects.spool.newEntries()
 	r := c.objects.repository
-	download := func(ctx context.Context, client *gogithub.Client) ([]entry, *gogithub.Response, error) {
+	download := func(ctx context.Context, client *gogithub.Client) (*arrivingEntries, *gogithub.Response, error) {
 		const renames = 3 // each is a redirect before the one to the archive
 		link, response, err := client.Repositories.GetArchiveLink(ctx, r.owner, r.name, gogithub.Tarball, &gogithub.RepositoryContentGetOptions{Ref: c.sha}, renames)
 		if err != nil {
@@ -52,11 +53,12 @@ func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]ent
 		if err != nil {
 			return nil, response, err
 		}
-		entries, err := c.scan(tar.NewReader(limited(inflated, maxArchive, "the repository's tarball")), wanted)
-		return entries, response, err
+		scanned := c.objects.spool.newEntries()
+		return scanned, response, c.scan(tar.NewReader(limited(inflated, maxArchive, "the repository's tarball")), wanted, scanned)
 	}
-	err := retrying(ctx, func() (err error) {
-		entries, err = onceWithin(ctx, r.api, archiveTimeout, download)
+	err := retrying(ctx, func() error {
+		scanned, err := onceWithin(ctx, r.api, archiveTimeout, download)
+		entries = cmp.Or(scanned, entries)
 		return err
 	})
 	if errors.Is(err, ErrTooLarge) || errors.Is(err, ErrForbidden) || IsMissing(err) {
@@ -68,16 +70,15 @@ func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) ([]ent
 	return entries, err
 }
 
-func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, error) {
-	var entries []entry
+func (c *commit) scan(archive *tar.Reader, wanted map[string]bool, entries *arrivingEntries) error {
 	o := c.objects
 	writer := spoolWriter{spool: o.spool}
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
-			return entries, nil
+			return nil
 		} else if err != nil {
-			return entries, err
+			return err
 		}
 		file, ok := archiveEntry(header)
 		if !ok || file.Size > tree.MaxFileSize {
@@ -103,13 +104,13 @@ func (c *commit) scan(archive *tar.Reader, wanted map[string]bool) ([]entry, err
 			_, err = io.Copy(io.Discard, content)
 		}
 		if err != nil {
-			return entries, err
+			return err
 		}
 
 		if file.SHA = listed.ID; isListing {
 			file.SHA = hex.EncodeToString(digest.Sum(nil))
-			if entries = append(entries, file); len(entries) > maxEntries {
-				return nil, errTooManyFiles
+			if err := entries.add(file); err != nil {
+				return err
 			}
 		}
 		if needed {

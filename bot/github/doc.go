@@ -31,4 +31,7 @@
 // tarball (archive.go). Content is kept under the SHA that it hashes to. So the
 // base and the head share what they have in common, and a file that the tarball
 // altered or left out is noticed, and fetched as a blob.
+//
+// Nothing large comes into memory before the budget has been charged for it. A
+// tarball's files and a long listing (entries.go) wait on disk (spool.go).
 package github

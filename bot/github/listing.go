@@ -1,29 +1,20 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
 
 	gogithub "github.com/google/go-github/v62/github"
-)
 
-// entry is a file, a link, a submodule or a folder of a git tree.
-type entry struct {
-	Path, Mode, SHA string
-	Size            int64
-}
-
-const (
-	modeFile       = "100644"
-	modeExecutable = "100755"
-	modeLink       = "120000"
-	modeSubmodule  = "160000"
-	modeFolder     = "040000"
+	"github.com/wheelwatch/wheelwatch/analyzer"
 )
 
 const (
@@ -57,23 +48,85 @@ func (o *objects) getTree(ctx context.Context, sha string, depth depth) (treeRep
 		return treeReply{}, errTooManyFiles
 	}
 	r := o.repository
-	folder, err := repeatable(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.Tree, *gogithub.Response, error) {
-		return client.Git.GetTree(ctx, r.owner, r.name, sha, depth == allBelow)
+	address := fmt.Sprintf("repos/%s/%s/git/trees/%s", r.owner, r.name, sha)
+	if depth == allBelow {
+		address += "?recursive=1"
+	}
+	// go-github's GetTree would hold the reply several times over, which is 100 MiB
+	// for a full one, before its size is known.
+	var reply treeReply
+	arrived, err := repeatable(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*arrivingEntries, *gogithub.Response, error) {
+		request, err := client.NewRequest(http.MethodGet, address, nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		response, err := client.BareDo(streamed(ctx), request)
+		if err != nil {
+			return nil, response, err
+		}
+		defer response.Body.Close()
+		entries := o.spool.newEntries()
+		reply.Truncated, err = decodeTree(json.NewDecoder(limited(response.Body, maxReply, "the reply")), entries.add)
+		return entries, response, err
 	})
-	if err != nil {
-		return treeReply{}, err
+	if err == nil {
+		reply.Entries, err = arrived.hold(ctx)
 	}
-	if folder.Entries == nil { // it would read as a commit without files
-		return treeReply{}, incomplete("a tree", "list of files")
-	}
-	reply := treeReply{Entries: make([]entry, len(folder.Entries)), Truncated: folder.GetTruncated()}
-	for i, e := range folder.Entries {
-		reply.Entries[i] = entry{Path: e.GetPath(), Mode: e.GetMode(), SHA: e.GetSHA(), Size: int64(e.GetSize())}
-	}
-	return reply, nil
+	return reply, err
 }
 
-// list takes one request, unless GitHub truncates the reply.
+// decodeTree reads a reply such as this one entry by entry:
+//
+//	{"sha": "9fb0…", "tree": [{"path": "a.py", "mode": "100644", …}], "truncated": false}
+func decodeTree(reply *json.Decoder, add func(entry) error) (truncated bool, err error) {
+	errNoList := incomplete("a tree", "list of files") // it would read as a commit without files
+	if start, err := reply.Token(); start != json.Delim('{') {
+		return false, cmp.Or[error](err, errNoList)
+	}
+	hasList := false
+	for reply.More() {
+		key, err := reply.Token()
+		if err != nil {
+			return false, err
+		}
+		switch key {
+		case "tree":
+			hasList, err = decodeEntries(reply, add)
+		case "truncated":
+			err = reply.Decode(&truncated)
+		default:
+			err = reply.Decode(new(json.RawMessage))
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	// A reply that was cut short lacks its last brace.
+	if _, err := reply.Token(); err != nil || !hasList {
+		return false, cmp.Or[error](err, errNoList)
+	}
+	return truncated, nil
+}
+
+func decodeEntries(reply *json.Decoder, add func(entry) error) (isList bool, err error) {
+	if start, err := reply.Token(); start != json.Delim('[') {
+		return false, err
+	}
+	for reply.More() {
+		var e gogithub.TreeEntry
+		if err := reply.Decode(&e); err != nil {
+			return false, err
+		}
+		if err := add(entry{Path: e.GetPath(), Mode: e.GetMode(), SHA: e.GetSHA(), Size: int64(e.GetSize())}); err != nil {
+			return false, err
+		}
+	}
+	_, err = reply.Token()
+	return true, err
+}
+
+// list takes one request, unless GitHub truncates the reply. The memory budget has
+// been charged for what it returns.
 func (c *commit) list(ctx context.Context) ([]entry, error) {
 	o := c.objects
 	if o.folders == nil {
@@ -101,13 +154,22 @@ func (c *commit) walk(ctx context.Context) ([]entry, error) {
 		if err := c.fetchFolders(ctx, level); err != nil {
 			return nil, err
 		}
-		var next []entry
+		var memory int64
 		for _, folder := range level {
 			children := c.objects.folders[folder.SHA]
 			if seen += len(children); seen > maxEntries {
 				return nil, errTooManyFiles
 			}
 			for _, child := range children {
+				memory += child.memory() + int64(len(folder.Path))
+			}
+		}
+		if err := analyzer.HoldMemory(ctx, memory); err != nil {
+			return nil, err
+		}
+		var next []entry
+		for _, folder := range level {
+			for _, child := range c.objects.folders[folder.SHA] {
 				if child.Path = path.Join(folder.Path, child.Path); child.Mode == modeFolder {
 					next = append(next, child)
 				} else {
@@ -126,7 +188,11 @@ func (c *commit) fetchFolders(ctx context.Context, folders []entry) error {
 	known := func(folder entry) bool { _, ok := o.folders[folder.SHA]; return ok }
 	unknown := slices.DeleteFunc(slices.Clone(folders), known)
 	if len(unknown) > cheapFolders && c.downloads == 0 {
-		archived, err := c.readArchive(ctx, nil)
+		arrived, err := c.readArchive(ctx, nil)
+		if err != nil {
+			return err
+		}
+		archived, err := arrived.hold(ctx)
 		if err != nil {
 			return err
 		}

@@ -5,10 +5,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"slices"
+	"strings"
 	"sync"
 
 	gogithub "github.com/google/go-github/v62/github"
@@ -27,8 +30,8 @@ const (
 	parallelBlobs = 4
 	// maxKept bounds the source that one review reads, and so holds in memory.
 	maxKept = 512 << 20
-	// memoryPerEntry is what a listed file takes, here and in the analyzer's views of it.
-	memoryPerEntry = 500
+	// memoryPerReadFile is what each review takes for a file besides its content.
+	memoryPerReadFile = 600
 )
 
 var errTooMuchSource = fmt.Errorf("the repository's source is %w: over %d MiB", ErrTooLarge, maxKept>>20)
@@ -98,22 +101,20 @@ func (o *objects) keep(sha string, data []byte) error {
 	return nil
 }
 
-// readSpooled keeps those of the blobs that a tarball brought unaltered.
+// readSpooled keeps those of the blobs that a tarball brought unaltered. Reviews
+// that ask for the same blobs, as those of one commit do, get the same bytes.
 func (o *objects) readSpooled(ctx context.Context, shas []string) error {
-	for _, sha := range shas {
-		if !o.spool.has(sha) {
-			continue
-		}
-		data, err := o.spool.read(sha, o.sizes[sha])
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		if objectSHA("blob", data) != sha {
-			// With eol=crlf in .gitattributes, the archive alters every text file.
-			if data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); objectSHA("blob", data) != sha {
-				continue
-			}
-		}
+	shas = slices.DeleteFunc(slices.Clone(shas), func(sha string) bool { return !o.spool.has(sha) })
+	if len(shas) == 0 {
+		return nil
+	}
+	_, size := o.unread(shas)
+	key := sha256.Sum256([]byte(o.spool.id + strings.Join(shas, "")))
+	blobs, err := analyzer.ShareMemory(ctx, key, size, func() (map[string][]byte, error) { return o.unspool(ctx, shas) })
+	if err != nil {
+		return err
+	}
+	for sha, data := range blobs {
 		if err := o.keep(sha, data); err != nil {
 			return err
 		}
@@ -121,16 +122,34 @@ func (o *objects) readSpooled(ctx context.Context, shas []string) error {
 	return nil
 }
 
+func (o *objects) unspool(ctx context.Context, shas []string) (map[string][]byte, error) {
+	blobs := make(map[string][]byte, len(shas))
+	for _, sha := range shas {
+		data, err := o.spool.read(o.spool.named(sha), o.sizes[sha])
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if objectSHA("blob", data) != sha {
+			// With eol=crlf in .gitattributes, the archive alters every text file.
+			if data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")); objectSHA("blob", data) != sha {
+				continue
+			}
+		}
+		blobs[sha] = data
+	}
+	return blobs, nil
+}
+
 func (o *objects) fetchBlobs(ctx context.Context, shas []string) error {
 	if o.blobRequests += len(shas); o.blobRequests > maxBlobs {
 		return fmt.Errorf("the repository is %w: over %d of the files needed are not in its tarball (see export-ignore in .gitattributes)", ErrTooLarge, maxBlobs)
 	}
 	// A blob comes as base64 in JSON, which is buffered and decoded: three more copies.
-	var largest int64
+	var size, largest int64
 	for _, sha := range shas {
-		largest = max(largest, o.sizes[sha])
+		size, largest = size+o.sizes[sha], max(largest, o.sizes[sha])
 	}
-	if err := analyzer.HoldMemory(ctx, 3*largest); err != nil {
+	if err := analyzer.HoldMemory(ctx, size+3*largest); err != nil {
 		return err
 	}
 	var keeping sync.Mutex

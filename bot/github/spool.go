@@ -28,14 +28,16 @@ const (
 	maxSharedSpool = 1 << 30
 )
 
-// spool holds the files that came in a repository's tarballs, until a review asks
-// for them. A tarball brings far more than is read, and may take minutes, so it
-// must not go into memory. Reviews that run at the same time share one spool.
+// spool holds a repository's long listings, and the files that came in its tarballs,
+// until a review has the memory for them. A tarball brings far more than is read,
+// and may take minutes. Reviews that run at the same time share one spool.
 //
 // The source stays as private as in memory: the file has no name, its content is
 // encrypted with a key that is never stored, and it goes with the last review that
 // uses it, when the collector closes it.
 type spool struct {
+	// id tells it from every other spool.
+	id  string
 	dir string
 	key cipher.Block
 
@@ -73,7 +75,7 @@ func (s *spools) of(repository string) *spool {
 	secret := make([]byte, 32)
 	_, _ = rand.Read(secret)        // it cannot fail
 	key, _ := aes.NewCipher(secret) // nor can this, with that length
-	created := &spool{dir: s.dir, key: key, blobs: map[string][]chunk{}, downloads: map[string]*semaphore.Weighted{}}
+	created := &spool{id: rand.Text(), dir: s.dir, key: key, blobs: map[string][]chunk{}, downloads: map[string]*semaphore.Weighted{}}
 	if s.inUse == nil {
 		s.inUse = map[string]weak.Pointer[spool]{}
 	}
@@ -167,10 +169,16 @@ func (s *spool) name(sha string, chunks []chunk) {
 	s.blobs[sha] = chunks
 }
 
-// read returns what was stored under a name. size is a hint.
-func (s *spool) read(sha string, size int64) ([]byte, error) {
+func (s *spool) named(sha string) []chunk {
 	s.mutex.Lock()
-	chunks, file := s.blobs[sha], s.file
+	defer s.mutex.Unlock()
+	return s.blobs[sha]
+}
+
+// read returns what was stored. size is a hint.
+func (s *spool) read(chunks []chunk, size int64) ([]byte, error) {
+	s.mutex.Lock()
+	file := s.file
 	s.mutex.Unlock()
 	data := make([]byte, 0, size)
 	for _, part := range chunks {
@@ -197,5 +205,5 @@ func diskFailure(err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
-	return &Error{Request: "keeping the repository's tarball", Message: "the server's disk failed: " + err.Error(), kind: ErrTransient}
+	return &Error{Request: "keeping the repository's files", Message: "the server's disk failed: " + err.Error(), kind: ErrTransient}
 }

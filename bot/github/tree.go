@@ -28,9 +28,6 @@ func (c *commit) Blobs(ctx context.Context) (map[string]tree.Blob, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := analyzer.HoldMemory(ctx, memoryPerEntry*int64(len(entries))); err != nil {
-		return nil, err
-	}
 	c.files = make(map[string]tree.Blob, len(entries))
 	for _, e := range entries {
 		if e.Mode != modeFolder {
@@ -87,7 +84,7 @@ func (c *commit) Contents(ctx context.Context, ids []string) (map[string][]byte,
 	if err := c.spoolMany(ctx, unread); err != nil {
 		return nil, err
 	}
-	if err := analyzer.HoldMemory(ctx, size); err != nil {
+	if err := analyzer.HoldMemory(ctx, memoryPerReadFile*int64(len(unread))); err != nil {
 		return nil, err
 	}
 	if err := o.readSpooled(ctx, unread); err != nil {

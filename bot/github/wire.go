@@ -3,6 +3,7 @@ package github
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -74,12 +75,19 @@ func (w *wire) RoundTrip(request *http.Request) (*http.Response, error) {
 		defer response.Body.Close()
 		return nil, refusal(request, response)
 	}
-	if strings.Contains(response.Header.Get("Content-Type"), "json") {
+	if strings.Contains(response.Header.Get("Content-Type"), "json") && request.Context().Value(streamedKey{}) == nil {
 		if err := bufferJSON(response); err != nil {
 			return nil, unreadable(request, err)
 		}
 	}
 	return response, nil
+}
+
+type streamedKey struct{}
+
+// streamed marks a request whose caller reads the reply as it comes.
+func streamed(ctx context.Context) context.Context {
+	return context.WithValue(ctx, streamedKey{}, true)
 }
 
 // maxReply is far above a tree's 7 MB; a comparison also carries patches.

@@ -24,11 +24,15 @@
 //
 // So the process can exceed the budget, by little more than its largest job.
 // Among those that wait, owners take turns.
+//
+// What several jobs read, such as one commit's source, is held once (share.go).
+// What outlives a job, such as a page between two views, is kept: see SetKept.
 package budget
 
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 )
@@ -41,14 +45,18 @@ const (
 	sharedHolds, sharedWithSmallHolds, smallHold = 6, 4, 64
 	// A job may always hold this much, which covers its dependency files.
 	freeHold = 1024
+	// What outlives the jobs may have a sixth.
+	keptPart = 6
 )
 
 // Budget is an amount of memory, in bytes. It is safe for concurrent use.
 type Budget struct {
 	total int64
 
-	mutex                        sync.Mutex
-	takenSmall, takenLarge, held int64
+	mutex                              sync.Mutex
+	takenSmall, takenLarge, held, kept int64
+	jobs                               map[*account]bool
+	shares                             map[ShareKey]*share
 	// largeHolder is the one job whose memory does not count against the shared part.
 	largeHolder *account
 	waiting     []*need
@@ -61,8 +69,18 @@ type Budget struct {
 
 // New returns a budget of total bytes.
 func New(total int64) *Budget {
-	return &Budget{total: total, lastTurn: map[int64]int64{}, dispensable: map[*account]context.CancelFunc{}}
+	return &Budget{
+		total: total, jobs: map[*account]bool{}, shares: map[ShareKey]*share{},
+		lastTurn: map[int64]int64{}, dispensable: map[*account]context.CancelFunc{},
+	}
 }
+
+// RoomToKeep is the most that SetKept should be given.
+func (b *Budget) RoomToKeep() int64 { return b.total / keptPart }
+
+// SetKept says how much is in use outside any job. Jobs have that much less. It
+// never waits: the caller stays within RoomToKeep by dropping what it kept before.
+func (b *Budget) SetKept(size int64) { b.update(func() { b.kept = size }) }
 
 // Job describes a job to the budget.
 type Job struct {
@@ -78,6 +96,7 @@ type account struct {
 	Job
 	budget    *Budget
 	held      int64
+	shares    []*share
 	stretches int
 	ended     bool
 }
@@ -92,18 +111,26 @@ func accountIn(ctx context.Context) *account {
 // Open starts a job. What is held under the returned context is held until end is called.
 func (b *Budget) Open(ctx context.Context, job Job) (_ context.Context, end func()) {
 	opened := &account{Job: job, budget: b}
-	return context.WithValue(ctx, accountKey{}, opened), func() {
-		b.update(func() {
-			b.held -= opened.held
-			opened.held, opened.ended = 0, true
-			if stop := b.dispensable[opened]; stop != nil {
-				stop()
-				delete(b.dispensable, opened)
-			}
-			if b.largeHolder == opened {
-				b.largeHolder = nil
-			}
-		})
+	b.update(func() { b.jobs[opened] = true })
+	return context.WithValue(ctx, accountKey{}, opened), func() { b.update(func() { b.end(opened) }) }
+}
+
+func (b *Budget) end(job *account) {
+	b.leaveShares(job)
+	b.held -= job.held
+	job.held, job.ended = 0, true
+	delete(b.jobs, job)
+	if stop := b.dispensable[job]; stop != nil {
+		stop()
+		delete(b.dispensable, job)
+	}
+	if b.largeHolder != job {
+		return
+	}
+	b.largeHolder = nil
+	// Others go on with what it shared. If that is much, there is no room for a newcomer to hold more.
+	if b.held > b.total/sharedWithSmallHolds {
+		b.largeHolder = slices.MaxFunc(slices.Collect(maps.Keys(b.jobs)), func(x, y *account) int { return cmp.Compare(x.held, y.held) })
 	}
 }
 
@@ -172,11 +199,13 @@ func (b *Budget) takenLike(size int64) *int64 {
 	return &b.takenLarge
 }
 
-// need is one call of Take or Hold.
+// need is one call of Take, Hold or Share.
 type need struct {
 	*account
-	size    int64
-	isHold  bool
+	size   int64
+	isHold bool
+	// share is nil unless the hold may be shared. Once granted, it is the one to use.
+	share   *share
 	granted chan struct{}
 }
 
@@ -233,8 +262,17 @@ func (b *Budget) grantOne() bool {
 	line := slices.Clone(b.waiting)
 	slices.SortStableFunc(line, func(x, y *need) int { return cmp.Compare(b.lastTurn[x.Owner], b.lastTurn[y.Owner]) })
 	behindLargeTake := false
-	for _, n := range line {
-		if (n.isHold && b.tryHold(n)) || (!n.isHold && b.tryTake(n, behindLargeTake)) {
+	for i, n := range line {
+		var granted bool
+		switch {
+		case n.share != nil:
+			granted = b.tryShare(n, line[:i])
+		case n.isHold:
+			granted = b.tryHold(n)
+		default:
+			granted = b.tryTake(n, behindLargeTake)
+		}
+		if granted {
 			b.waiting = slices.DeleteFunc(b.waiting, func(other *need) bool { return other == n })
 			close(n.granted)
 			return true
@@ -245,7 +283,7 @@ func (b *Budget) grantOne() bool {
 }
 
 func (b *Budget) tryTake(n *need, behindLargeTake bool) bool {
-	fits := b.held+b.takenSmall+b.takenLarge+n.size <= b.total
+	fits := b.kept+b.held+b.takenSmall+b.takenLarge+n.size <= b.total
 	if b.isSmallTake(n.size) {
 		if !fits && b.takenSmall+n.size > b.total/reserveForSmallTakes {
 			return false

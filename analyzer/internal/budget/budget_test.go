@@ -77,6 +77,21 @@ func TestADispensableJobIsStoppedWhenItIsInTheWay(t *testing.T) {
 	})
 }
 
+func TestWhatIsKeptLeavesJobsLess(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		memory := New(total)
+		memory.SetKept(memory.RoomToKeep())
+		_, _ = memory.Take(t.Context(), total/2)
+		hasMemory := start(func() { _, _ = memory.Take(t.Context(), total/2) })
+		if hasMemory() {
+			t.Error("the whole budget was taken beside what is kept")
+		}
+		if memory.SetKept(0); !hasMemory() {
+			t.Error("what is no longer kept was not passed on")
+		}
+	})
+}
+
 func TestOwnersTakeTurns(t *testing.T) {
 	for name, need := range map[string]func(context.Context, *Budget){
 		"taking": func(ctx context.Context, memory *Budget) {
@@ -144,7 +159,7 @@ func TestAnyMixOfJobsEndsAndStaysWithinItsBound(t *testing.T) {
 				})
 			}
 			jobs.Wait()
-			if memory.held+memory.takenSmall+memory.takenLarge != 0 || memory.largeHolder != nil {
+			if memory.held+memory.takenSmall+memory.takenLarge != 0 || memory.largeHolder != nil || len(memory.jobs) > 0 {
 				t.Errorf("seed %d: memory was not given back", seed)
 			}
 		})
