@@ -476,12 +476,12 @@ func TestReopenAfterEviction(t *testing.T) {
 	w := newWorld(t)
 	upgrade := w.check(requires("pulumi-demo==1.0.0"), requires("pulumi-demo==1.1.0")).Upgrades[0]
 	w.options.DataDir = t.TempDir()
-	recalled, err := w.analyzer().Recall(t.Context(), upgrade.Package, upgrade.OldFile, upgrade.NewFile)
+	recalled, err := w.analyzer().Recall(t.Context(), &upgrade)
 	if err != nil {
 		t.Fatal(err)
 	}
 	w.options.DataDir = t.TempDir()
-	diff, err := w.analyzer().Reopen(t.Context(), upgrade.Package, upgrade.OldFile, upgrade.NewFile)
+	diff, err := w.analyzer().OpenReleases(t.Context(), analyzer.Proposal{}, &upgrade)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -496,7 +496,7 @@ func TestReopenAfterEviction(t *testing.T) {
 	}
 
 	upgrade.NewFile.SHA256 = strings.Repeat("0", 64)
-	if _, err := w.analyzer().Reopen(t.Context(), upgrade.Package, upgrade.OldFile, upgrade.NewFile); err == nil {
+	if _, err := w.analyzer().OpenReleases(t.Context(), analyzer.Proposal{}, &upgrade); err == nil {
 		t.Error("a file with another hash was shown")
 	}
 }

@@ -43,7 +43,7 @@ const standby = 256
 // Analyzer checks proposals and reopens their releases. An *analyzer.Analyzer is one.
 type Analyzer interface {
 	review.Analyzer
-	web.Releases
+	web.Analyzer
 }
 
 // Config is all that a Bot needs.

@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/templates/page"
 )
@@ -19,7 +20,7 @@ func savedHTML(t *testing.T, s site) string {
 	t.Helper()
 	var html bytes.Buffer
 	err := page.WriteReport(&html, &s.report, func(u *report.Upgrade) (page.Releases, error) {
-		return s.analyzer.Reopen(t.Context(), u.Package, u.OldFile, u.NewFile)
+		return s.analyzer.OpenReleases(t.Context(), analyzer.Proposal{}, u)
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -18,6 +18,11 @@ type subject struct {
 	oldFile, newFile *report.Artifact
 }
 
+// upgrade is the subject as the analyzer wants it named.
+func (of subject) upgrade() *report.Upgrade {
+	return &report.Upgrade{Package: of.name, OldFile: of.oldFile, NewFile: of.newFile}
+}
+
 func (of subject) hasSdist() bool {
 	isSdist := func(file *report.Artifact) bool { return file != nil && !strings.HasSuffix(file.Filename, ".whl") }
 	return isSdist(of.oldFile) || isSdist(of.newFile)

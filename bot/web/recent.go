@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,11 +16,8 @@ import (
 )
 
 const (
-	// maxRecentBytes bounds the memory of the pages that are kept between views.
-	maxRecentBytes = 128 << 20
-	// A page counts as at least minPageBytes, which bounds the open files too. One
-	// that is larger than maxPageBytes counts as that, and so leaves room for small ones.
-	minPageBytes, maxPageBytes = 2 << 20, maxRecentBytes * 3 / 4
+	// maxKeptPages bounds the open files.
+	maxKeptPages = 64
 	// bytesPerArchivedFile is what an open wheel holds for each file in it.
 	bytesPerArchivedFile = 600
 	// idleTime without a view gives a page's memory back.
@@ -31,9 +29,13 @@ const (
 
 // recent keeps the pages that are being read. Reading a page takes many
 // requests, and recalling a large comparison for each would take 0.4 s.
+// They have their room in the one memory budget, which is told what they take.
 type recent struct {
-	releases Releases
+	analyzer Analyzer
 	pages    *ttlcache.Cache[string, *keptPage]
+	// charging keeps an older sum from reaching setKept after a newer one.
+	charging sync.Mutex
+	setKept  func(size int64)
 	// sweep drops the last pages once nobody reads any.
 	sweep   *time.Timer
 	loading *semaphore.Weighted
@@ -48,26 +50,43 @@ type keptPage struct {
 	turn *semaphore.Weighted
 	// page and wheels are nil until they are first needed, and then never change.
 	page   *page.Page
-	wheels *analyzer.Diff
+	wheels *analyzer.Releases
 	size   atomic.Int64
 }
 
-func newRecent(releases Releases) *recent {
+func newRecent(source Analyzer) *recent {
+	room, setKept := source.MemoryForPages()
 	cost := func(item ttlcache.CostItem[string, *keptPage]) uint64 {
-		return uint64(min(max(item.Value.size.Load(), minPageBytes), maxPageBytes))
+		// Even a page that is larger than the room is kept, and leaves some for small
+		// ones. The budget is still told its whole size.
+		return uint64(min(max(item.Value.size.Load(), room/maxKeptPages), room*3/4))
 	}
-	pages := ttlcache.New(ttlcache.WithTTL[string, *keptPage](idleTime), ttlcache.WithMaxCost(maxRecentBytes, cost))
-	return &recent{
-		releases: releases, pages: pages, sweep: time.AfterFunc(0, pages.DeleteExpired),
+	r := &recent{
+		analyzer: source, setKept: setKept,
+		pages:   ttlcache.New(ttlcache.WithTTL[string, *keptPage](idleTime), ttlcache.WithMaxCost(uint64(room), cost)),
 		loading: semaphore.NewWeighted(maxLoading), sdistTurn: semaphore.NewWeighted(1),
 	}
+	r.sweep = time.AfterFunc(idleTime, r.charge)
+	return r
+}
+
+// charge drops the idle pages, and tells the budget what the others take.
+func (r *recent) charge() {
+	r.charging.Lock()
+	defer r.charging.Unlock()
+	r.pages.DeleteExpired()
+	var size int64
+	for _, item := range r.pages.Items() {
+		size += item.Value().size.Load()
+	}
+	r.setKept(size)
 }
 
 // with calls use with a link's page and, if the query needs them, its open releases.
 func (r *recent) with(ctx context.Context, of subject, query url.Values, use func(*page.Page, page.Releases) error) error {
-	r.pages.DeleteExpired()
 	defer r.sweep.Reset(idleTime + time.Second)
 	item, _ := r.pages.GetOrSet(of.payload(), &keptPage{turn: semaphore.NewWeighted(1)})
+	r.charge()
 	kept := item.Value()
 	defer runtime.KeepAlive(kept) // its wheels are closed once it is unreachable
 
@@ -81,12 +100,12 @@ func (r *recent) with(ctx context.Context, of subject, query url.Values, use fun
 		return use(kept.page, kept.wheels)
 	}
 	return inTurn(ctx, r.sdistTurn, func() error {
-		diff, err := r.releases.Reopen(ctx, of.name, of.oldFile, of.newFile)
+		releases, err := r.analyzer.OpenReleases(ctx, analyzer.Proposal{}, of.upgrade())
 		if err != nil {
 			return err
 		}
-		defer diff.Close()
-		return use(kept.page, diff)
+		defer releases.Close()
+		return use(kept.page, releases)
 	})
 }
 
@@ -95,29 +114,33 @@ func (r *recent) load(ctx context.Context, kept *keptPage, of subject, query url
 	grow := func(bytes int64) {
 		kept.size.Add(bytes)
 		r.pages.Set(of.payload(), kept, ttlcache.DefaultTTL) // which weighs it again
+		r.charge()
 	}
 	if kept.page == nil {
 		err := inTurn(ctx, r.loading, func() error {
-			upgrade, err := r.releases.Recall(ctx, of.name, of.oldFile, of.newFile)
+			// The comparison is held as a review's is, until it counts as a kept page.
+			ctx, end := r.analyzer.StartJob(ctx, analyzer.Job{})
+			defer end()
+			upgrade, err := r.analyzer.Recall(ctx, of.upgrade())
 			if err == nil {
 				kept.page = page.New(&upgrade)
+				grow(kept.page.Size())
 			}
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		grow(kept.page.Size())
 	}
 	if kept.wheels != nil || of.hasSdist() || !kept.page.NeedsReleases(query) {
 		return nil
 	}
-	wheels, err := r.releases.Reopen(ctx, of.name, of.oldFile, of.newFile)
+	wheels, err := r.analyzer.OpenReleases(ctx, analyzer.Proposal{}, of.upgrade())
 	if err != nil {
 		return err
 	}
 	// A reader may still be using a page that the cache drops, so the cache cannot close it.
-	runtime.AddCleanup(kept, func(wheels *analyzer.Diff) { _ = wheels.Close() }, wheels)
+	runtime.AddCleanup(kept, func(wheels *analyzer.Releases) { _ = wheels.Close() }, wheels)
 	kept.wheels = wheels
 	files := len(wheels.New.Files)
 	if wheels.Old != nil {

@@ -37,10 +37,13 @@ const (
 	writeTime = time.Minute
 )
 
-// Releases finds the two releases of a link again. An *analyzer.Analyzer is one.
-type Releases interface {
-	Recall(ctx context.Context, name string, oldFile, newFile *report.Artifact) (report.Upgrade, error)
-	Reopen(ctx context.Context, name string, oldFile, newFile *report.Artifact) (*analyzer.Diff, error)
+// Analyzer finds the two releases of a link again, and has the memory for its
+// page. An *analyzer.Analyzer is one.
+type Analyzer interface {
+	Recall(context.Context, *report.Upgrade) (report.Upgrade, error)
+	OpenReleases(context.Context, analyzer.Proposal, *report.Upgrade) (*analyzer.Releases, error)
+	StartJob(context.Context, analyzer.Job) (_ context.Context, end func())
+	MemoryForPages() (room int64, setKept func(size int64))
 }
 
 // Pages serves diff pages and makes the links to them.
@@ -56,9 +59,9 @@ type Pages struct {
 
 // New returns the pages of a bot that is reached at publicURL. The signing key
 // is derived from secret, which must be the same on every replica and across restarts.
-func New(secret []byte, releases Releases, publicURL string, log *slog.Logger) *Pages {
+func New(secret []byte, source Analyzer, publicURL string, log *slog.Logger) *Pages {
 	return &Pages{
-		signer: newSigner(secret), recent: newRecent(releases), publicURL: strings.TrimRight(publicURL, "/"), log: log,
+		signer: newSigner(secret), recent: newRecent(source), publicURL: strings.TrimRight(publicURL, "/"), log: log,
 		policy:   page.ContentSecurityPolicy(),
 		requests: semaphore.NewWeighted(maxRequests),
 		drawing:  semaphore.NewWeighted(maxDrawing),
