@@ -35,15 +35,18 @@ func wantActs(t *testing.T, acts []string, want ...[]string) {
 	}
 }
 
-func TestTheSampleIsHitAndThenFixed(t *testing.T) {
+func TestTheSampleIsPlannedHitAndFixed(t *testing.T) {
 	t.Parallel()
 	told := acts(t)
 	wantActs(t, told,
-		[]string{"Potentially problematic release", "__main__.py#L4", "__main__.py#L8", "Check run: failure"},
-		[]string{"Reaction: eyes", "Check run: failure"},
-		[]string{"Check run: success"})
-	if strings.Contains(told[2], "__main__.py") {
-		t.Errorf("the fixed program is still blamed:\n%s", told[2])
+		[]string{"pulumi-depot 5.0.0", "enable_non_ssl_port=False"},
+		[]string{"wheelwatch plan", "5.1.0", "6.0.0 breaks 1 line"},
+		[]string{"Breaks 1 line", "Potentially problematic release", "__main__.py#L5", "Check run: failure"},
+		[]string{"wheelwatch fix", "Mended 1 line", "+    non_ssl_port_enabled=False)"},
+		[]string{"Nothing in this repository is affected", "Check run: success"},
+		[]string{"Reaction: eyes", "Check run: success"})
+	if strings.Contains(told[4], "__main__.py") {
+		t.Errorf("the fixed program is still blamed:\n%s", told[4])
 	}
 }
 
@@ -72,7 +75,7 @@ func TestServeShowsTheDiffPage(t *testing.T) {
 		t.Fatal(err, lines.Err())
 	}
 	defer response.Body.Close()
-	if page, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusOK || !strings.Contains(string(page), "pulumi_depot/bucket.py") {
+	if page, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusOK || !strings.Contains(string(page), "pulumi_depot/cache.py") {
 		t.Errorf("%s: %s", response.Status, page)
 	}
 	stop()

@@ -2,12 +2,10 @@ package main
 
 import (
 	_ "embed"
-	"errors"
 	"strings"
 	"text/template"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
-	"github.com/wheelwatch/wheelwatch/bot/githubtest"
 )
 
 // sdkTemplates writes the sample provider in the shapes of Pulumi's generator.
@@ -18,57 +16,43 @@ var sdkTemplates string
 
 // schema is one release of the sample provider, which has one resource.
 type schema struct {
-	Version           string
-	Bucket, Lifecycle []property
+	Version    string
+	Properties []property
 }
 
-type property struct{ Name, WireName, Type, Doc string }
+type property struct{ Name, WireName, Type, Doc, Deprecation string }
 
-// InputType and OutputType are the property's annotations.
-func (p property) InputType() string {
-	return strings.ReplaceAll(p.Type, "Nested", "'BucketLifecycleArgs'")
-}
-func (p property) OutputType() string {
-	return strings.ReplaceAll(p.Type, "Nested", "'outputs.BucketLifecycle'")
-}
+const sampleProgram = `import pulumi_depot as depot
 
-const sampleProgram = `import pulumi
-import pulumi_depot as depot
-
-RETENTION = {"prefix": "daily/", "expire_days": 30}
-
-logs = depot.Bucket(
-    "logs",
-    acl="private",
-    lifecycle=RETENTION,
-    region="north",
-)
-
-pulumi.export("region", logs.region)
+cache = depot.Cache(
+    "jobs", capacity=1,
+    enable_non_ssl_port=False)
 `
 
-// sampleStory renames two properties in a minor release. One stops the program;
-// the other is dropped without a word.
+// sampleStory is the README's, on a provider that is small enough to write here.
+// An input is deprecated for its new name, and the next major drops it.
 func sampleStory(dir string) (story, error) {
-	lifecycle := property{"lifecycle", "lifecycle", "Nested", "When objects are deleted."}
-	region := property{"region", "region", "_builtins.str", "Where the bucket is kept."}
-	prefix := property{"prefix", "prefix", "_builtins.str", "Only objects with this prefix expire."}
-	oldFile, oldErr := schema{
-		Version:   "1.4.0",
-		Bucket:    []property{{"acl", "acl", "_builtins.str", "Who may read the bucket."}, lifecycle, region},
-		Lifecycle: []property{{"expire_days", "expireDays", "_builtins.int", "Days until an object expires."}, prefix},
-	}.writeWheel(dir)
-	newFile, newErr := schema{
-		Version:   "1.5.0",
-		Bucket:    []property{{"access", "access", "_builtins.str", "Who may read the bucket."}, lifecycle, region},
-		Lifecycle: []property{{"expire_after_days", "expireAfterDays", "_builtins.int", "Days until an object expires."}, prefix},
-	}.writeWheel(dir)
-	if err := errors.Join(oldErr, newErr); err != nil {
-		return story{}, err
+	const portDoc = "Whether the cache also listens without TLS."
+	capacity := property{Name: "capacity", WireName: "capacity", Type: "_builtins.int", Doc: "The cache's size in GiB."}
+	zone := property{Name: "zone", WireName: "zone", Type: "_builtins.str", Doc: "Where the cache is kept."}
+	oldPort := property{Name: "enable_non_ssl_port", WireName: "enableNonSslPort", Type: "_builtins.bool", Doc: portDoc}
+	newPort := property{Name: "non_ssl_port_enabled", WireName: "nonSslPortEnabled", Type: "_builtins.bool", Doc: portDoc}
+	oldPort.Deprecation = "Use `non_ssl_port_enabled` instead."
+
+	var files []string
+	for _, release := range []schema{
+		{"5.0.0", []property{capacity, oldPort, newPort}},
+		{"5.1.0", []property{capacity, oldPort, newPort, zone}},
+		{"6.0.0", []property{capacity, newPort, zone}},
+	} {
+		file, err := release.writeWheel(dir)
+		if err != nil {
+			return story{}, err
+		}
+		files = append(files, file)
 	}
-	sample, err := storyOf(oldFile, newFile)
-	sample.program = githubtest.Files{"infra/__main__.py": sampleProgram}
-	sample.fix = githubtest.Files{"infra/__main__.py": strings.NewReplacer("acl=", "access=", "expire_days", "expire_after_days").Replace(sampleProgram)}
+	sample, err := storyOf(files[0], files[len(files)-1])
+	sample.releases, sample.program = files, sampleProgram
 	return sample, err
 }
 

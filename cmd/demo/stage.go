@@ -20,7 +20,9 @@ import (
 type stage struct {
 	github *githubtest.Server
 	index  *releasetest.Index
-	botURL string
+	// analyzer serves the bot, and the commands that the story's maintainer runs.
+	analyzer *analyzer.Analyzer
+	botURL   string
 	// stopBot is nil until the bot runs.
 	stopBot func() error
 }
@@ -42,6 +44,7 @@ func (s *stage) startBot(ctx context.Context, dataDir string) error {
 	if err != nil {
 		return err
 	}
+	s.analyzer = checker
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err

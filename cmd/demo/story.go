@@ -1,21 +1,27 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/release/wheel"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
-	"github.com/wheelwatch/wheelwatch/bot/githubtest"
+)
+
+const (
+	programPath = "__main__.py"
+	pinsPath    = "requirements.txt"
 )
 
 // story is the upgrade that the demo shows.
 type story struct {
-	name, old, new   string
-	oldFile, newFile string
-	// program is hit by the upgrade, and fix mends it. Real releases have neither.
-	program, fix githubtest.Files
+	name, old, new string
+	// releases are the files on the index.
+	releases []string
+	// program is what the upgrade breaks. Real releases come with none.
+	program string
 }
 
 // newStory takes two release files, or none for the sample, which it builds in dir.
@@ -30,18 +36,18 @@ func newStory(releases []string, dir string) (story, error) {
 }
 
 func storyOf(oldFile, newFile string) (story, error) {
-	before, oldErr := metadataOf(oldFile)
-	after, newErr := metadataOf(newFile)
-	name := manifest.Normalize(before.Name)
+	oldRelease, oldErr := metadataOf(oldFile)
+	newRelease, newErr := metadataOf(newFile)
+	name := manifest.Normalize(oldRelease.Name)
 	switch err := errors.Join(oldErr, newErr); {
 	case err != nil:
 		return story{}, err
-	case name != manifest.Normalize(after.Name) || before.Version == after.Version:
-		return story{}, fmt.Errorf("%s %s and %s %s are not two versions of one package", before.Name, before.Version, after.Name, after.Version)
+	case name != manifest.Normalize(newRelease.Name) || oldRelease.Version == newRelease.Version:
+		return story{}, fmt.Errorf("%s %s and %s %s are not two versions of one package", oldRelease.Name, oldRelease.Version, newRelease.Name, newRelease.Version)
 	case !manifest.IsProvider(name):
 		return story{}, fmt.Errorf("%s is not a Pulumi provider; `wheelwatch diff` compares any package", name)
 	}
-	return story{name: name, old: before.Version, new: after.Version, oldFile: oldFile, newFile: newFile}, nil
+	return story{name: name, old: oldRelease.Version, new: newRelease.Version, releases: []string{oldFile, newFile}}, nil
 }
 
 func metadataOf(path string) (wheel.Metadata, error) {
@@ -53,13 +59,11 @@ func metadataOf(path string) (wheel.Metadata, error) {
 	return release.Metadata, nil
 }
 
-func (s story) pin(version string) githubtest.Files {
-	return githubtest.Files{"infra/requirements.txt": fmt.Sprintf("pulumi>=3,<4\n%s==%s\n", s.name, version)}
-}
-
-func (s story) repository() githubtest.Files {
-	files := githubtest.Files{"infra/Pulumi.yaml": "name: infra\nruntime: python\n", "infra/__main__.py": "import pulumi\n"}
-	maps.Copy(files, s.pin(s.old))
-	maps.Copy(files, s.program)
-	return files
+// repository returns all its files, with the provider pinned at a version.
+func (s story) repository(version string) tree.Map {
+	return tree.Map{
+		"Pulumi.yaml": "name: infra\nruntime: python\n",
+		pinsPath:      fmt.Sprintf("pulumi>=3,<4\n%s==%s\n", s.name, version),
+		programPath:   cmp.Or(s.program, "import pulumi\n"),
+	}
 }
