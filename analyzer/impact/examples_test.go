@@ -31,25 +31,28 @@ var notAboutTheSDK = regexp.MustCompile(strings.Join([]string{
 	`unexpected input of type builtin_function_or_method`,
 }, "|"))
 
+// majors are the upgrades whose examples are tried.
+var majors = []struct{ name, old, new string }{
+	{"auth0", "2.24.0", "3.0.0"},
+	{"azuread", "5.53.9", "6.0.0"},
+	{"cloudflare", "5.49.1", "6.0.0"},
+	{"docker", "3.6.1", "4.0.0"},
+	{"fastly", "8.14.0", "9.0.0"},
+	{"github", "5.26.0", "6.0.0"},
+	{"gitlab", "7.0.0", "8.0.0"},
+	{"keycloak", "5.3.5", "6.0.0"},
+	{"linode", "4.26.0", "5.0.0"},
+	{"pagerduty", "3.11.2", "4.0.0"},
+	{"vault", "6.7.0", "7.0.0"},
+	{"aws", "6.83.0", "7.0.0"},
+}
+
 // The examples in a release's docstrings are programs that nobody here wrote. Each
 // is run on its own release and on the next major, and judged on both.
 func TestDocstringExamples(t *testing.T) {
 	releasetest.Full(t)
 	var total tally
-	for _, pair := range []struct{ name, old, new string }{
-		{"auth0", "2.24.0", "3.0.0"},
-		{"azuread", "5.53.9", "6.0.0"},
-		{"cloudflare", "5.49.1", "6.0.0"},
-		{"docker", "3.6.1", "4.0.0"},
-		{"fastly", "8.14.0", "9.0.0"},
-		{"github", "5.26.0", "6.0.0"},
-		{"gitlab", "7.0.0", "8.0.0"},
-		{"keycloak", "5.3.5", "6.0.0"},
-		{"linode", "4.26.0", "5.0.0"},
-		{"pagerduty", "3.11.2", "4.0.0"},
-		{"vault", "6.7.0", "7.0.0"},
-		{"aws", "6.83.0", "7.0.0"},
-	} {
+	for _, pair := range majors {
 		t.Run(pair.name, func(t *testing.T) {
 			oldPath, newPath := releasetest.Real(t, "pulumi-"+pair.name, pair.old), releasetest.Real(t, "pulumi-"+pair.name, pair.new)
 			counts := checkExamples(t, oldPath, newPath)
@@ -63,7 +66,7 @@ func TestDocstringExamples(t *testing.T) {
 	t.Logf("in all: %+v", total)
 }
 
-// tally counts what the figures in docs/affected-lines.md are made of.
+// tally counts what the figures in docs/accuracy.md are made of.
 type tally struct {
 	// examples is how many were tried, and run how many of them run on their own release.
 	examples, run int
@@ -113,14 +116,7 @@ func checkExamples(t *testing.T, oldPath, newPath string) tally {
 				complain("missed on its own release", failure)
 			}
 		}
-		for _, failure := range newFailures {
-			raisedOnOld := slices.ContainsFunc(oldFailures, func(old witnesstest.Failure) bool { return old.Holds(failure.First) })
-			// A statement that raised has left its variable unset. If that was
-			// "all = get_permission_groups()", the next one finds the builtin.
-			followsAnother := failure.Error == "NameError" || strings.HasPrefix(failure.Message, "'builtin_function_or_method' object")
-			if raisedOnOld || followsAnother {
-				continue
-			}
+		for _, failure := range newlyRaised(oldFailures, newFailures) {
 			counts.newlyBroken++
 			if !isForeseen(failure, failsOnNew[name]) {
 				complain("missed on the next major", failure)
@@ -128,6 +124,17 @@ func checkExamples(t *testing.T, oldPath, newPath string) tally {
 		}
 	}
 	return counts
+}
+
+// newlyRaised returns the statements of an example that the upgrade itself breaks.
+func newlyRaised(oldFailures, newFailures []witnesstest.Failure) []witnesstest.Failure {
+	return slices.DeleteFunc(slices.Clone(newFailures), func(failure witnesstest.Failure) bool {
+		raisedOnOld := slices.ContainsFunc(oldFailures, func(old witnesstest.Failure) bool { return old.Holds(failure.First) })
+		// A statement that raised has left its variable unset. If that was
+		// "all = get_permission_groups()", the next one finds the builtin.
+		followsAnother := failure.Error == "NameError" || strings.HasPrefix(failure.Message, "'builtin_function_or_method' object")
+		return raisedOnOld || followsAnother
+	})
 }
 
 func usesByPath(result impact.Result, effect report.Effect) map[string][]report.Use {
