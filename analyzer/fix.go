@@ -102,21 +102,13 @@ func (d *draft) proposeFixes(ctx context.Context, code impact.Code, head tree.Tr
 	if d.fixes == nil || !slices.ContainsFunc(d.Findings, hasWanted) {
 		return nil
 	}
-	rejudge := func(ctx context.Context, edited map[string][]byte) ([]report.Finding, error) {
-		changed := map[string]bool{}
-		for path := range edited {
-			changed[path] = true
-		}
-		loaded, err := code.Head.LoadBase(ctx, editedTree{Tree: head, edited: edited}, changed, d.governs)
-		if err != nil {
-			return nil, err
-		}
+	rejudge := func(ctx context.Context, edited map[string][]byte, around map[string]bool) ([]report.Finding, error) {
 		again := draft{governs: d.governs, ignores: d.ignores, installs: d.installs}
 		for _, finding := range d.Findings {
 			finding.Uses = nil
 			again.addFindings(finding)
 		}
-		_, err = again.addUses(ctx, impact.Code{Head: loaded}, oldAPI, newAPI)
+		_, err := again.addUses(ctx, impact.Code{Head: code.Head.WithEdits(edited), Around: around}, oldAPI, newAPI)
 		return again.Findings, err
 	}
 	environment := program.Environment{Governs: d.governs, Installs: d.installs, Packages: slices.Concat(oldAPI.Roots(), newAPI.Roots())}

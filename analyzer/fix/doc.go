@@ -1,7 +1,8 @@
 // Package fix turns uses into edits.
 //
-// A wrong fix is worse than none, so an edit is first only a candidate. The code
-// is judged again with all candidates made, and one that brings a new hit is withdrawn.
+// A wrong fix is worse than none, so an edit is first only a candidate. The programs
+// that run the edited files are judged again with all candidates made (rejudge.go),
+// and one that brings a new hit is withdrawn.
 //
 // # An example
 //

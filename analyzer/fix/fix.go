@@ -37,7 +37,8 @@ type Upgrade struct {
 	// IsShared reports whether a project that is not upgraded also runs a file.
 	IsShared func(*program.File) bool
 	// Rejudge judges the code with other content for some files, and returns the findings that have uses.
-	Rejudge func(ctx context.Context, edited map[string][]byte) ([]report.Finding, error)
+	// If around has any paths, only the programs that may run one of them are judged.
+	Rejudge func(ctx context.Context, edited map[string][]byte, around map[string]bool) ([]report.Finding, error)
 }
 
 // Propose gives a Fix to each wanted use that has one, and corrects the advice of

@@ -46,15 +46,11 @@ func (p *proposer) settle(ctx context.Context, all []*candidate, admits func(*ca
 		if !slices.ContainsFunc(t.candidates, func(c *candidate) bool { return !p.settled[c] }) {
 			return nil
 		}
-		edited := map[string][]byte{}
-		for path, revised := range t.revisions {
-			edited[path] = revised.edited
-		}
-		findings, err := p.Rejudge(ctx, edited)
+		rejected, err := p.rejudge(ctx, t)
 		if err != nil {
 			return err
 		}
-		if p.answerHits(t, findings, followed) == 0 {
+		if p.answerHits(t, rejected, followed) == 0 {
 			p.publish(t)
 			return nil
 		}
@@ -144,52 +140,42 @@ type brought struct {
 // answerHits looks at what the edited code is rejected for. A candidate whose own
 // use is still there is withdrawn. A new hit is mended along with the candidate
 // that brought it, or that candidate is withdrawn. It returns how many it answered.
-func (p *proposer) answerHits(t *trial, findings []report.Finding, followed map[brought]bool) (answered int) {
+func (p *proposer) answerHits(t *trial, rejected []rejectedUse, followed map[brought]bool) (answered int) {
 	t.remaining = map[*report.Use]bool{}
-	for _, finding := range findings {
-		for _, use := range finding.Uses {
-			isRejected := use.Effect.Breaks() || use.Effect == report.AlreadyBroken
-			if !isRejected {
-				continue
-			}
-			use.Bytes, use.Calls = t.revisions[use.Path].trace(use.Bytes), slices.Clone(use.Calls)
-			for i, call := range use.Calls {
-				use.Calls[i].Bytes = t.revisions[call.Path].trace(call.Bytes)
-			}
-			if earlier := p.earlierUse(use, finding.ID); earlier != nil {
-				t.remaining[earlier] = true
-				if c := t.byUse[earlier]; c != nil {
-					p.withdraw(c)
-					answered++
-				}
-				continue
-			}
-			answered++
-			key := brought{use.Path, use.Bytes.Start, finding.ID}
-			suspects := slices.DeleteFunc(p.suspects(t, use), func(c *candidate) bool { return p.settled[c] })
-			if len(suspects) == 0 {
-				suspects = t.candidates
-			} else if further := p.mendMember(&use, use.Calls); further != nil && !followed[key] {
-				followed[key] = true
-				suspects[0].absorb(further)
-				if suspects[0].isSafe() || !suspects[0].isOnlyForDeprecation() {
-					continue
-				}
-			}
-			for _, c := range suspects {
+	for _, use := range rejected {
+		if earlier := p.earlierUse(use); earlier != nil {
+			t.remaining[earlier] = true
+			if c := t.byUse[earlier]; c != nil {
 				p.withdraw(c)
+				answered++
 			}
+			continue
+		}
+		answered++
+		key := brought{use.Path, use.Bytes.Start, use.finding}
+		suspects := slices.DeleteFunc(p.suspects(t, use.Use), func(c *candidate) bool { return p.settled[c] })
+		if len(suspects) == 0 {
+			suspects = t.candidates
+		} else if further := p.mendMember(&use.Use, use.Calls); further != nil && !followed[key] {
+			followed[key] = true
+			suspects[0].absorb(further)
+			if suspects[0].isSafe() || !suspects[0].isOnlyForDeprecation() {
+				continue
+			}
+		}
+		for _, c := range suspects {
+			p.withdraw(c)
 		}
 	}
 	return answered
 }
 
 // earlierUse finds a use of the edited code among those of the code as it is, or returns nil.
-func (p *proposer) earlierUse(use report.Use, finding report.FindingID) *report.Use {
+func (p *proposer) earlierUse(use rejectedUse) *report.Use {
 	for _, earlier := range p.uses[use.Path][use.Bytes.Start] {
 		// An edit can turn a doubt into a hit. Only who wrote a line can make a shifted argument a doubt.
 		wasRejected := earlier.Effect != report.Possible || earlier.Place.Kind == report.Shifted
-		if earlier.finding.ID == finding && wasRejected {
+		if earlier.finding.ID == use.finding && wasRejected {
 			return earlier.Use
 		}
 	}

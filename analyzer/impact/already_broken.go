@@ -113,13 +113,11 @@ func (s *search) judgeBase(ctx context.Context, candidates []*foundUse) (rejecte
 
 	// A counterpart is in the candidate's own file, or in a changed one. What makes
 	// it wrong is in that file, or in one that imports it.
-	holdsCandidate := map[string]bool{}
+	mayHoldOne := maps.Clone(s.changed)
 	for _, use := range candidates {
-		holdsCandidate[use.Path] = true
+		mayHoldOne[use.Path] = true
 	}
-	isNeeded := program.WithImporters(slices.DeleteFunc(slices.Clone(graph.Sources), func(file *program.File) bool {
-		return !holdsCandidate[file.Path] && !s.changed[file.Path]
-	}))
+	isNeeded := graph.MayRun(mayHoldOne)
 	users := slices.DeleteFunc(s.usersIn(graph), func(file *program.File) bool { return !isNeeded[file] })
 	judged, err := judge.Run(ctx, graph, users, judge.Releases{Old: s.Old, New: s.Old, Causes: blame.NewIndex(nil)})
 	if err != nil {

@@ -48,6 +48,10 @@ type Code struct {
 	Base tree.Tree
 	// Changed lists every path that differs from Base, with both names of a renamed file.
 	Changed []string
+	// Around, if it has any paths, limits the judgement to the programs that may run
+	// one of those Python files. The result then lacks what other programs would add,
+	// and may have uses that they would withdraw, as by setting an attribute.
+	Around map[string]bool
 }
 
 // Result is what one upgrade does to the repository.
@@ -95,13 +99,19 @@ func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
 	s.graph = code.Head.Graph(program.Environment{Governs: upgrade.governs, Installs: upgrade.Installs, Packages: upgrade.packages()})
 
 	s.users = s.usersIn(s.graph)
+	if len(code.Around) > 0 {
+		isNeeded := s.graph.MayRun(code.Around)
+		s.users = slices.DeleteFunc(s.users, func(file *program.File) bool { return !isNeeded[file] })
+	}
 	judged, err := judge.Run(ctx, s.graph, s.users, judge.Releases{Old: s.Old, New: s.New, Causes: s.causes, AllDeprecations: s.AllDeprecations})
 	if err != nil {
 		return Result{}, err
 	}
 	judged.Uses = append(judged.Uses, s.usesOfUnmetNeeds(judged)...)
 	s.found = locate(slices.DeleteFunc(judged.Uses, func(use judge.Use) bool { return s.ignores(use.File.Path) }))
-	s.searchStacks(judged.Declarations)
+	if len(code.Around) == 0 {
+		s.searchStacks(judged.Declarations)
+	}
 	if err := s.compareWithBase(ctx); err != nil {
 		return Result{}, err
 	}
@@ -119,11 +129,7 @@ func Judge(ctx context.Context, code Code, upgrade Upgrade) (Result, error) {
 
 // usersIn returns the files of a graph that import the package, at any remove.
 func (s *search) usersIn(graph *program.Graph) []*program.File {
-	packages := s.packages()
-	direct := slices.DeleteFunc(slices.Clone(graph.Sources), func(file *program.File) bool {
-		return !slices.ContainsFunc(packages, func(name string) bool { return graph.Names(file, name) })
-	})
-	isUser := program.WithImporters(direct)
+	isUser := graph.Users()
 	return slices.DeleteFunc(slices.Clone(graph.Sources), func(file *program.File) bool {
 		return !isUser[file] || s.ignores(file.Path)
 	})

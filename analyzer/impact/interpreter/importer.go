@@ -6,6 +6,7 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
@@ -33,9 +34,11 @@ type module struct {
 
 // importer holds the repository's modules, as sys.modules does, and runs import statements.
 type importer struct {
-	in      *Interpreter
-	graph   *program.Graph
-	modules map[program.Module]*module
+	in        *Interpreter
+	graph     *program.Graph
+	schedule  *program.Schedule
+	lookahead *program.Lookahead
+	modules   map[program.Module]*module
 	// unfinished lists the modules that have unfinished functions.
 	unfinished []program.Module
 	// heldSource is the size of the files whose trees are held.
@@ -46,6 +49,30 @@ type importer struct {
 // maxHeldSource bounds the source that one program imports, since a tree takes
 // many times the memory of its text. It is about 600,000 lines.
 const maxHeldSource = 24 << 20
+
+// runAll runs the programs, while another core parses the files that come next.
+func (im *importer) runAll(ctx context.Context, programs []*program.File) error {
+	im.schedule = im.graph.Schedule(programs)
+	im.lookahead = im.schedule.Lookahead()
+	whileRunning, stop := context.WithCancel(ctx)
+	defer stop()
+	return parallel.All(ctx,
+		func() error { im.lookahead.Parse(whileRunning); return nil },
+		func() error { defer stop(); return im.runTurns(ctx) })
+}
+
+func (im *importer) runTurns(ctx context.Context) error {
+	for file, spent := range im.schedule.Turns() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		im.load(file.Module())
+		for _, file := range spent {
+			im.unload(file)
+		}
+	}
+	return im.finishAll(ctx)
+}
 
 // load runs a module, unless it has started to run already.
 func (im *importer) load(source program.Module) *module {
@@ -75,7 +102,9 @@ func (im *importer) load(source program.Module) *module {
 		}
 		return m
 	}
-	if m.tree = m.File.Syntax(); m.tree == nil {
+	m.tree = m.File.Syntax()
+	im.lookahead.Pass(m.File)
+	if m.tree == nil {
 		return m
 	}
 	im.heldSource += len(m.File.Data)
@@ -91,6 +120,7 @@ func (im *importer) load(source program.Module) *module {
 // unload finishes a file that nothing more will import, and lets go of it, so
 // that memory follows the largest project and not the whole repository.
 func (im *importer) unload(file *program.File) {
+	im.lookahead.Pass(file)
 	if m := im.modules[file.Module()]; m != nil {
 		im.finish(m)
 		delete(im.modules, m.Module)
@@ -173,6 +203,9 @@ func (im *importer) importModule(dotted string, at value.Location) (outermost, i
 
 func (im *importer) runImport(s *syntax.Import) {
 	for imported := range bind.ImportsOf(s) {
+		if im.schedule.RunsApart(im.in.scope.module.File, imported.Module) {
+			continue
+		}
 		outermost, bound := im.importModule(imported.Module, im.nameAt(imported.Pos, imported.Module))
 		if imported.BoundModule() != imported.Module {
 			bound = outermost

@@ -69,7 +69,7 @@ type Result struct {
 
 // New returns an interpreter for one Run.
 func New(graph *program.Graph, sdk SDK) *Interpreter {
-	in := &Interpreter{sdk: sdk, ownAttributes: map[string]bool{}, conditionalReads: map[value.Point]bool{}}
+	in := &Interpreter{sdk: sdk, importsSDK: graph.Users(), ownAttributes: map[string]bool{}, conditionalReads: map[value.Point]bool{}}
 	in.losses = losses{in: in, overran: map[*program.File]string{}, seen: map[value.Value]bool{}, seenLists: map[listStretch]bool{}}
 	in.heap = value.NewHeap(&in.losses)
 	in.noKeywords = in.heap.NewDict(value.Location{})
@@ -82,22 +82,9 @@ func New(graph *program.Graph, sdk SDK) *Interpreter {
 // Heap returns the memory that the program runs in.
 func (in *Interpreter) Heap() *value.Heap { return in.heap }
 
-// Run follows the files that import the SDK at any remove, and all that they import.
-func (in *Interpreter) Run(ctx context.Context, files []*program.File) (Result, error) {
-	in.importsSDK = map[*program.File]bool{}
-	for _, file := range files {
-		in.importsSDK[file] = true
-	}
-	for file, spent := range program.Schedule(files) {
-		if err := ctx.Err(); err != nil {
-			return Result{}, err
-		}
-		in.importer.load(file.Module())
-		for _, file := range spent {
-			in.importer.unload(file)
-		}
-	}
-	if err := in.importer.finishAll(ctx); err != nil {
+// Run follows some files as programs, with all that they import.
+func (in *Interpreter) Run(ctx context.Context, programs []*program.File) (Result, error) {
+	if err := in.importer.runAll(ctx, programs); err != nil {
 		return Result{}, err
 	}
 	return Result{

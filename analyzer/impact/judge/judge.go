@@ -100,8 +100,8 @@ const (
 	Function
 )
 
-// Run follows the files that import one SDK at any remove, and all that they import, and judges their uses of it.
-func Run(ctx context.Context, graph *program.Graph, files []*program.File, releases Releases) (Result, error) {
+// Run follows some files as programs, with all that they import, and judges their uses of one SDK.
+func Run(ctx context.Context, graph *program.Graph, programs []*program.File, releases Releases) (Result, error) {
 	j := &judge{
 		old: newRelease(releases.Old), new: newRelease(releases.New), causes: releases.Causes,
 		symbols: map[memberOf]*symbol{}, recipients: map[[2]*sdk.Class]*recipient{},
@@ -116,7 +116,7 @@ func Run(ctx context.Context, graph *program.Graph, files []*program.File, relea
 	j.unseen = unseenInputs{in: in, types: map[typePair]bool{}, recipients: map[sdk.Ref]bool{}}
 	j.passages = passages{fuel: &j.heap.Fuel, lastJudged: map[passage]value.Time{}}
 
-	followed, err := in.Run(ctx, files)
+	followed, err := in.Run(ctx, programs)
 	if err != nil {
 		return Result{}, err
 	}

@@ -45,6 +45,7 @@ type Graph struct {
 	answers         map[importIn]answer
 	holders         map[importOf]*holders
 	descents        map[moduleIn][]Module
+	users           map[*File]bool
 
 	// The rest serves only while the graph is built.
 
@@ -53,7 +54,7 @@ type Graph struct {
 	// added holds the files that have joined the graph, and queue those not read yet.
 	added map[*File]bool
 	queue []*File
-	edges map[[2]*File]bool
+	edges map[edge]bool
 	// unsure holds the files with an import that a longer search path may yet answer.
 	unsure map[*File]bool
 	// doubted holds the candidates of imports in doubt, which join last.
@@ -64,6 +65,9 @@ type Graph struct {
 	doubtedFolders, locatedInPrograms     map[string]bool
 	unreadAreInDoubt, searchPathIsInDoubt bool
 }
+
+// edge is an import of one file by another.
+type edge struct{ importer, imported *File }
 
 // Graph returns the files that an environment governs.
 func (p *Program) Graph(environment Environment) *Graph {
@@ -80,7 +84,7 @@ func newGraph(p *Program, environment Environment) *Graph {
 		program: p, environment: environment, files: map[string]*File{}, stackProjects: map[string]*Project{},
 		installedRoots: map[string]bool{}, addedRoots: map[string]bool{}, programRoots: map[string]bool{},
 		answers: map[importIn]answer{}, descents: map[moduleIn][]Module{},
-		added: map[*File]bool{}, edges: map[[2]*File]bool{}, unsure: map[*File]bool{},
+		added: map[*File]bool{}, edges: map[edge]bool{}, unsure: map[*File]bool{},
 		doubted: map[*File]*Doubt{}, doubtedFolders: map[string]bool{},
 		holders: map[importOf]*holders{}, followed: map[rootsOfImport]bool{}, locatedInPrograms: map[string]bool{},
 	}
@@ -203,6 +207,22 @@ func (g *Graph) Names(file *File, installed string) bool {
 	})
 	mayBeComputed := len(file.source.computed) > 0 && bytes.Contains(file.Data, []byte(installed))
 	return (isImported || mayBeComputed) && !g.Shadows(file, installed)
+}
+
+// Users returns the files that import one of the environment's Packages, at any remove.
+func (g *Graph) Users() map[*File]bool {
+	if g.users == nil {
+		g.users = WithImporters(keep(g.Sources, func(file *File) bool {
+			return slices.ContainsFunc(g.environment.Packages, func(name string) bool { return g.Names(file, name) })
+		}))
+	}
+	return g.users
+}
+
+// MayRun returns the files whose run may include one of some paths: those
+// themselves, and their importers at any remove. An import by a computed name may be of any.
+func (g *Graph) MayRun(paths map[string]bool) map[*File]bool {
+	return WithImporters(keep(g.Sources, func(file *File) bool { return paths[file.Path] || len(file.source.computed) > 0 }))
 }
 
 // StraySubmodules returns the unread submodules that no import is known to lead to, if a

@@ -195,8 +195,8 @@ func (g *Graph) link(importer, imported *File, how certainty, line int) {
 	}
 	imported.IsSurelyImported = imported.IsSurelyImported || how == sure
 	g.add(imported, importer.Doubt)
-	if edge := [2]*File{importer, imported}; !g.edges[edge] {
-		g.edges[edge] = true
+	if !g.edges[edge{importer, imported}] {
+		g.edges[edge{importer, imported}] = true
 		importer.imports, imported.importers = append(importer.imports, imported), append(imported.importers, importer)
 	}
 }

@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -82,11 +83,21 @@ func (p *Program) read(ctx context.Context, from tree.Tree, paths []string) erro
 	}
 	parsers := make([]syntax.Parser, parallel.Cores)
 	return parallel.Each(ctx, len(sources), len(parsers), func(worker, i int) error {
-		if p.python[sources[i].path] != 0 {
-			sources[i].scan(p.layout, &parsers[worker])
-		}
+		sources[i].scan(p.layout, &parsers[worker])
 		return nil
 	})
+}
+
+// WithEdits returns the program with other content for some of its files. It
+// reads nothing, so the edits may not import more of the repository or move a project.
+func (p *Program) WithEdits(edited map[string][]byte) *Program {
+	revised := &Program{layout: p.layout, sdkFolders: p.sdkFolders, sources: maps.Clone(p.sources)}
+	var scratch syntax.Parser
+	for path, data := range edited {
+		revised.sources[path] = &source{path: path, data: data}
+		revised.sources[path].scan(p.layout, &scratch)
+	}
+	return revised
 }
 
 // LoadBase loads the files that governs accepts from the tree that a proposal

@@ -68,7 +68,11 @@ func (s *source) parse(parser *syntax.Parser) *syntax.Module {
 
 // scan learns what a Python file imports. For most files it need parse only those statements.
 func (s *source) scan(l *layout, scratch *syntax.Parser) {
-	if from := l.python[s.path]; from != ownCode && hasGeneratorHeader(s.data) {
+	from, isPython := l.python[s.path]
+	if !isPython {
+		return
+	}
+	if from != ownCode && hasGeneratorHeader(s.data) {
 		s.isGenerated = true
 		return
 	}
