@@ -36,10 +36,24 @@ func suppressedLines(file *program.File) map[int]bool {
 			chars, _ := stored.line(number)
 			lines[number] = ignoreComment().MatchString(string(chars))
 		}
-	case bytes.Contains(bytes.ToLower(file.Data), []byte("wheelwatch")):
+	case mentionsWheelwatch(file.Data):
 		for _, comment := range file.Syntax().Comments {
 			lines[int(comment.Start.Line)] = ignoreComment().MatchString(comment.Text)
 		}
 	}
 	return lines
+}
+
+// mentionsWheelwatch reports whether a comment may have the word, in any letter case.
+// It spares nearly every file from being parsed again.
+func mentionsWheelwatch(source []byte) bool {
+	for hasComment := true; hasComment; {
+		var comment []byte
+		_, source, hasComment = bytes.Cut(source, []byte("#"))
+		comment, source, _ = bytes.Cut(source, []byte("\n"))
+		if bytes.Contains(bytes.ToLower(comment), []byte("wheelwatch")) {
+			return true
+		}
+	}
+	return false
 }

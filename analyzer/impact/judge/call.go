@@ -208,7 +208,7 @@ func (to *recipient) judgeCall(c *value.Call) {
 		isResourceInput := to.isResource && codegen.IsInputParam(field.Name)
 		mayBeInStarred := c.MoreArgs && field.Passing != sdk.ByKeyword && !isResourceInput
 		switch {
-		case slices.Contains(byPosition, field.Name) || to.isGivenByOldName(field.Name, c.Keywords):
+		case byPosition.Named(field.Name) != nil || to.isGivenByOldName(field.Name, c.Keywords):
 			return value.True
 		case mayBeInStarred:
 			return value.Unknown

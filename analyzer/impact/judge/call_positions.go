@@ -9,27 +9,27 @@ import (
 )
 
 // judgePositions judges positional arguments, and returns the parameters that they now fill.
-func (to *recipient) judgePositions(c *value.Call) (filled []string) {
+func (to *recipient) judgePositions(c *value.Call) (filled sdk.Fields) {
 	if len(c.Args) == 0 && !c.MoreArgs {
 		return nil
 	}
 	j := to.j
 	j.passages.beginCall(j.heap.Now())
 	oldParams, newParams := to.old.Positional(), to.new.Positional()
-	for i := range min(len(c.Args), len(newParams)) {
-		filled = append(filled, newParams[i].Name)
-	}
+	filled = newParams[:min(len(c.Args), len(newParams))]
 	if len(c.Args) > len(oldParams) || j.suitsOnlyNew(c.Args, oldParams, newParams) {
 		to.judgePositionsOnNew(c.Args)
 		return filled
 	}
 	for i, arg := range c.Args {
 		param := &oldParams[i]
+		if i < len(newParams) && newParams[i].Name == param.Name {
+			to.judgeField(param, &newParams[i], arg.Value, arg.At, false)
+			continue
+		}
 		what := to.name + "(" + param.Name + " by position)"
 		cause := cmp.Or(to.cause(param.Name, report.Gone), to.cause(param.Name, report.Shifted))
 		switch {
-		case i < len(newParams) && newParams[i].Name == param.Name:
-			to.judgeField(param, &newParams[i], arg.Value, arg.At, false)
 		case i >= len(newParams) && to.new.MoreArgs:
 			j.record(cause, arg.At, what, possibly("passes what is no longer a named parameter"))
 		case i >= len(newParams), c.Keywords.Has(newParams[i].Name) == value.True:

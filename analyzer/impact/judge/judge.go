@@ -7,6 +7,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/interpreter/value"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -140,6 +141,14 @@ type judge struct {
 	imports    imports
 	// deprecations is nil unless all of them are asked for.
 	deprecations map[deprecated]*report.Change
+}
+
+// inBothReleases does a lookup in each release at once, since either may have modules to read.
+func (j *judge) inBothReleases(inOld, inNew func()) {
+	err := parallel.All(context.Background(), func() error { inOld(); return nil }, func() error { inNew(); return nil })
+	if err != nil {
+		panic(err) // only a panic makes one, and the run must not go on without its answer
+	}
 }
 
 func (j *judge) Owns(top string) bool { return j.old.Owns(top) || j.new.Owns(top) }

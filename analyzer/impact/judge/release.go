@@ -15,10 +15,24 @@ type release struct {
 	classes   map[*sdk.Type]*sdk.Class
 	types     map[*sdk.Class]*sdk.Type
 	spellings map[sdk.Ref]string
+	members   map[memberName]classMember
+}
+
+type memberName struct {
+	class *sdk.Class
+	name  string
+}
+
+// classMember is what a class has under a name, of its own or from a base.
+type classMember struct {
+	// field is nil unless it is a readable attribute.
+	field     *sdk.Field
+	definedBy *sdk.Class
+	isMethod  bool
 }
 
 func newRelease(api *sdk.API) *release {
-	return &release{api, map[*sdk.Type]*sdk.Class{}, map[*sdk.Class]*sdk.Type{}, map[sdk.Ref]string{}}
+	return &release{api, map[*sdk.Type]*sdk.Class{}, map[*sdk.Class]*sdk.Type{}, map[sdk.Ref]string{}, map[memberName]classMember{}}
 }
 
 // ClassOf returns the class that a type names, or nil.
@@ -69,16 +83,24 @@ func (r *release) constructor(class *sdk.Class) *sdk.Function {
 	return r.Constructor(class)
 }
 
+func (r *release) classMember(class *sdk.Class, name string) classMember {
+	member, isKnown := r.members[memberName{class, name}]
+	if !isKnown && class != nil {
+		member.field, member.definedBy = r.Attribute(class, name)
+		member.isMethod = r.Method(class, name) != nil
+		r.members[memberName{class, strings.Clone(name)}] = member // the name would keep its whole file alive
+	}
+	return member
+}
+
 // attribute finds a readable attribute and the class that defines it.
 func (r *release) attribute(class *sdk.Class, name string) (*sdk.Field, *sdk.Class) {
-	if class == nil {
-		return nil, nil
-	}
-	return r.Attribute(class, name)
+	member := r.classMember(class, name)
+	return member.field, member.definedBy
 }
 
 func (r *release) hasMethod(class *sdk.Class, name string) bool {
-	return class != nil && r.Method(class, name) != nil
+	return r.classMember(class, name).isMethod
 }
 
 // member looks a name up in a module or a class.

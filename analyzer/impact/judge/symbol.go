@@ -90,12 +90,15 @@ func (s *symbol) member(name string) *symbol {
 func (s *symbol) lookUp(name string) *symbol {
 	j := s.j
 	member := &symbol{j: j, name: name, parent: s}
-	if s.inOld {
-		member.old, member.inOld = j.old.member(s.old, name)
-	}
-	if s.inNew {
-		member.new, member.inNew = j.new.member(s.new, name)
-	}
+	j.inBothReleases(func() {
+		if s.inOld {
+			member.old, member.inOld = j.old.member(s.old, name)
+		}
+	}, func() {
+		if s.inNew {
+			member.new, member.inNew = j.new.member(s.new, name)
+		}
+	})
 	if member.old.Unsure && member.inNew && !member.new.Unsure {
 		// The old module did not parse, or had a __getattr__. The new one can be judged alone.
 		member.old, member.inOld = sdk.Symbol{}, false

@@ -242,6 +242,15 @@ func (l *layout) realPath(name string) string {
 	if len(l.targets)+len(l.unread) == 0 {
 		return path.Clean(name)
 	}
+	// Most paths are clean, and cross no link.
+	isRedirected := false
+	for folder := range upwards(name) {
+		_, isLink := l.targets[folder]
+		isRedirected = isRedirected || isLink || l.unread[folder] != nil
+	}
+	if !isRedirected && fs.ValidPath(name) {
+		return name
+	}
 	reached := "."
 	for part := range strings.SplitSeq(name, "/") {
 		reached = path.Join(reached, part)

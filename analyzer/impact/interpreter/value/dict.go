@@ -80,10 +80,15 @@ func (s Slot) Entries() []*Entry { return entries(s.Cell.Value) }
 // IsPresent answers whether the slot of a dict holds its key.
 func (s Slot) IsPresent() Value { return isPresent(s.Cell.Value) }
 
+// entries is kept small enough to be inlined, so that the usual single entry allocates nothing.
 func entries(content Value) []*Entry {
 	if e, ok := content.(*Entry); ok {
 		return []*Entry{e}
 	}
+	return entriesAmong(content)
+}
+
+func entriesAmong(content Value) []*Entry {
 	var found []*Entry
 	all := Alternatives(content)
 	mayBeDeleted := slices.Contains(all, Value(deleted))
