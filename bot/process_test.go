@@ -3,11 +3,13 @@ package bot_test
 import (
 	"bufio"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -22,8 +24,23 @@ import (
 
 var binaryDir string
 
+// hasRaceDetector makes the tests some ten times as slow.
+var hasRaceDetector = func() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}()
+
 func TestMain(m *testing.M) {
-	var err error
+	// Most tests here wait for one of the server's pauses, and so need no core of
+	// their own. A -parallel on the command line still decides.
+	testsPerCore := 5
+	if hasRaceDetector {
+		testsPerCore = 2
+	}
+	err := flag.Set("test.parallel", strconv.Itoa(testsPerCore*runtime.GOMAXPROCS(0)))
+	if err != nil {
+		panic(err)
+	}
 	if binaryDir, err = os.MkdirTemp("", "wheelwatch-binary"); err != nil {
 		panic(err)
 	}
@@ -45,7 +62,7 @@ var buildBinary = sync.OnceValues(func() (string, error) { return build("wheelwa
 // buildLikeTheTests builds the binary with the race detector if the tests have it.
 // That cannot be the rule, since the detector's memory fits under no cap.
 var buildLikeTheTests = sync.OnceValues(func() (string, error) {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if hasRaceDetector {
 		return build("wheelwatch-race", "-race")
 	}
 	return buildBinary()

@@ -5,15 +5,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -27,7 +30,8 @@ type proposalCase struct {
 	Links    map[string]string `json:"links"`
 	Expect   expectation       `json:"expect"`
 
-	base, head files
+	base, head   files
+	releaseBytes int64
 }
 
 type expectation struct {
@@ -45,6 +49,7 @@ type expectation struct {
 // TestProposals gives each case to `wheelwatch check` and to the webhook. Both
 // must make the same report, and it must be what the case expects.
 func TestProposals(t *testing.T) {
+	t.Parallel()
 	paths, err := filepath.Glob("testdata/proposals/*/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no cases: %v", err)
@@ -52,24 +57,39 @@ func TestProposals(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		releasetest.Missing(t, "git")
 	}
+	// Unlike most tests here, these compute all the time, so each gets a core.
+	var cases errgroup.Group
+	cases.SetLimit(runtime.GOMAXPROCS(0))
 	for _, path := range paths {
-		t.Run(strings.TrimSuffix(strings.TrimPrefix(path, "testdata/proposals/"), ".txtar"), func(t *testing.T) {
-			t.Parallel()
-			w := newWorld(t, githubtest.Options{})
-			proposal := w.readProposal(path)
-			fromCheck := proposal.runCheck(w)
-			fromWebhook := proposal.runWebhook(w)
-
-			var want, got any
-			w.must(json.Unmarshal(fromCheck, &want))
-			w.must(json.Unmarshal(fromWebhook, &got))
-			if diff := cmp.Diff(want, got); diff != "" {
-				t.Errorf("-check +webhook:\n%s", diff)
-			}
-			proposal.assertReport(w, fromCheck)
+		name := strings.TrimSuffix(strings.TrimPrefix(path, "testdata/proposals/"), ".txtar")
+		cases.Go(func() error {
+			t.Run(name, func(t *testing.T) { runProposal(t, path) })
+			return nil
 		})
 	}
+	_ = cases.Wait() // each has reported for itself
 }
+
+func runProposal(t *testing.T, path string) {
+	w := newWorld(t, githubtest.Options{})
+	proposal := w.readProposal(path)
+	if hasRaceDetector && proposal.releaseBytes > mostRacedBytes {
+		t.Skip("these releases take minutes with the race detector, and the smaller ones run the same code")
+	}
+	fromCheck := proposal.runCheck(w)
+	fromWebhook := proposal.runWebhook(w)
+
+	var want, got any
+	w.must(json.Unmarshal(fromCheck, &want))
+	w.must(json.Unmarshal(fromWebhook, &got))
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-check +webhook:\n%s", diff)
+	}
+	proposal.assertReport(w, fromCheck)
+}
+
+// mostRacedBytes leaves out only pulumi-azure-native.
+const mostRacedBytes = 64 << 20
 
 var placeholder = regexp.MustCompile(`@(INDEX|URL|SHA256) ?([^@]*)@`)
 
@@ -87,6 +107,9 @@ func (w *world) readProposal(path string) *proposalCase {
 		name, version, _ := strings.Cut(pinned, "==")
 		releases[pinned] = releasetest.Real(w, name, version)
 		w.must(w.index.Add(releasetest.Listed{Path: releases[pinned]}))
+		info, err := os.Stat(releases[pinned])
+		w.must(err)
+		proposal.releaseBytes += info.Size()
 	}
 	fill := func(found string) string {
 		parts := placeholder.FindStringSubmatch(found)
