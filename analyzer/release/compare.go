@@ -31,6 +31,7 @@ import (
 	"deps.dev/util/pypi"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/apidiff"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/audit"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/docstring"
@@ -67,8 +68,8 @@ func (p *Pair) compare(ctx context.Context) (Result, error) {
 		result.OldVersion = oldRelease.Metadata.Version
 	}
 	files, err := readChangedFiles(ctx, wheel.Pairs(oldRelease, newRelease), reader{
-		old:   side{api: oldAPI, version: result.OldVersion},
-		new:   side{api: newAPI, version: result.NewVersion},
+		old:   side{api: oldAPI, version: result.OldVersion, parser: syntax.Parser{SharesAnnotations: true}},
+		new:   side{api: newAPI, version: result.NewVersion, parser: syntax.Parser{SharesAnnotations: true}},
 		dense: new(atomic.Int64),
 	})
 	if err != nil {

@@ -76,35 +76,46 @@ func (i Import) Absolute(importer string, isPackage bool) string {
 
 // ImportsOf yields the names of an import statement. Any other node has none.
 func ImportsOf(node syntax.Node) iter.Seq[Import] {
-	return func(yield func(Import) bool) {
-		switch n := node.(type) {
-		case *syntax.Import:
-			for _, alias := range n.Names {
-				if !yield(Import{Module: alias.Name, As: alias.AsName, Lazy: n.Lazy, Pos: alias.Start}) {
-					return
-				}
+	return func(yield func(Import) bool) { eachImport(node, yield) }
+}
+
+func eachImport(node syntax.Node, yield func(Import) bool) bool {
+	switch n := node.(type) {
+	case *syntax.Import:
+		for _, alias := range n.Names {
+			if !yield(Import{Module: alias.Name, As: alias.AsName, Lazy: n.Lazy, Pos: alias.Start}) {
+				return false
 			}
-		case *syntax.ImportFrom:
-			for _, alias := range n.Names {
-				if !yield(Import{Level: n.Level, Module: n.Module, Name: alias.Name, As: alias.AsName, Lazy: n.Lazy, Pos: alias.Start}) {
-					return
-				}
+		}
+	case *syntax.ImportFrom:
+		for _, alias := range n.Names {
+			if !yield(Import{Level: n.Level, Module: n.Module, Name: alias.Name, As: alias.AsName, Lazy: n.Lazy, Pos: alias.Start}) {
+				return false
 			}
 		}
 	}
+	return true
 }
 
 // Imports lists every import of a file, at any depth, in source order. It does not walk the tree.
 func Imports(module *syntax.Module) []Import {
-	var imports []Import
-	for statement := range module.Imports() {
-		imports = slices.AppendSeq(imports, ImportsOf(statement))
+	return slices.SortedFunc(UnorderedImports(module), func(a, b Import) int { return cmp.Compare(a.Pos.Offset, b.Pos.Offset) })
+}
+
+// UnorderedImports yields what Imports lists, without making a list.
+func UnorderedImports(module *syntax.Module) iter.Seq[Import] {
+	return func(yield func(Import) bool) {
+		for statement := range module.Imports() {
+			if !eachImport(statement, yield) {
+				return
+			}
+		}
+		for statement := range module.FromImports() {
+			if !eachImport(statement, yield) {
+				return
+			}
+		}
 	}
-	for statement := range module.FromImports() {
-		imports = slices.AppendSeq(imports, ImportsOf(statement))
-	}
-	slices.SortFunc(imports, func(a, b Import) int { return cmp.Compare(a.Pos.Offset, b.Pos.Offset) })
-	return imports
 }
 
 var (

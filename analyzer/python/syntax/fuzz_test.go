@@ -30,6 +30,9 @@ func FuzzParse(f *testing.F) {
 		if expr, err := parser.ParseExpr(string(src)); (expr == nil) == (err == nil) {
 			t.Fatalf("ParseExpr gave %v and %v", expr, err)
 		}
+		if got, want := outcome(&Parser{SharesAnnotations: true}, string(src)), outcome(&parser, string(src)); got != want {
+			t.Fatalf("with shared annotations, got %s, want %s", got, want)
+		}
 		module, err := parser.Parse("a.py", src)
 		if err == nil {
 			checkTree(t, module)

@@ -27,7 +27,7 @@ func (p *Parser) function(decorators []Expr) Stmt {
 	p.expect(tokLParen)
 	node.Params = p.parameters(tokRParen)
 	if p.accept(tokArrow) {
-		node.Returns = p.expression()
+		node.Returns = p.annotation()
 	}
 	node.Body = p.scopeBody(true)
 	node.Span = p.span(start)
@@ -118,7 +118,7 @@ func (p *Parser) parameter(kind ParamKind, annotated bool) *Param {
 		if kind == VarPositional {
 			param.Annotation = p.starExpression()
 		} else {
-			param.Annotation = p.expression()
+			param.Annotation = p.annotation()
 		}
 	}
 	param.Span = p.span(start)

@@ -197,7 +197,7 @@ func (p *Parser) annotatedAssignment(start Pos, target Expr) Stmt {
 	}
 	p.next()
 	node.Target, node.Simple = target, bareName(start, target) != nil
-	node.Annotation = p.expression()
+	node.Annotation = p.annotation()
 	if p.accept(tokAssign) {
 		node.Value = p.assignedValue()
 	}

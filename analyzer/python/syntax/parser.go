@@ -5,8 +5,14 @@ import "unsafe"
 // Parser parses one source after another in the same memory. Its zero value is
 // ready. It is not safe for concurrent use.
 type Parser struct {
+	// SharesAnnotations lets an annotation that a file repeats be one node, whose
+	// positions are those of an earlier copy. It suits an SDK, and not a
+	// program whose lines are to be named.
+	SharesAnnotations bool
+
 	lexer
 	nodes arena
+	seen  *[seenAnnotations]seenAnnotation
 
 	block      indentation // of the block being parsed
 	blocks     int         // how many indented blocks are open
@@ -76,6 +82,9 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 func (p *Parser) reset(src string) {
 	p.lexer.reset(src)
 	p.nodes.reset()
+	if p.seen != nil {
+		clear(p.seen[:])
+	}
 	p.block, p.blocks, p.inFunction, p.hasGlobal = indentation{}, 0, false, false
 	p.depth, p.height, p.futureImports, p.statements = 0, 0, 0, 0
 }

@@ -2,9 +2,11 @@ package apidiff
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/compat"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -22,24 +24,34 @@ const (
 // files that differ. Other files are read only where a change calls for them.
 // With no old API, it only looks for faults in the new one.
 func Compare(oldRelease, newRelease *sdk.API, changedPaths []string) ([]*report.Change, error) {
-	oldAPI, newAPI := indexAPI(oldRelease), indexAPI(newRelease)
 	changed := moduleNames(changedPaths)
-	changes := checkIntegrity(oldAPI, newAPI, changed)
-	if oldAPI == nil {
-		return changes, newAPI.Err()
-	}
+	var faults, changes []*report.Change
+	// Each task has its own indexes, which are not safe for concurrent use.
+	err := parallel.All(context.Background(),
+		func() error {
+			faults = checkIntegrity(indexAPI(oldRelease), indexAPI(newRelease), changed)
+			return readingError(oldRelease, newRelease)
+		},
+		func() (err error) {
+			if oldRelease != nil {
+				changes, err = CompareModules(oldRelease, newRelease, changed)
+			}
+			return err
+		})
+	return append(faults, changes...), err
+}
 
-	compared, err := compareModules(oldAPI, newAPI, changed)
-	return append(changes, compared...), err
+func readingError(oldRelease, newRelease *sdk.API) error {
+	if oldRelease == nil {
+		return newRelease.Err()
+	}
+	return cmp.Or(newRelease.Err(), oldRelease.Err())
 }
 
 // CompareModules is Compare for some modules, given by their sorted names. It
 // does not look for faults in the new release, which would read whole packages.
-func CompareModules(oldRelease, newRelease *sdk.API, modules []string) ([]*report.Change, error) {
-	return compareModules(indexAPI(oldRelease), indexAPI(newRelease), modules)
-}
-
-func compareModules(oldAPI, newAPI *indexedAPI, changed []string) ([]*report.Change, error) {
+func CompareModules(oldRelease, newRelease *sdk.API, changed []string) ([]*report.Change, error) {
+	oldAPI, newAPI := indexAPI(oldRelease), indexAPI(newRelease)
 	d := &differ{
 		old: oldAPI, new: newAPI,
 		types:        compat.Releases{Old: oldAPI.API, New: newAPI.API},
@@ -63,7 +75,7 @@ func compareModules(oldAPI, newAPI *indexedAPI, changed []string) ([]*report.Cha
 	d.findAdditions(modules)
 	d.findSuccessors(modules)
 	changes := d.finish()
-	return changes, cmp.Or(newAPI.Err(), oldAPI.Err())
+	return changes, readingError(oldRelease, newRelease)
 }
 
 func moduleNames(paths []string) []string {

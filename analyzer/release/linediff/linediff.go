@@ -44,11 +44,7 @@ func Count(oldText, newText []byte) Stat {
 	}
 	c := compare(oldText, newText)
 	defer c.recycle()
-	pieces, exact := c.pieces()
-	kept := 0
-	for _, p := range pieces {
-		kept += c.countKept(p)
-	}
+	kept, exact := c.countKept()
 	return Stat{Added: c.new.count - kept, Removed: c.old.count - kept, Approximate: !exact}
 }
 

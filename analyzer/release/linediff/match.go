@@ -13,6 +13,8 @@ const (
 	stepsPerByte = 64
 	// smallDistance is a diff that go-diff finds in about a millisecond.
 	smallDistance = 500
+	// quickTableLines is the size up to which the table takes no longer than go-diff does to start.
+	quickTableLines = 8192
 	// cutLines is the size of the pieces of an approximate diff.
 	cutLines = 4096
 )
@@ -35,11 +37,16 @@ func (p piece) part(oldFrom, oldTo, newFrom, newTo int) piece {
 	}
 }
 
+// whole returns all the symbols as one piece, with the loosest bound.
+func (c *comparison) whole() piece {
+	return piece{old: c.old.symbols, new: c.new.symbols, maxDistance: len(c.old.symbols) + len(c.new.symbols)}
+}
+
 // pieces returns the whole comparison as one piece if the budget allows an
 // exact diff, and otherwise cuts both sides in proportion.
 func (c *comparison) pieces() (pieces []piece, exact bool) {
 	oldCount, newCount := len(c.old.symbols), len(c.new.symbols)
-	whole := piece{old: c.old.symbols, new: c.new.symbols, maxDistance: oldCount + newCount}
+	whole := c.whole()
 	if !c.suitsGoDiff(whole) {
 		whole.maxDistance = c.distanceBound(whole.old, whole.new)
 	}
@@ -94,14 +101,21 @@ func (c *comparison) match(p piece, keep func(oldStart, newStart, n int)) {
 	}
 }
 
-// countKept returns how many lines of a piece the diff keeps.
-func (c *comparison) countKept(p piece) (kept int) {
-	if !c.suitsGoDiff(p) {
-		// The table that would split the piece already holds the answer.
-		return sum(c.gains(p.old, p.new))
+// countKept returns how many lines the diff keeps, and whether no diff keeps more.
+// Where the table of split.go is quick it gives the count, and no diff is made.
+func (c *comparison) countKept() (kept int, exact bool) {
+	if whole := c.whole(); len(whole.old) <= quickTableLines && tableSteps(whole) <= c.budget {
+		return sum(c.gains(whole.old, whole.new)), !c.hasTooManyLines()
 	}
-	c.match(p, func(_, _, n int) { kept += n })
-	return kept
+	pieces, exact := c.pieces()
+	for _, p := range pieces {
+		if c.suitsGoDiff(p) {
+			c.match(p, func(_, _, n int) { kept += n })
+		} else {
+			kept += sum(c.gains(p.old, p.new))
+		}
+	}
+	return kept, exact
 }
 
 // edit replaces some lines, from index old, with some from index new.

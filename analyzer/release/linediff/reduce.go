@@ -81,6 +81,11 @@ func (s *side) reset(text []byte) {
 	s.starts, s.symbols, s.lines = s.starts[:0], s.symbols[:0], s.lines[:0]
 }
 
+// makeRoom lets every line be kept without growing the sequence step by step.
+func (s *side) makeRoom() {
+	s.symbols, s.lines = slices.Grow(s.symbols, s.count), slices.Grow(s.lines, s.count)
+}
+
 func (s *side) line(i int) []byte { return s.text[s.starts[i]:s.starts[i+1]] }
 
 // keep adds a line to the sequence. first is the first old line with its text.
@@ -107,8 +112,10 @@ func (c *comparison) intern() {
 	oldSide, newSide := &c.old, &c.new
 	c.table = zeroed(c.table, 1<<bits.Len(uint(oldSide.count+oldSide.count/2)))
 	c.shared = zeroed(c.shared, oldSide.count)
-	c.first = c.first[:0]
-	oldSide.starts = append(oldSide.starts, 0)
+	c.first = slices.Grow(c.first[:0], oldSide.count)
+	oldSide.starts = append(slices.Grow(oldSide.starts, oldSide.count+1), 0)
+	oldSide.makeRoom()
+	newSide.makeRoom()
 	for i, rest := 0, oldSide.text; len(rest) > 0; i++ {
 		line := firstLine(rest)
 		rest = rest[len(line):]

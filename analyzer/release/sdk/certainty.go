@@ -3,7 +3,6 @@ package sdk
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
@@ -115,7 +114,7 @@ func isOwnModule(expr syntax.Expr) bool {
 
 // writesToGlobals reports whether any function of a file has "globals()[name] = value" or "globals().update(names)".
 func writesToGlobals(tree *syntax.Module) (found bool) {
-	if !strings.Contains(tree.Source, "globals()") {
+	if !callsGlobals(tree) {
 		return false
 	}
 	syntax.Inspect(tree, func(node syntax.Node) bool {
@@ -128,6 +127,16 @@ func writesToGlobals(tree *syntax.Module) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// callsGlobals spares nearly every file a walk.
+func callsGlobals(tree *syntax.Module) bool {
+	for call := range tree.Calls() {
+		if syntax.CalledName(call) == "globals" {
+			return true
+		}
+	}
+	return false
 }
 
 // isGivenByPython reports whether a module may have a name although no statement

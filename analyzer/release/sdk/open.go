@@ -148,7 +148,7 @@ type reader struct {
 	buffer []byte
 }
 
-var readers = sync.Pool{New: func() any { return new(reader) }}
+var readers = sync.Pool{New: func() any { return &reader{parser: syntax.Parser{SharesAnnotations: true}} }}
 
 func (a *API) read(name string, file *wheel.File) *Module {
 	if file == nil {

@@ -17,8 +17,6 @@ type screen struct {
 	// borrowsAll says that a star may have brought more.
 	borrowed   []string
 	borrowsAll bool
-	// cleared remembers names that are not suspicious, which generated code repeats.
-	cleared [256]string
 }
 
 // maxBorrowed is how many such names the screen keeps before it takes any name for one.
@@ -26,7 +24,7 @@ const maxBorrowed = 64
 
 func needsExamining(module *syntax.Module) bool {
 	var s screen
-	if s.stopsAtImports(module) || s.stopsAtCalls(module) || s.stopsAtNames(module) {
+	if s.stopsAtImports(module) || s.stopsAtCalls(module) || stopsAtNames(module) {
 		return true
 	}
 	for function := range module.Functions() {
@@ -43,7 +41,7 @@ func needsExamining(module *syntax.Module) bool {
 }
 
 func (s *screen) stopsAtImports(module *syntax.Module) bool {
-	for _, imported := range bind.Imports(module) {
+	for imported := range bind.UnorderedImports(module) {
 		if imported.Name == "" {
 			isRoutine := isRoutineModule(imported.Module) && isRoutineModule(imported.Binds())
 			if !isRoutine && isScreened(imported.Module) {
@@ -97,20 +95,20 @@ func (s *screen) isBorrowed(callee syntax.Expr) bool {
 	return false
 }
 
-func (s *screen) stopsAtNames(module *syntax.Module) bool {
+func stopsAtNames(module *syntax.Module) bool {
 	// bare counts the uses of routine modules other than to take an attribute.
 	bare := 0
 	for name := range module.Names() {
 		if isRoutineModule(name.ID) {
 			bare++
-		} else if s.isSuspiciousName(name.ID) || name.ID == codegen.DownloadURLGetter {
+		} else if isSuspiciousName(name.ID) || name.ID == codegen.DownloadURLGetter {
 			return true
 		}
 	}
 	for attribute := range module.Attributes() {
 		name := attribute.Attr
 		switch owner, isName := attribute.Value.(*syntax.Name); {
-		case s.isSuspiciousName(name):
+		case isSuspiciousName(name):
 			return true
 		case isName && isRoutineModule(owner.ID):
 			if bare--; name == "modules" || strings.HasSuffix(name, "path") || strings.HasPrefix(name, "__") {
@@ -122,18 +120,6 @@ func (s *screen) stopsAtNames(module *syntax.Module) bool {
 		}
 	}
 	return bare > 0
-}
-
-func (s *screen) isSuspiciousName(name string) bool {
-	slot := &s.cleared[byte(len(name))*17+name[len(name)-1]]
-	if *slot == name {
-		return false
-	}
-	if isSuspiciousName(name) {
-		return true
-	}
-	*slot = name
-	return false
 }
 
 // isRoutineModule reports whether generated files import a module under this
