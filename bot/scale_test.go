@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/bot/githubtest"
@@ -62,14 +61,14 @@ class Store{n}(pulumi.ComponentResource):
         self.url = self.bucket.url.apply(lambda url: f"{url}/{n}")
 `
 
-// gcpRepository has 100,000 lines in 1,000 modules that all use the provider,
-// and one more line that pulumi-gcp 9 breaks.
-func gcpRepository() files {
+// gcpRepository has modules of 100 lines that all use the provider, and one more
+// line that pulumi-gcp 9 breaks.
+func gcpRepository(modules int) files {
 	all := files{
 		"Pulumi.yaml": "name: infra\nruntime: python\n", "requirements.txt": "pulumi-gcp==8.41.1\n",
 		"__main__.py": "import pulumi_gcp as gcp\n\ngcp.compute.Subnetwork('net', network='main', enable_flow_logs=True)\n",
 	}
-	for module := range 1000 {
+	for module := range modules {
 		source := "import pulumi\nimport pulumi_gcp as gcp\n"
 		for class := range 10 {
 			source += strings.ReplaceAll(gcpComponent, "{n}", fmt.Sprint(module*10+class))
@@ -88,19 +87,13 @@ func gcpWorld(tb testing.TB) *world {
 	return w
 }
 
-// upgradeGCP returns the time from the webhook to the comment, in a new repository.
-func (w *world) upgradeGCP(name string) time.Duration {
+// upgradeGCP has the upgrade reviewed in a new repository.
+func (w *world) upgradeGCP(name string) {
 	w.Helper()
-	repo := w.installation.CreateRepo(name, gcpRepository())
-	var pull *githubtest.Pull
-	opened := w.github.Hold(func() { pull = repo.OpenPull(files{"requirements.txt": "pulumi-gcp==9.0.0\n"}) })
-	started := time.Now()
-	w.deliver(opened...)
-	w.await("the comment", func() bool { return len(pull.AppComments()) > 0 })
-	took := time.Since(started)
+	repo := w.installation.CreateRepo(name, gcpRepository(1000))
+	pull := repo.OpenPull(files{"requirements.txt": "pulumi-gcp==9.0.0\n"})
 	w.awaitConclusion(pull, "failure")
 	w.assert(pull, "failure", "__main__.py#L3", "Breaks 1 line")
-	return took
 }
 
 func TestASecondRepositoryDownloadsNothing(t *testing.T) {
@@ -113,34 +106,5 @@ func TestASecondRepositoryDownloadsNothing(t *testing.T) {
 		if len(downloads) != 2 {
 			t.Errorf("after the %s repository, the index has served %v", name, downloads)
 		}
-	}
-}
-
-// BenchmarkWebhookToComment runs the real binary. Its CPU time leaves out the
-// stand-in and the index, and takes in the server's start.
-func BenchmarkWebhookToComment(b *testing.B) {
-	for _, cache := range []string{"cold", "cached"} {
-		b.Run(cache, func(b *testing.B) {
-			w := gcpWorld(b)
-			var waited, computed time.Duration
-			once := func(name string) {
-				if cache == "cold" {
-					w.config.DataDir = b.TempDir()
-				}
-				server := w.spawnAlone(launch{})
-				waited += w.upgradeGCP(name)
-				w.await("an idle server", server.idle)
-				server.kill()
-				computed += server.ProcessState.UserTime() + server.ProcessState.SystemTime()
-			}
-			once("warm-up")
-			waited, computed = 0, 0
-			for i := 0; b.Loop(); i++ {
-				once(fmt.Sprint("repository", i))
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(waited.Seconds()/float64(b.N), "s/comment")
-			b.ReportMetric(computed.Seconds()/float64(b.N), "cpu-s/comment")
-		})
 	}
 }

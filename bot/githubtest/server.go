@@ -32,6 +32,8 @@ type Options struct {
 	ClockAhead time.Duration
 	// Observe sees every API request with its reply.
 	Observe func(Exchange)
+	// Network stands between a client and each of the stand-in's origins. It may be nil.
+	Network func(http.Handler) http.Handler
 }
 
 // Server is a GitHub with one App registered. It is safe for concurrent use.
@@ -108,8 +110,11 @@ func New(options Options) *Server {
 	if options.Enterprise {
 		prefix = "/api/v3"
 	}
-	s.site = httptest.NewServer(s.handler(prefix))
-	s.archives = httptest.NewServer(http.HandlerFunc(s.serveArchive))
+	var site, archives http.Handler = s.handler(prefix), http.HandlerFunc(s.serveArchive)
+	if options.Network != nil {
+		site, archives = options.Network(site), options.Network(archives)
+	}
+	s.site, s.archives = httptest.NewServer(site), httptest.NewServer(archives)
 	s.WebURL, s.APIURL = s.site.URL, s.site.URL+prefix
 	return s
 }
