@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -104,9 +103,11 @@ func (a *Analyzer) check(ctx context.Context, proposal Proposal, search search) 
 		defer drafts[i].close()
 	}
 	err = parallel.Each(ctx, len(moves), downloadsAtOnce, func(_, i int) error {
-		drafts[i].resolved = resolver.Resolve(ctx, moves[i].Move)
-		drafts[i].resolved.Facts.Conflicts = moves[i].Conflicts
-		return cmp.Or(ctx.Err(), drafts[i].resolved.TreeErr)
+		resolved, err := resolver.Resolve(ctx, moves[i].Move)
+		if err == nil {
+			drafts[i].resolved, resolved.Facts.Conflicts = resolved, moves[i].Conflicts
+		}
+		return err
 	})
 	if err != nil {
 		return Result{}, err

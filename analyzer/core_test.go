@@ -81,3 +81,30 @@ func TestAProviderIsCheckedBesideItsCore(t *testing.T) {
 		})
 	}
 }
+
+func TestARangeOfTheCoreIsReportedOnlyForAConflict(t *testing.T) {
+	for name, test := range map[string]struct{ base, head, want string }{
+		"it shuts the provider out": {"pulumi>=3", "pulumi<3.2", "pins-conflict"},
+		"a pin gives way to that":   {"pulumi==3.3", "pulumi<3.2", "pins-conflict"},
+		"it is only narrower":       {"pulumi>=3", "pulumi>=3,<3.4", ""},
+		"its floor is raised":       {"pulumi>=3", "pulumi>=3.3", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			w.publishCores()
+			w.publish(releasetest.Release{Name: "pulumi-line", Version: "1.0", Requires: []string{"pulumi>=3.2"}}.WriteWheel, releasetest.Listed{})
+			upgrades := w.check(requires(test.base, "pulumi-line==1.0"), requires(test.head, "pulumi-line==1.0")).Upgrades
+			got := ""
+			for _, upgrade := range upgrades {
+				got = "no hit"
+				for _, finding := range upgrade.Hits() {
+					got = string(finding.Rule)
+				}
+			}
+			if got != test.want {
+				t.Errorf("got %+v", upgrades)
+			}
+		})
+	}
+}

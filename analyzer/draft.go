@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/fix"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/coreuse"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -40,6 +41,8 @@ type draft struct {
 	move manifest.Move
 	// coreNeeds is what the new release evaluates of the core, and the old did not.
 	coreNeeds coreuse.Needs
+	// code is what it was judged on.
+	code impact.Code
 }
 
 func newDraft(move upgrade.Move, chosen settings.Settings) *draft {

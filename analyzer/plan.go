@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
-	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/plan"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -63,9 +62,11 @@ func (a *Analyzer) Plan(ctx context.Context, from tree.Tree, options PlanOptions
 	}
 
 	// 2. Load the program once.
-	head, err := program.Load(ctx, repository, program.Scope{Governs: func(path string) bool {
-		return slices.ContainsFunc(providers, func(u *upgrade.InUse) bool { return u.Governs(path) })
-	}})
+	drafts := make([]*draft, len(providers))
+	for i, inUse := range providers {
+		drafts[i] = &draft{governs: inUse.Governs}
+	}
+	head, err := loadProgram(ctx, repository, drafts)
 	if err != nil {
 		return report.Plan{}, err
 	}
@@ -145,6 +146,7 @@ func planProvider(ctx context.Context, releases *laterReleases, watches func(str
 		return stop(outcome.Gap)
 	case outcome.Unaffected != nil:
 		planned.NewestUnaffected, planned.NeedsInspection = outcome.Unaffected.New, outcome.Unaffected.Earns(report.NeedsInspection)
+		planned.NeedsCore = resolver.NeedsCore(ctx, inUse.Package, planned.NewestUnaffected, inUse.Source, inUse.Environments...)
 	default:
 		planned.NewestUnaffected = inUse.Version
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
-	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/plan"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
@@ -14,8 +13,10 @@ import (
 
 // earlierSearch is what it takes to look for a release below an upgrade's target.
 type earlierSearch struct {
-	inUse   *upgrade.InUse
-	target  string
+	inUse *upgrade.InUse
+	// target is the upgrade as Check judged it, and code is what it was judged on.
+	target  report.Upgrade
+	code    impact.Code
 	governs func(path string) bool
 }
 
@@ -26,14 +27,22 @@ func earlierSearches(drafts []*draft) []earlierSearch {
 	for _, d := range drafts {
 		isOnIndex := d.oldSource.Exists() && !d.oldSource.IsFolder() && !d.newSource.IsFolder()
 		// No other version of this package alone is known to end a conflict of pins.
-		if !isOnIndex || len(d.resolved.Facts.Conflicts) > 0 || (len(d.Hits()) == 0 && !d.IsBrokenInItself()) {
+		if !isOnIndex || len(d.resolved.Facts.Conflicts) > 0 {
+			continue
+		}
+		// The search compares releases, so it cannot see what the core lacks.
+		target := d.Upgrade
+		target.Findings = slices.DeleteFunc(slices.Clone(d.Findings), func(finding report.Finding) bool {
+			return finding.Change != nil && finding.Change.Kind.IsOfEnvironment()
+		})
+		if len(target.Hits()) == 0 && !target.IsBrokenInItself() {
 			continue
 		}
 		inUse := &upgrade.InUse{Package: d.Package, Version: d.Old, Source: d.move.New.Source}
 		for _, pair := range d.move.Environments {
 			inUse.Environments = append(inUse.Environments, pair.Head)
 		}
-		searches = append(searches, earlierSearch{inUse: inUse, target: d.New, governs: d.governs})
+		searches = append(searches, earlierSearch{inUse: inUse, target: target, code: d.code, governs: d.governs})
 	}
 	return searches
 }
@@ -47,28 +56,18 @@ func (r *Result) CanFindUnaffected() bool { return len(r.searches) > 0 }
 // it added anything.
 func (a *Analyzer) FindUnaffected(ctx context.Context, proposal Proposal, result *Result) (found bool) {
 	resolver := &upgrade.Resolver{Indexes: a.indexes, Repository: proposal.Repository}
-	var head *program.Program
 	for _, search := range result.searches {
 		later, _ := resolver.Later(ctx, search.inUse) // unlisted, there is nothing to search
-		between := slices.DeleteFunc(later, func(version string) bool { return specifier.Compare(version, search.target) >= 0 })
+		between := slices.DeleteFunc(later, func(version string) bool { return specifier.Compare(version, search.target.New) >= 0 })
 		if len(between) == 0 {
 			continue
 		}
-		if head == nil {
-			var err error
-			if head, err = program.Load(ctx, proposal.Head, program.Scope{Governs: func(path string) bool {
-				return slices.ContainsFunc(result.searches, func(other earlierSearch) bool { return other.governs(path) })
-			}}); err != nil {
-				return found
-			}
-		}
 		releases := &laterReleases{
-			analyzer: a, resolver: resolver, inUse: search.inUse, governs: search.governs, settings: result.Settings,
-			code: impact.Code{Head: head, Base: proposal.Base, Changed: proposal.Changed},
+			analyzer: a, resolver: resolver, inUse: search.inUse, governs: search.governs, code: search.code, settings: result.Settings,
 		}
 		if version := newestUnaffected(ctx, releases, search.target, between); version != "" {
 			at := slices.IndexFunc(result.Report.Upgrades, func(u report.Upgrade) bool {
-				return u.Package == search.inUse.Package && u.Old == search.inUse.Version && u.New == search.target
+				return u.Package == search.inUse.Package && u.Old == search.inUse.Version && u.New == search.target.New
 			})
 			result.Report.Upgrades[at].NewestUnaffected, found = version, true
 		}
@@ -77,14 +76,16 @@ func (a *Analyzer) FindUnaffected(ctx context.Context, proposal Proposal, result
 }
 
 // newestUnaffected returns "" if there is none, or none that we would advise.
-func newestUnaffected(ctx context.Context, releases *laterReleases, target string, between []string) string {
+func newestUnaffected(ctx context.Context, releases *laterReleases, target report.Upgrade, between []string) string {
 	defer releases.close()
-	examined, err := releases.Examine(ctx, target)
-	if err != nil {
+	if releases.fetch(ctx, target.New) != nil {
 		return ""
 	}
-	unaffected := plan.Search(ctx, releases, examined, between).Unaffected
-	if unaffected == nil || unaffected.New == target || unaffected.Earns(report.NeedsInspection) {
+	unaffected := plan.Search(ctx, releases, target, between).Unaffected
+	if unaffected == nil || unaffected.Earns(report.NeedsInspection) {
+		return ""
+	}
+	if inUse := releases.inUse; releases.resolver.NeedsCore(ctx, inUse.Package, unaffected.New, inUse.Source, inUse.Environments...) != "" {
 		return ""
 	}
 	return unaffected.New

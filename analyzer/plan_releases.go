@@ -71,18 +71,10 @@ func (l *laterReleases) Examine(ctx context.Context, version string) (report.Upg
 	if version == l.mendedVersion {
 		d.fixes, d.settings = &fix.Options{}, l.settings
 	}
-	d.resolved = l.resolver.ResolveLater(ctx, l.inUse, version)
-	if l.examined != nil {
-		l.examined.Close()
+	if err := l.fetch(ctx, version); err != nil {
+		return report.Upgrade{}, err
 	}
-	l.examined = d.resolved
-	if len(d.resolved.Pairs) == 0 || !d.resolved.Pairs[0].Old.Exists() {
-		return report.Upgrade{}, errors.New(d.resolved.Problems[0].Message)
-	}
-	l.pair = d.resolved.Pairs[0]
-	if info, err := os.Stat(l.pair.New.Path); err == nil {
-		l.wholeBytes += info.Size()
-	}
+	d.resolved = l.examined
 
 	// What the index says of a release can change from day to day, so it is part of the question.
 	question := fmt.Sprintln(d.resolved.Pairs, d.resolved.Problems, rules.Run(d.resolved.Facts), d.fixes != nil)
@@ -107,6 +99,23 @@ func (l *laterReleases) Examine(ctx context.Context, version string) (report.Upg
 		return judgement{finish(report.Report{}, []*draft{d}).Upgrades[0]}, nil
 	})
 	return judged.Upgrade, err
+}
+
+// fetch takes a release whole, with the one in use. Probe and JudgePart need that to have been done once.
+func (l *laterReleases) fetch(ctx context.Context, version string) error {
+	resolved := l.resolver.ResolveLater(ctx, l.inUse, version)
+	if l.examined != nil {
+		l.examined.Close()
+	}
+	l.examined = resolved
+	if len(resolved.Pairs) == 0 || !resolved.Pairs[0].Old.Exists() {
+		return errors.New(resolved.Problems[0].Message)
+	}
+	l.pair = resolved.Pairs[0]
+	if info, err := os.Stat(l.pair.New.Path); err == nil {
+		l.wholeBytes += info.Size()
+	}
+	return nil
 }
 
 // Probe implements plan.Releases.

@@ -228,7 +228,7 @@ func TestPlanListsWhatIsAmissToday(t *testing.T) {
 	release.Files["pulumi_line/get_a.py"] = "import warnings\ndef get_a(name=None):\n    warnings.warn('use get_c', DeprecationWarning)\n"
 	w.publish(release.WriteWheel, releasetest.Listed{})
 	got := w.plan(planProgram)[0]
-	if len(got.Deprecated) != 1 || got.Deprecated[0].Uses[0].Line != 3 || len(got.AlreadyBroken) != 1 || got.AlreadyBroken[0].Uses[0].Line != 4 {
+	if len(got.Deprecated) != 1 || got.Deprecated[0].Message != "is deprecated: use get_c" || got.Deprecated[0].Uses[0].Line != 3 || len(got.AlreadyBroken) != 1 || got.AlreadyBroken[0].Uses[0].Line != 4 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -338,6 +338,22 @@ func TestAProposalLearnsTheNewestReleaseThatBreaksNothing(t *testing.T) {
 		found := checker.FindUnaffected(t.Context(), proposed, &result)
 		if got := result.Report.Upgrades[0].NewestUnaffected; got != want || found != (want != "") || result.Report.Verdict != verdict {
 			t.Errorf("%s: got %q, want %q", target, got, want)
+		}
+	}
+}
+
+func TestPlanSaysWhenAReleaseNeedsAnotherCore(t *testing.T) {
+	w := newWorld(t)
+	w.publishCores()
+	w.publishLine()
+	for version, flaws := range map[string]string{"1.1": "", "1.2": "a"} {
+		release := lineRelease(version, flaws)
+		release.Requires = []string{"pulumi>=3.2"}
+		w.publish(release.WriteWheel, releasetest.Listed{})
+	}
+	for core, want := range map[string]string{"==3.1": ">=3.2", "==3.2": "", ">=3": ""} {
+		if got := w.plan(with(planProgram, requires("pulumi"+core, "pulumi-line==1.0")))[0]; got.NeedsCore != want || got.NewestUnaffected != "1.1" {
+			t.Errorf("beside pulumi%s: got %+v", core, got)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/fix"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/importcheck"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
@@ -32,26 +33,56 @@ func (a *Analyzer) findUsesAndFixes(ctx context.Context, proposal Proposal, reso
 // findUses loads the head's program once, and judges it against each upgrade.
 // A proposal with no Base stands for a folder of code, and needs no resolver.
 func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error {
-	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.newSource.Exists() })
+	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool {
+		return !d.newSource.Exists() && !importcheck.RemovesForGood(d.move)
+	})
 	if len(drafts) == 0 {
 		return nil
 	}
+	head, err := loadProgram(ctx, proposal.Head, drafts)
+	if err != nil {
+		return err
+	}
+	code := impact.Code{Head: head, Base: proposal.Base, Changed: proposal.Changed}
+	err = parallel.Each(ctx, len(drafts), parallel.Cores, func(_, i int) error {
+		if drafts[i].code = code; !drafts[i].newSource.Exists() {
+			return nil
+		}
+		return a.judge(ctx, code, proposal.Head, drafts[i])
+	})
+	if err != nil {
+		return err
+	}
+	return checkImports(ctx, importcheck.Checker{Resolver: resolver, Memory: a.memory, Code: code}, drafts)
+}
+
+// loadProgram reads the code that any of the drafts governs.
+func loadProgram(ctx context.Context, from tree.Tree, drafts []*draft) (*program.Program, error) {
 	scope := program.Scope{Governs: func(path string) bool {
 		return slices.ContainsFunc(drafts, func(d *draft) bool { return d.governs == nil || d.governs(path) })
 	}}
 	for _, d := range drafts {
 		scope.SDKFolders = append(scope.SDKFolders, d.newSource.GeneratedPackages()...)
 	}
-	head, err := program.Load(ctx, proposal.Head, scope)
-	if err != nil {
-		return err
+	return program.Load(ctx, from, scope)
+}
+
+// checkImports adds to the drafts the imports that fail because of what else is, or is not, installed.
+func checkImports(ctx context.Context, checker importcheck.Checker, drafts []*draft) error {
+	upgrades := make([]importcheck.Upgrade, len(drafts))
+	for i, d := range drafts {
+		upgrades[i] = importcheck.Upgrade{
+			Move: d.move, Old: d.oldSource, New: d.newSource, Files: d.Files, CoreNeeds: d.coreNeeds,
+			Governs: d.governs, Ignores: d.ignores, Installs: d.installs,
+		}
 	}
-	code := impact.Code{Head: head, Base: proposal.Base, Changed: proposal.Changed}
-	err = parallel.Each(ctx, len(drafts), parallel.Cores, func(_, i int) error { return a.judge(ctx, code, proposal.Head, drafts[i]) })
-	if err != nil {
-		return err
+	results, err := checker.Check(ctx, upgrades)
+	for i, found := range results {
+		drafts[i].addFindings(found.Findings...)
+		drafts[i].addProblems(found.Problems...)
+		drafts[i].Notices = append(drafts[i].Notices, found.Notices...)
 	}
-	return coreCheck{Analyzer: a, resolver: resolver, code: code}.run(ctx, drafts)
+	return err
 }
 
 // judge adds to one upgrade the uses that the code makes of its new release, and
@@ -76,7 +107,7 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, head tree.Tree, 
 	if err != nil {
 		return err
 	}
-	d.noteCoreNeeds(oldAPI, newAPI, modules)
+	d.coreNeeds = importcheck.NewCoreNeeds(d.move, oldAPI, newAPI, modules)
 	if err := cmp.Or(oldAPI.Err(), newAPI.Err()); err != nil {
 		d.addError(err)
 		return nil

@@ -135,15 +135,19 @@ func (t Terminal) writeMended(text *strings.Builder, uses []report.Use) {
 
 // mendsClause says what `wheelwatch fix` does for the hits of a plan, or is nil if there are none.
 func mendsClause(cause report.Cause) prose.Text {
-	switch count := countMendable(cause); {
+	count, them := countMendable(cause), "it"
+	if count.Lines() > 1 {
+		them = "them"
+	}
+	switch {
 	case count.Lines() == 0:
 		return nil
 	case count.Safe == count.Lines():
-		return prose.Say("`fix` mends it.")
+		return prose.Say("`fix` mends " + them + ".")
 	case count.Unsafe == count.Lines():
-		return prose.Say("`fix --unsafe-fixes` mends it.")
+		return prose.Say("`fix --unsafe-fixes` mends " + them + ".")
 	case count.None == count.Lines():
-		return prose.Say("Mend it by hand.")
+		return prose.Say("Mend " + them + " by hand.")
 	case count.Unsafe == 0:
 		return prose.Say("`fix` mends {}.", prose.Count(count.Safe, "line"))
 	default:

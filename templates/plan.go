@@ -50,7 +50,7 @@ func PlanText(plan *report.Plan, t Terminal) string {
 		for _, cause := range list.causes[:shown] {
 			first := cause.Uses[0]
 			place := t.place(review.Place{Path: first.Path, Line: first.Line, Column: first.Column})
-			fmt.Fprintln(&text, t.paint(bold, place), t.text(prose.Join(" ", describeCause(cause), andMoreLines(cause, 1))))
+			fmt.Fprintln(&text, t.paint(bold, place), t.text(prose.Join(" ", describeCause(cause), andMoreLines(cause, 1), mendsClause(cause))))
 		}
 		if rest := len(list.causes) - shown; rest > 0 {
 			fmt.Fprintln(&text, t.paint(dim, prose.Say("… {} more; --format markdown lists them", prose.Number(rest)).String()))
@@ -82,7 +82,7 @@ func PlanMarkdown(plan *report.Plan) string {
 			for _, line := range lines[:min(len(lines), placesInMarkdown)] {
 				places = append(places, prose.Code(fmt.Sprintf("%s:%d", line.Path, line.Line)))
 			}
-			row := prose.Join(" ", describeCause(cause), prose.Join(", ", places...), andMoreLines(cause, len(places)))
+			row := prose.Join(" ", describeCause(cause), mendsClause(cause), prose.Join(", ", places...), andMoreLines(cause, len(places)))
 			text.WriteString("- " + row.Markdown() + "\n")
 		}
 		if rest := len(list.causes) - causesInMarkdown; rest > 0 {
@@ -149,6 +149,9 @@ func planRemarks(plan *report.Plan) []prose.Text {
 			}
 			remarks = append(remarks, remark)
 		}
+		if provider.NeedsCore != "" {
+			remarks = append(remarks, prose.Say("{} {} needs {} too.", name, prose.Quote(provider.NewestUnaffected), prose.Code("pulumi"+provider.NeedsCore)))
+		}
 		if len(provider.BrokenReleases) > 0 {
 			remarks = append(remarks, prose.Say("Skip {} {}: part of it cannot be imported.", name, listOf(provider.BrokenReleases, prose.Quote)))
 		}
@@ -191,7 +194,7 @@ func describeCause(cause report.Cause) prose.Text {
 	if cause.Since != "" {
 		text = prose.Say("{}, since {}", text, prose.Quote(cause.Since))
 	}
-	return prose.Join(" ", prose.Say("{}.", text), mendsClause(cause))
+	return prose.Say("{}.", text)
 }
 
 func andMoreLines(cause report.Cause, shown int) prose.Text {
@@ -218,8 +221,11 @@ func nextStep(plan *report.Plan, codeDir string) prose.Text {
 	for _, provider := range plan.Providers {
 		canMoveAlone := provider.Via == "" && provider.HeldBack == nil && !provider.NeedsInspection && !provider.Inferred
 		if canMoveAlone && provider.NewestUnaffected != "" && provider.NewestUnaffected != provider.Current {
-			return prose.Say("Next, move {} to {} in {}, and run: `wheelwatch check --base HEAD`",
-				prose.Code(provider.Package), prose.Quote(provider.NewestUnaffected), prose.Code(provider.DeclaredIn[0].Path))
+			moves := prose.Say("{} to {}", prose.Code(provider.Package), prose.Quote(provider.NewestUnaffected))
+			if provider.NeedsCore != "" {
+				moves = prose.Say("{} and `pulumi` to {}", moves, prose.Quote(provider.NeedsCore))
+			}
+			return prose.Say("Next, move {} in {}, and run: `wheelwatch check --base HEAD`", moves, declaringFiles(provider))
 		}
 	}
 	for _, provider := range plan.Providers {
@@ -240,4 +246,18 @@ func nextStep(plan *report.Plan, codeDir string) prose.Text {
 		return prose.Say("No dependency file here installs a Pulumi provider.")
 	}
 	return prose.Say("There is nothing to upgrade.")
+}
+
+// declaringFiles names the files to edit, with those nearest to the root first.
+func declaringFiles(provider report.ProviderPlan) prose.Text {
+	var paths []string
+	for _, place := range provider.DeclaredIn {
+		paths = append(paths, place.Path)
+	}
+	paths = slices.Compact(paths)
+	slices.SortStableFunc(paths, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	if len(paths) > 2 {
+		return prose.Say("{} and {}", prose.Code(paths[0]), prose.Count(len(paths)-1, "more file"))
+	}
+	return listOf(paths, prose.Code)
 }

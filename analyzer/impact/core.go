@@ -12,12 +12,16 @@ import (
 
 // usesOfUnmetNeeds returns the lines that fail because the core lacks what the
 // provider needs of it: the imports of the modules that need it or, where the
-// need arises on registering, each declaration.
+// need arises on registering, each declaration. So does each import of a provider that is removed.
 func (s *search) usesOfUnmetNeeds(judged judge.Result) []judge.Use {
 	var uses []judge.Use
 	for i, finding := range s.Findings {
-		if !finding.HasPlaces() || (finding.Change.Kind != report.CoreLacks && finding.Change.Kind != report.CoreRefusesCall) {
+		if !finding.HasPlaces() || !finding.Change.Kind.IsOfEnvironment() {
 			continue
+		}
+		outcome := "raises with the pinned pulumi"
+		if finding.Change.Kind == report.Uninstalled {
+			outcome = "raises ModuleNotFoundError"
 		}
 		for _, place := range finding.Change.Places {
 			use := judge.Use{
@@ -37,7 +41,7 @@ func (s *search) usesOfUnmetNeeds(judged judge.Result) []judge.Use {
 				runsItFirst := imported.Syntax == report.ImportSyntax && strings.HasPrefix(imported.Module, place.Owner.Module+".")
 				if imported.Module == place.Owner.Module || runsItFirst {
 					use.File, use.Span, use.Syntax = imported.File, imported.Span, imported.Syntax
-					use.What, use.Outcome = "import "+imported.Module, "raises"
+					use.What, use.Outcome = "import "+imported.Module, outcome
 					uses = append(uses, use)
 				}
 			}

@@ -44,6 +44,8 @@ type Change struct {
 
 	// Stated says that only the docstrings show the change.
 	Stated bool
+	// Standing says that a deprecation is no news: the old release has it too.
+	Standing bool
 	// Replaces says that, by the docs, another value for this input replaces the resource.
 	Replaces bool
 
@@ -119,10 +121,13 @@ const (
 	GetFails
 	// CoreLacks is a module, name or parameter that the core does not have, and that
 	// importing the provider whose root package is NewValue needs. Its Symbol starts with "pulumi.".
+	// OldValue is the range of the core that the provider requires, if the pinned core is outside it.
 	CoreLacks
 	// CoreRefusesCall is like CoreLacks, for a call that leaves out the parameter in
 	// Names or, with none, has too many positional arguments.
 	CoreRefusesCall
+	// Uninstalled is the root package of a provider that the proposal removes.
+	Uninstalled
 )
 
 // kindNames go into the IDs of findings, which users store: never respell one.
@@ -135,7 +140,12 @@ var kindNames = [...]string{
 	ReplacementAdded: "replacement-added", NowOptional: "now-optional", NowDeprecated: "now-deprecated",
 	ValueNoLongerValid: "value-no-longer-valid", APIVersionChanged: "api-version-changed",
 	Unparsable: "unparsable", Unresolved: "unresolved", GetFails: "get-fails",
-	CoreLacks: "core-lacks", CoreRefusesCall: "core-refuses-call",
+	CoreLacks: "core-lacks", CoreRefusesCall: "core-refuses-call", Uninstalled: "uninstalled",
+}
+
+// IsOfEnvironment reports whether a kind comes from what else is installed, and not from a release's own API.
+func (k ChangeKind) IsOfEnvironment() bool {
+	return k == CoreLacks || k == CoreRefusesCall || k == Uninstalled
 }
 
 func (k ChangeKind) String() string { return kindNames[k] }

@@ -32,6 +32,8 @@ type ProviderPlan struct {
 	NewestUnaffected string `json:"newest_unaffected"`
 	// NeedsInspection says that NewestUnaffected has a critical finding.
 	NeedsInspection bool `json:"needs_inspection,omitempty"`
+	// NeedsCore is the range of the core that NewestUnaffected requires, if a pin or a lock gives one outside it.
+	NeedsCore string `json:"needs_core,omitempty"`
 	// BrokenReleases are those passed over because they are broken in themselves.
 	BrokenReleases []string `json:"broken_releases,omitempty"`
 	// HeldBack is set if other pinned packages do not allow Newest.

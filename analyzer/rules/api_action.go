@@ -40,7 +40,12 @@ func actionFor(change *report.Change) string {
 		return "Skip this release"
 	case report.GetFails:
 		return "Stop calling " + name + ", or skip this release"
+	case report.Uninstalled:
+		return "Keep the package, or stop importing " + code(change.Symbol)
 	case report.CoreLacks, report.CoreRefusesCall:
+		if change.OldValue != "" {
+			return "Move " + code("pulumi") + " to " + code(change.OldValue) + ", as " + code(change.NewValue) + " requires"
+		}
 		return "Pin a release of `pulumi` that " + code(change.NewValue) + " works with"
 	default:
 		return behaviourAction(change)

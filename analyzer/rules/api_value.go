@@ -36,6 +36,9 @@ var deprecated = Rule{
 	Check: func(p *Pass) {
 		for change := range p.changes(report.NowDeprecated) {
 			message := "is now deprecated"
+			if change.Standing {
+				message = "is deprecated"
+			}
 			if change.Deprecation != "" {
 				message += ": " + oneLine(change.Deprecation)
 			}

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/pytype"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -26,6 +27,20 @@ var pinsConflict = Rule{
 				identity: []string{first.By, first.ByVersion, first.Range, second.By, second.ByVersion, second.Range},
 				uses:     uses,
 			})
+		}
+	},
+}
+
+// providerRemoved is about the code and not a release, so its uses alone decide the verdict.
+var providerRemoved = Rule{
+	ID: "provider-removed", Level: report.Note,
+	Explanation: "The dependency files no longer install a provider that the code still imports.",
+	Advice:      "Keep the provider, or remove the code that uses it.",
+	Check: func(p *Pass) {
+		for _, root := range p.UninstalledRoots {
+			imported := report.Place{Owner: pytype.Ref{Module: root}, Access: report.Named, Kind: report.Uninstalled}
+			change := &report.Change{Kind: report.Uninstalled, Subject: report.Module, Symbol: root, Places: []report.Place{imported}}
+			p.reportChange(change, "is no longer installed", "")
 		}
 	},
 }

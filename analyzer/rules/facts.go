@@ -24,6 +24,8 @@ type Facts struct {
 	Sources  Sources
 	// Conflicts are the reasons why the head's environment cannot be installed.
 	Conflicts []Conflict
+	// UninstalledRoots are the top-level packages of a provider that is removed.
+	UninstalledRoots []string
 
 	// Rejections come from the repository's code.
 	Rejections []Rejection

@@ -63,7 +63,7 @@ var catalogue = []Rule{
 	statedDefaultChanged, validValueRemoved, apiVersionChanged, statedDeprecation,
 
 	// The index, the dependency files and the version numbers.
-	quarantined, indexHashMismatch, lockHashMismatch, lockHashChanged, lockHashLost, lockAddressUnlisted, sourceMoved, pinsConflict,
+	quarantined, indexHashMismatch, lockHashMismatch, lockHashChanged, lockHashLost, lockAddressUnlisted, sourceMoved, pinsConflict, providerRemoved,
 	preRelease, downgrade, yanked, provenanceLost, projectRetired, freshRelease,
 
 	// The repository's code.

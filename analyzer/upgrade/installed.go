@@ -138,11 +138,14 @@ func (i *installation) conflicts(moved map[string]*manifest.Requirement) map[str
 		areTogether := slices.ContainsFunc(i.declarations(first), func(d *manifest.Declaration) bool {
 			return slices.ContainsFunc(i.declarations(second), d.InstalledWith)
 		})
-		at := slices.IndexFunc([]string{first, second}, func(name string) bool { return moved[name] != nil })
-		if !areTogether || at < 0 {
+		name := first
+		// A range of the core is reported only where nothing else moves.
+		if moved[second] != nil && (moved[first] == nil || (first == manifest.Core && moved[first].IsRange())) {
+			name = second
+		}
+		if !areTogether || moved[name] == nil {
 			continue
 		}
-		name := []string{first, second}[at]
 		byMoved[name] = append(byMoved[name], rules.Conflict{
 			Package: conflict.Package, First: i.describe(first, conflict.First), Second: i.describe(second, conflict.Second),
 		})

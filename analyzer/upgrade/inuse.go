@@ -165,6 +165,24 @@ func (r *Resolver) HeldBack(ctx context.Context, u *InUse, version string, watch
 	return &held
 }
 
+// NeedsCore returns the range of the core that a version of a package requires, if one
+// of the environments has a core outside it. Otherwise, or if that is not known, it returns "".
+func (r *Resolver) NeedsCore(ctx context.Context, name, version string, source manifest.Source, environments ...*manifest.Environment) string {
+	for _, environment := range environments {
+		core := environment.Requirement(manifest.Core)
+		if core == nil || core.Version == "" || version == "" || source.Kind != manifest.FromIndex {
+			continue
+		}
+		isCore := func(name string) bool { return name == manifest.Core }
+		releases := catalog{ctx: ctx, resolver: r, watches: isCore, sources: map[string]manifest.Source{name: source}}
+		required, _ := releases.Requires(name, version) // unread, it requires nothing
+		if within := required[manifest.Core]; len(within.AllowedWithPreReleases([]string{core.Version})) == 0 {
+			return string(within)
+		}
+	}
+	return ""
+}
+
 // ResolveLater downloads the version in use and another, which may be the same.
 func (r *Resolver) ResolveLater(ctx context.Context, u *InUse, version string) *Resolved {
 	move := manifest.Move{

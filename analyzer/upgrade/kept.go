@@ -21,7 +21,7 @@ func DescribeFolder(source release.Source) report.Artifact {
 // base installed in its place. The versions in the dependency files say little here:
 // regenerating an SDK can change all of it and neither of them.
 func (r *resolution) resolveKept(ctx context.Context) error {
-	newFile, err := r.readKept(ctx, r.resolver.Head, r.move.New)
+	newFile, err := r.readKept(ctx, r.head, r.move.New)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (r *resolution) fetchOldAlone(ctx context.Context) (File, error) {
 func (r *resolution) readKept(ctx context.Context, from tree.Tree, requirement *manifest.Requirement) (File, error) {
 	source, err := release.ReadFolder(ctx, from, requirement.Folder())
 	if _, isOneFile := errors.AsType[*release.UnreadFileError](err); err != nil && !isOneFile {
-		r.TreeErr = err
+		r.treeErr = err
 	}
 	if err != nil {
 		return File{}, err

@@ -49,7 +49,8 @@ func (r *Resolver) Complete(ctx context.Context, declared []manifest.Move, watch
 		r.completeEnvironment(ctx, environments[i], watches)
 		return ctx.Err()
 	})
-	return joinAcross(environments), err
+	// A range of the core stands for the newest, and has come this far only to be checked for conflicts.
+	return slices.DeleteFunc(joinAcross(environments), func(move Move) bool { return move.LeavesCoreOpen() && len(move.Conflicts) == 0 }), err
 }
 
 // movingEnvironment is one environment in the two trees, with all that moves in it.

@@ -12,15 +12,26 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
-// Resolve works out a move's versions, and downloads its files. Whatever goes
-// wrong, the end of ctx too, is among the result's Problems.
-func (r *Resolver) Resolve(ctx context.Context, move manifest.Move) *Resolved {
-	return (&resolution{resolver: r, move: move}).run(ctx)
+// Resolve works out a move's versions, and downloads its files. It fails only if a
+// tree cannot be reached or ctx ends; any other fault is among the result's Problems.
+func (r *Resolver) Resolve(ctx context.Context, move manifest.Move) (*Resolved, error) {
+	return (&resolution{resolver: r, move: move, head: r.Head}).runOrFail(ctx)
+}
+
+// ResolveAlone is Resolve for one release, as if it were added. isInBase says which
+// tree has it, should it be kept in the repository.
+func (r *Resolver) ResolveAlone(ctx context.Context, name string, requirement *manifest.Requirement, isInBase bool) (*Resolved, error) {
+	work := &resolution{resolver: r, move: manifest.Move{Package: name, New: requirement}, head: r.Head}
+	if isInBase {
+		work.head = r.Base
+	}
+	return work.runOrFail(ctx)
 }
 
 // Latest stands for the newest final release that is not yanked.
@@ -60,6 +71,19 @@ type resolution struct {
 	// comparesSameVersion says that one version on both sides is still an upgrade to
 	// fetch and compare, and not a relock.
 	comparesSameVersion bool
+	// head is the tree that a new release is read from, if the repository keeps it.
+	head tree.Tree
+	// treeErr says that a tree could not be reached, which is no fault of the upgrade's.
+	treeErr error
+}
+
+func (r *resolution) runOrFail(ctx context.Context) (*Resolved, error) {
+	resolved := r.run(ctx)
+	if err := cmp.Or(ctx.Err(), r.treeErr); err != nil {
+		resolved.Close()
+		return nil, err
+	}
+	return resolved, nil
 }
 
 func (r *resolution) run(ctx context.Context) *Resolved {

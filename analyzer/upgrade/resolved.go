@@ -29,8 +29,6 @@ type Resolved struct {
 	Facts rules.Facts
 	// Problems say what could not be worked out or fetched.
 	Problems []report.Problem
-	// TreeErr says that a tree could not be reached, which is no fault of the upgrade's.
-	TreeErr error
 
 	downloads map[fileID]index.Download
 }

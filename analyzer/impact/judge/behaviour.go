@@ -122,7 +122,7 @@ func (j *judge) recordDeprecated(cause *blame.Cause, d deprecated, at value.Loca
 	if change == nil {
 		change = &report.Change{
 			Kind: report.NowDeprecated, Subject: d.subject, Symbol: j.new.spell(within(d.owner, d.member)),
-			Member: d.member, Deprecation: d.notice,
+			Member: d.member, Deprecation: d.notice, Standing: true,
 		}
 		if d.subject != report.TypeField && d.subject != report.PlainMember && d.subject != report.Class {
 			change.Group = codegen.PlainForm(j.new.spell(d.owner))

@@ -51,6 +51,7 @@ func (c *comparison) run() {
 			c.compareDeclarations(folder, olds, news)
 		}
 	}
+	c.compareOverwritten()
 	c.compareAcrossFolders(onlyInBase, onlyInHead)
 }
 

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
@@ -13,7 +14,7 @@ type pair struct{ old, new *Declaration }
 // differs reports whether the pair is worth a Move. Hashes that are merely
 // introduced, or left behind by a move to another tool, let no new file in.
 func (p pair) differs() bool {
-	if p.old.key() != p.new.key() || p.new.keptSDKChanged {
+	if p.old.key() != p.new.key() || p.new.keptSDKChanged || (p.new.overwrites && p.new.IsRange() && !p.old.overwrites) {
 		return true
 	}
 	// With no hash, a file is whatever its address serves.
@@ -32,18 +33,7 @@ func match(olds, news []*Declaration) []pair {
 	olds, news = byVersion(olds), byVersion(news)
 	var pairs []pair
 	taken := map[*Declaration]bool{}
-	// Each round pairs what is left by a looser likeness: first the same line of
-	// the same file, and at last anything.
-	for _, key := range []func(*Declaration) string{
-		func(d *Declaration) string {
-			return d.root.path + "\n" + d.file.path + "\n" + d.condition + "\n" + d.key()
-		},
-		func(d *Declaration) string { return d.root.path + "\n" + d.file.path + "\n" + d.condition },
-		func(d *Declaration) string { return d.root.path + "\n" + d.versionKey() },
-		func(d *Declaration) string { return d.root.path },
-		func(d *Declaration) string { return d.versionKey() },
-		func(*Declaration) string { return "" },
-	} {
+	pairBy := func(key func(*Declaration) string) {
 		waiting := map[string][]*Declaration{}
 		for _, old := range olds {
 			if !taken[old] {
@@ -57,6 +47,23 @@ func match(olds, news []*Declaration) []pair {
 			}
 		}
 	}
+	// Each round pairs what is left by a looser likeness: first the same line of
+	// the same file, and at last anything.
+	pairBy(func(d *Declaration) string { return d.root.path + "\n" + d.place() + "\n" + d.key() })
+	pairBy(func(d *Declaration) string { return d.root.path + "\n" + d.place() })
+	pairBy(func(d *Declaration) string { return d.root.path + "\n" + d.versionKey() })
+	pairBy(func(d *Declaration) string { return d.root.path })
+	// When requirements.txt goes from "-r a.txt" to "-r b.txt", b.txt stands alone only
+	// in the base, and a.txt only in the head. The one has not become the other.
+	for alone, included := range includedOnOtherSide(olds, news, taken) {
+		pairs, taken[alone], taken[included] = append(pairs, pair{alone, included}), true, true
+	}
+	for alone, included := range includedOnOtherSide(news, olds, taken) {
+		pairs, taken[alone], taken[included] = append(pairs, pair{included, alone}), true, true
+	}
+	pairBy(func(d *Declaration) string { return d.versionKey() })
+	pairBy(func(*Declaration) string { return "" })
+
 	const maxSearched = 20 // keeps the work linear among crowds of declarations
 	matched := pairs[:min(len(pairs), maxSearched)]
 	for _, d := range news {
@@ -72,10 +79,31 @@ func match(olds, news []*Declaration) []pair {
 	return pairs
 }
 
+// place is the same for the declarations of one file that have the same condition.
+func (d *Declaration) place() string { return d.file.path + "\n" + d.condition }
+
+// includedOnOtherSide yields each declaration that is not taken, and whose file stands
+// alone on its side, with the one from the same file where the other side includes that.
+func includedOnOtherSide(side, otherSide []*Declaration, taken map[*Declaration]bool) iter.Seq2[*Declaration, *Declaration] {
+	return func(yield func(alone, included *Declaration) bool) {
+		included := map[string]*Declaration{}
+		for _, d := range otherSide {
+			if d.file != d.root {
+				included[d.place()] = d
+			}
+		}
+		for _, d := range side {
+			if other := included[d.place()]; other != nil && d.file == d.root && !taken[d] && !yield(d, other) {
+				return
+			}
+		}
+	}
+}
+
 // isImpliedBy reports whether d is a range that only repeats part of one that
 // always applies, as a bare name among the development tools does.
 func (d *Declaration) isImpliedBy(other *Declaration) bool {
-	return d.IsRange() && other.IsRange() && other.condition == "" && d.Source.key() == other.Source.key() &&
+	return d.IsRange() && !d.overwrites && other.IsRange() && other.condition == "" && d.Source.key() == other.Source.key() &&
 		string(specifier.Intersect(specifier.Set(d.Range), specifier.Set(other.Range))) == other.Range
 }
 

@@ -62,6 +62,7 @@ type Declaration struct {
 	// condition is the marker or group that limits the declaration, if any.
 	condition string
 	strength  strength
+	overwriting
 	// file holds the declaration, and root is the file that included that one, or itself.
 	file, root *file
 	// home is the root's home. It differs from the environment's folder only

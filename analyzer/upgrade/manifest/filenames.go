@@ -20,10 +20,10 @@ var (
 	}
 	// toolingFolders hold what builds and runs the code around them.
 	toolingFolders = []string{".*", "docker", "containers", "scripts", "script", "bin", "ci", "build", "tools", "hack"}
-	// proseFolders hold documents and fixtures.
-	proseFolders = []string{
-		"doc", "docs", "static", "licenses", "changelog.d", "testdata", "fixtures", "snapshots", "__snapshots__", "cassettes", ".pulumi",
-	}
+	// proseFolders hold only documents and fixtures.
+	proseFolders = []string{"licenses", "changelog.d", "testdata", "fixtures", "snapshots", "__snapshots__", "cassettes", ".pulumi"}
+	// siteFolders mostly hold documents, but may hold the program that deploys them (read_illustrations.go).
+	siteFolders = []string{"doc", "docs", "static"}
 )
 
 // mayBeRequirements reports whether only a file's content can tell: pip reads

@@ -16,6 +16,10 @@ var (
 	assignment = regexp.MustCompile(`^\s*(?:(?:ARG|ENV|export|readonly|local)\s+)?([A-Za-z_][\w-]*)(?:\s*[:?]?=\s*|:\s+|\s+)["']?([^\s"']{1,200})["']?\s*$`)
 	// variableUse is "${{ env.X }}", "${X}", "${X:-default}", "$(X)" or "$X".
 	variableUse = regexp.MustCompile(`\$\{\{\s*(?:[\w-]+\.)*([\w-]+)\s*\}\}|\$[{(](\w+)(?::?-([^})]*))?[})]|\$(\w+)`)
+	// upgradeOption makes pip take the newest release, whatever is installed. "-qU" is one too.
+	upgradeOption = regexp.MustCompile(`^(?:--upgrade|--force-reinstall|--ignore-installed|-[qv]*[UI][qv]*)$`)
+	// stageStart begins a stage of a Dockerfile or a job of a workflow, in which nothing is installed yet.
+	stageStart = regexp.MustCompile(`^\s*(?:FROM\s|runs-on:|steps:|script:)`)
 )
 
 // commandReader finds the pip commands in a Dockerfile, a script or a workflow.
@@ -25,6 +29,10 @@ type commandReader struct {
 	lines []string
 	// variables holds "" for one that is given different values.
 	variables map[string]string
+	// installed are the requirements files that this stage has installed so far,
+	// and firstOfStage is the place of its first entry among the file's.
+	installed    []string
+	firstOfStage int
 }
 
 // word is one argument of a command.
@@ -50,6 +58,9 @@ func readPipCommands(f *file, text string) {
 	for i := range r.lines {
 		const maxCommandsOnALine = 20
 		line := stripComment(r.lines[i])
+		if stageStart.MatchString(line) {
+			r.installed, r.firstOfStage = nil, len(f.entries)
+		}
 		for _, at := range pipInstall.FindAllStringSubmatchIndex(line, maxCommandsOnALine) {
 			isUV := at[2] >= 0
 			r.addCommand(r.arguments(i, line[at[1]:]), isUV)
@@ -116,11 +127,14 @@ func (r *commandReader) addCommand(words []word, isUV bool) {
 		}
 	}
 	var packages []word
+	var namedFiles []string
+	upgrades := false
 	for i := 0; i < len(words); i++ {
 		if !strings.HasPrefix(words[i].text, "-") {
 			packages = append(packages, words[i])
 			continue
 		}
+		upgrades = upgrades || upgradeOption.MatchString(words[i].text)
 		option, value := splitOption(words[i].text)
 		if strings.HasPrefix(words[i].text, "--index=") || words[i].text == "--index" { // uv's, not short for pip's
 			option = "--extra-index-url"
@@ -131,14 +145,27 @@ func (r *commandReader) addCommand(words []word, isUV bool) {
 		}
 		if option == "--requirement" || option == "--constraint" {
 			r.file.commandIncludes = append(r.file.commandIncludes, include{path: value, line: words[i].line})
+			namedFiles = append(namedFiles, value)
 		}
 		options.applyOption(words[i].line, strings.Replace(option, "--default-index", "--index-url", 1), value)
 	}
 	if isUV {
 		options.indexes.first = options.indexes.extra
 	}
+	firstOfCommand := len(r.file.entries)
 	for _, argument := range packages {
 		r.addPackage(argument, options)
+	}
+	for i := firstOfCommand; i < len(r.file.entries); i++ {
+		e := &r.file.entries[i]
+		e.overwriting = overwriting{overwrites: upgrades || !e.IsRange(), after: r.installed}
+	}
+	// The files have the last word, also in "pip install -U pulumi-aws -c pins.txt".
+	if len(namedFiles) > 0 && len(r.installed) < maxRepeats {
+		for i := r.firstOfStage; i < len(r.file.entries); i++ {
+			r.file.entries[i].overwrites = false
+		}
+		r.installed = append(r.installed, namedFiles...)
 	}
 }
 

@@ -40,14 +40,15 @@ func pinMovedMentions(base, head *file) {
 	}
 }
 
-// requiredNames returns the packages for which the file gives a version or a source.
+// requiredNames returns the packages for which the file gives a version or a source,
+// or asks for the newest release.
 func (f *file) requiredNames() map[string]bool {
 	names := map[string]bool{}
 	for _, m := range f.mentions {
 		names[m.name] = names[m.name] || m.isRequirement
 	}
 	for _, e := range f.entries {
-		names[e.name] = names[e.name] || e.Version+e.Range != "" || !e.Source.isUnnamed()
+		names[e.name] = names[e.name] || e.Version+e.Range != "" || !e.Source.isUnnamed() || e.overwrites
 	}
 	return names
 }

@@ -128,6 +128,7 @@ func (f *file) addRequirementsLine(e entry, line string) {
 		}
 	}
 	if requirement != "" {
+		f.requirementLines++
 		f.addRequirement(e, requirement)
 	}
 }

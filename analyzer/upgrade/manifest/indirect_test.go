@@ -120,3 +120,129 @@ func TestAPinThatItsOwnInstallRulesOut(t *testing.T) {
 		}
 	}
 }
+
+func TestASwitchOfIncludesIsOneMove(t *testing.T) {
+	sets := tree.Map{"requirements.txt": "-r requirements-«a|b».txt", "requirements-a.txt": "pulumi-a==6", "requirements-b.txt": "pulumi-a==7"}
+	runScenarios(t, map[string]scenario{
+		"alone": {both: sets, want: []string{"pulumi-a 6 -> 7 at requirements-b.txt:1"}},
+		"with an edit of the old file": {
+			both: with(sets, tree.Map{"requirements-a.txt": "pulumi-a==«6|6.1»"}),
+			want: []string{"pulumi-a 6 -> 7 at requirements-b.txt:1", "pulumi-a 6 -> 6.1 at requirements-a.txt:1"},
+		},
+	})
+}
+
+func TestACommandThatInstallsOverAPin(t *testing.T) {
+	dockerfile := func(commands string, want ...string) scenario {
+		return scenario{both: tree.Map{"requirements.txt": "pulumi-a==6", "Dockerfile": commands}, want: want}
+	}
+	workflow := func(steps string, want ...string) scenario {
+		return scenario{want: want, both: tree.Map{
+			".github/workflows/up.yml": steps, "a/requirements.txt": "pulumi-a==6", "a/m.py": "", "b/requirements.txt": "pulumi-a==5", "b/m.py": "",
+		}}
+	}
+	const install = "RUN pip install -r requirements.txt\n"
+	runScenarios(t, map[string]scenario{
+		"a new command":       dockerfile(install+"«|RUN pip install --upgrade pulumi-a»", "pulumi-a 6 -> * at Dockerfile:2"),
+		"a new option":        dockerfile(install+"RUN pip install «|-qU »pulumi-a", "pulumi-a 6 -> * at Dockerfile:2"),
+		"up to a bound":       dockerfile(install+"«|RUN uv pip install -U 'pulumi-a<8'»", "pulumi-a 6 -> <8 at Dockerfile:2"),
+		"a continued line":    dockerfile(install+"RUN pip install -U \\\n«|  pulumi-a \\\n»  black", "pulumi-a 6 -> * at Dockerfile:3"),
+		"another stage":       dockerfile("«|RUN pip install -U pulumi-a\n»FROM python\n"+install, "pulumi-a 6 -> * at Dockerfile:1"),
+		"no option":           dockerfile(install + "«|RUN pip install pulumi-a»"),
+		"before the pin":      dockerfile("«|RUN pip install -U pulumi-a\n»" + install),
+		"along with the pin":  dockerfile("RUN pip install «|-U pulumi-a »-r requirements.txt"),
+		"only pip and pulumi": dockerfile(install + "«|RUN pip install -U pip pulumi»"),
+		"it was there before": dockerfile(install + "RUN pip install -U pulumi-a «|black==1.0»"),
+		"over a range": {
+			both: tree.Map{"requirements.txt": "pulumi-a<7", "Dockerfile": install + "«|RUN pip install -U pulumi-a»"},
+			want: []string{"pulumi-a <7 -> * at Dockerfile:2"},
+		},
+		"over one project's": workflow("run: pip install -r a/requirements.txt\n«|run: pip install -U pulumi-a»",
+			"pulumi-a 6 -> * at .github/workflows/up.yml:2 for a/m.py"),
+		"a pin over one project's": workflow("run: pip install -r ./b/requirements.txt\n«|run: pip install pulumi-a==7»",
+			"pulumi-a 5 -> 7 at .github/workflows/up.yml:2 for b/m.py"),
+		"over any project's": workflow("run: pulumi install\n«|run: pip install -U pulumi-a»",
+			"pulumi-a 6 -> * at .github/workflows/up.yml:2 for a/m.py", "pulumi-a 5 -> * at .github/workflows/up.yml:2 for b/m.py"),
+	})
+}
+
+func TestAPinAmongDocuments(t *testing.T) {
+	const command, pin = "RUN pip install pulumi-a==«6|7»", "pulumi-a==«6|7»"
+	runScenarios(t, map[string]scenario{
+		"a project's Dockerfile": {
+			both: tree.Map{"docs/infra/Pulumi.yaml": "", "docs/infra/m.py": "", "docs/infra/Dockerfile": command},
+			want: []string{"pulumi-a 6 -> 7 at docs/infra/Dockerfile:1 for docs/infra/m.py"},
+		},
+		"a project's list": {
+			both: tree.Map{"static/Pulumi.yaml": "", "static/m.py": "", "static/env/pins.txt": pin},
+			want: []string{"pulumi-a 6 -> 7 at static/env/pins.txt:1 for static/m.py"},
+		},
+		"a list that a script installs": {
+			both: tree.Map{"Dockerfile": "RUN pip install -r docs/pins.txt", "m.py": "", "docs/conf.py": "", "docs/pins.txt": pin},
+			want: []string{"pulumi-a 6 -> 7 at docs/pins.txt:1 for docs/conf.py m.py"},
+		},
+		"illustrations": {both: tree.Map{
+			"Pulumi.yaml": "", "m.py": "import pulumi_a", "Dockerfile": "RUN pip install -r pins.txt",
+			"docs/Dockerfile": command, "docs/pins.txt": pin, "static/versions.json": `{"pulumi-a": "«6|7».0.0"}`,
+		}},
+		"a project's prose":    {both: tree.Map{"docs/Pulumi.yaml": "", "docs/index.md": command}},
+		"a fixture's projects": {both: tree.Map{"testdata/Pulumi.yaml": "", "testdata/Dockerfile": command}},
+	})
+}
+
+func TestCodeThatGoesToAnotherEnvironment(t *testing.T) {
+	const code = "import pulumi_a\n\npulumi_a.Queue('x')\npulumi_a.Topic('y')\n"
+	projects := tree.Map{
+		"a/uv.lock": lockOf("pulumi-a 6", "pulumi-b 1"), "a/m.py": "", "b/uv.lock": lockOf("pulumi-a 7", "pulumi-b 2"), "b/m.py": "",
+		"c/requirements.txt": "pulumi-a==6", "c/m.py": "",
+	}
+	moved := func(head tree.Map, want ...string) scenario {
+		return scenario{both: projects, base: tree.Map{"a/net.py": code}, head: head, want: want}
+	}
+	runScenarios(t, map[string]scenario{
+		"as it is":            moved(tree.Map{"b/net.py": code}, "pulumi-a 6 -> 7 at b/uv.lock:3 for b/net.py"),
+		"renamed and edited":  moved(tree.Map{"b/lib/queues.py": code + "print()\n"}, "pulumi-a 6 -> 7 at b/uv.lock:3 for b/lib/queues.py"),
+		"to the same version": moved(tree.Map{"c/net.py": code}),
+		"within its project":  moved(tree.Map{"a/lib/net.py": code}),
+		"another file":        moved(tree.Map{"b/net.py": "import pulumi_a\npulumi_a.Disk('z')\nprint()\n"}),
+		"with its project": {
+			base: tree.Map{"a/requirements.txt": "pulumi-a==6", "a/net.py": code}, head: tree.Map{"b/requirements.txt": "pulumi-a==7", "b/net.py": code},
+			want: []string{"pulumi-a 6 -> 7 at b/requirements.txt:1 for b/net.py"},
+		},
+	})
+}
+
+func TestHowSureARemovalIs(t *testing.T) {
+	const dropped = "«pulumi-a==6|»\npulumi-b==1\n"
+	for name, test := range map[string]struct {
+		files tree.Map
+		want  Absence
+	}{
+		"from a lock":            {tree.Map{"p/uv.lock": lockOf("pulumi-«a|b» 6", "requests 2")}, Absent},
+		"among watched packages": {tree.Map{"p/requirements.txt": dropped}, Absent},
+		"beside a stranger":      {tree.Map{"p/requirements.txt": dropped + "acme-infra"}, LikelyAbsent},
+		"a script installs it":   {tree.Map{"p/requirements.txt": dropped, "Dockerfile": "RUN pip install pulumi-a"}, StillSupplied},
+		"the root declares it":   {tree.Map{"p/requirements.txt": dropped, "requirements.txt": "pulumi-a==6", "m.py": ""}, StillSupplied},
+		"a library declares it":  {tree.Map{"p/requirements.txt": dropped + "-e ../lib", "lib/pyproject.toml": projectOf("pulumi-a"), "lib/m.py": ""}, StillSupplied},
+	} {
+		base, head := scenario{both: with(test.files, tree.Map{"p/m.py": ""})}.trees()
+		if move := compareMaps(t, base, head).Moves[0]; move.New != nil || move.Environments[0].Absence != test.want {
+			t.Errorf("%s: got %+v", name, move)
+		}
+	}
+}
+
+func TestAHunkOfAnSDKIsToldFromAProgram(t *testing.T) {
+	for patch, want := range map[string]bool{
+		"@@ -9,1 +9,1 @@ class Vpc(pulumi.CustomResource):\n-  a\n+  b\n":                      true,
+		"@@ -9,1 +9,1 @@ def get_vpc(name: Optional[str] = None,\n-  a\n+  b\n":                true,
+		"@@ -9,1 +9,0 @@\n-  cidr: Optional[pulumi.Input[str]] = None,\n":                      true,
+		"@@ -9,2 +9,1 @@\n from .provider import *\n-from .vpc import *\n":                     true,
+		"@@ -9,1 +9,1 @@ class Network(pulumi.ComponentResource):\n-  size = 1\n+  size = 2\n": false,
+		"@@ -9,1 +9,1 @@ def get_size(name: str):\n-  size = 1\n+  size = 2\n":                 false,
+	} {
+		if got := MayMatter([]string{"vendor/net/vpc.py"}, map[string]string{"vendor/net/vpc.py": patch}); got != want {
+			t.Errorf("%q: got %v", patch, got)
+		}
+	}
+}

@@ -56,6 +56,7 @@ func Compare(ctx context.Context, proposal Proposal, watchlist Watchlist) (Resul
 
 	moves := slices.DeleteFunc(compare(base, head, work), head.staysInRepository)
 	moves = append(moves, compareVirtualenvs(base, head, work)...)
+	moves = append(moves, compareRelocations(files.relocations, moves, base, head, work)...)
 	undeclared, err := files.undeclaredSDKMoves(ctx, head)
 	if err != nil {
 		return Result{}, err
@@ -74,7 +75,10 @@ func Compare(ctx context.Context, proposal Proposal, watchlist Watchlist) (Resul
 		gaps.found = generatedGaps
 		gaps.checkFiles(base, head)
 		gaps.checkMentions(moves, func(name string) bool { return files.watches(name) && !head.isOwnProject(name) })
-		result.Moves = slices.DeleteFunc(moves, Move.leavesCoreOpen)
+		result.Moves = slices.DeleteFunc(moves, func(move Move) bool { return move.LeavesCoreOpen() && !move.mayShutOutProvider() })
+	}
+	if err := files.settleAbsences(ctx, result.Moves, head); err != nil {
+		return Result{}, err
 	}
 	for i, move := range result.Moves {
 		isKeptSDK := files.layout.generatedSDKs[move.New.Folder()] || files.layout.sdkPackages[move.New.Folder()]

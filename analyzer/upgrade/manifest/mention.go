@@ -149,7 +149,7 @@ func (m *mentionFinder) add(found mention) {
 // mentionInPath finds a release in a path, such as a wheel that is kept in the
 // repository, or the .dist-info folder of a committed environment.
 func mentionInPath(name string, watched func(string) bool) (found mention, ok bool) {
-	if !strings.Contains(name, "-") || inFolder(strings.ToLower(name), proseFolders) {
+	if !strings.Contains(name, "-") || inFolder(strings.ToLower(name), slices.Concat(proseFolders, siteFolders)) {
 		return mention{}, false
 	}
 	match := releaseFileShape.FindStringSubmatch(name)

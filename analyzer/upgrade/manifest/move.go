@@ -29,12 +29,27 @@ type Move struct {
 
 // EnvironmentPair is one environment in the two trees. Its folder may have moved.
 type EnvironmentPair struct {
-	// Base is nil for an environment that the proposal adds, and Head for one that it removes.
+	// Base is nil for an environment that the proposal adds, or takes a file to.
+	// Head is nil for one that it removes.
 	Base, Head *Environment
+	// Absence says, of a package that is removed, how sure it is that the code can no longer import it.
+	Absence Absence
 
 	governed   governedCode
 	declaredIn []report.Location
 }
+
+// Absence is how sure it is that a removed package is no longer installed.
+type Absence int
+
+const (
+	// StillSupplied means that another file of the repository installs it for the same code.
+	StillSupplied Absence = iota
+	// LikelyAbsent means that nothing names it, but that an unwatched package could require it.
+	LikelyAbsent
+	// Absent means that all that is installed is known.
+	Absent
+)
 
 // Governs reports whether the code at a path of the head tree runs with the
 // package that moves in this environment.
@@ -78,13 +93,27 @@ func (m Move) In(pair EnvironmentPair) Move {
 	return m
 }
 
-// leavesCoreOpen reports whether the core moves to no version that a file gives.
+// LeavesCoreOpen reports whether the core moves to no version that a file gives.
 // A range then stands for the newest core, and there is nothing to fetch, unless
 // it is to come from somewhere else.
-func (m Move) leavesCoreOpen() bool {
+func (m Move) LeavesCoreOpen() bool {
 	keepsSource := m.Old == nil || m.New == nil || m.Old.Source.key() == m.New.Source.key()
 	return m.Package == Core && keepsSource && (m.New == nil || m.New.IsRange())
 }
+
+// mayShutOutProvider reports whether a new range of the core may conflict with a provider
+// beside it. Providers ask for a recent core of one major version, so the usual raise
+// from ">=3.100,<4" to ">=3.200,<4" cannot, and need not cost a request.
+func (m Move) mayShutOutProvider() bool {
+	reachesNewest := func(r *Requirement) bool { return r.IsRange() && r.allows(lastCoreOfMajor) }
+	if m.New == nil || (reachesNewest(m.New) && (m.Old == nil || reachesNewest(m.Old))) {
+		return false
+	}
+	return slices.ContainsFunc(m.Environments, func(pair EnvironmentPair) bool { return !pair.Head.Locked && len(pair.Head.Packages) > 1 })
+}
+
+// lastCoreOfMajor is above every release of the core's current major version.
+const lastCoreOfMajor = "3.99999"
 
 // staysInRepository reports whether a move only respells what one of the repository's
 // libraries asks of another, so that no index is concerned.

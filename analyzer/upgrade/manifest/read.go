@@ -61,6 +61,10 @@ type reader struct {
 	evident map[string]bool
 	// variablePins are by the path of the file that sets the variable.
 	variablePins map[string][]pinByVariable
+	// relocations are the Python files that go to another folder.
+	relocations []relocation
+	// installers is filled by readInstallers.
+	installers []tree.File
 }
 
 // sides is a file in the two trees. A side that lacks it is nil, and a file that
@@ -99,7 +103,10 @@ func (r *reader) readAroundChanged(ctx context.Context) (matters bool, err error
 	if err := r.followVariables(ctx, first); err != nil {
 		return false, err
 	}
-	if !matters && !slices.ContainsFunc(first, r.mayBearOnWatched) {
+	if err := r.findRelocations(ctx, first); err != nil {
+		return false, err
+	}
+	if !matters && len(r.relocations) == 0 && !slices.ContainsFunc(first, r.mayBearOnWatched) {
 		return false, nil
 	}
 	return true, r.readRest(ctx, false)
@@ -140,7 +147,7 @@ func (r *reader) readRest(ctx context.Context, everything bool) error {
 	r.layout = newLayout(paths, r.changed)
 	r.watchToo(r.layout.sdkNames)
 	candidates := slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-		mayDeclare := everything && (isScript(name) || isYAML(name)) && !isNeverRead(name) && !isProse(name)
+		mayDeclare := everything && (isScript(name) || isYAML(name)) && !isNeverRead(name) && !isProse(name) && !isIllustration(name, paths)
 		return formatOf(name) == nil && !mayBeLock(name) && !mayDeclare
 	})
 	for range maxIncludeDepth + 2 {
@@ -153,6 +160,9 @@ func (r *reader) readRest(ctx context.Context, everything bool) error {
 		}
 	}
 	r.followSwitchedFiles()
+	if err := r.dropIllustrations(ctx, paths); err != nil {
+		return err
+	}
 	r.dropOtherText()
 	return nil
 }
@@ -172,6 +182,10 @@ func (r *reader) unreadAmong(candidates []string, everything bool) []string {
 				markAncestors(aboveTouched, folder)
 			}
 		}
+	}
+	for _, moved := range r.relocations {
+		markAncestors(aboveTouched, path.Dir(moved.from))
+		markAncestors(aboveTouched, path.Dir(moved.to))
 	}
 	// A lock may be all that names an SDK in a folder below it.
 	for folder := range r.layout.generatedSDKs {
@@ -266,8 +280,7 @@ func reach(starts []string, edges map[string][]string) map[string]bool {
 // read fetches and parses files. It takes the unchanged ones from the head tree alone.
 func (r *reader) read(ctx context.Context, paths []string) error {
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	missing := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { _, held := r.texts[name]; return held })
-	if err := r.fetch(ctx, missing); err != nil {
+	if err := r.fetch(ctx, paths); err != nil {
 		return err
 	}
 	var dependOnCore []string
@@ -287,7 +300,9 @@ func (r *reader) read(ctx context.Context, paths []string) error {
 	return nil
 }
 
+// fetch adds to the texts those that are not yet among them.
 func (r *reader) fetch(ctx context.Context, paths []string) error {
+	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { _, held := r.texts[name]; return held })
 	if len(paths) == 0 {
 		return nil
 	}
@@ -339,7 +354,7 @@ func (r *reader) watchToo(names []string) {
 	if !added {
 		return
 	}
-	for name := range r.texts {
+	for name := range r.requested {
 		r.parse(name)
 	}
 }

@@ -33,6 +33,8 @@ type file struct {
 	repeats map[string]int
 	// lockedPackages counts a lock's packages, watched or not.
 	lockedPackages int
+	// requirementLines does the same for a requirements file.
+	requirementLines int
 
 	includes []include
 	// commandIncludes are the files that its pip commands name after "-r", as they spell them.
@@ -83,6 +85,16 @@ type entry struct {
 	constraint bool
 	// override entries replace what other packages require.
 	override bool
+	overwriting
+}
+
+// overwriting says how a pip command treats a version that is installed already.
+type overwriting struct {
+	// overwrites says that it replaces that version, as a pin or "--upgrade" does,
+	// and that no later command installs a requirements file over it.
+	overwrites bool
+	// after are the requirements files that earlier commands install, as they spell them.
+	after []string
 }
 
 // include is another requirements file that a file takes in.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -12,6 +13,17 @@ import (
 
 // importLine is a line that may import a module, by a statement or by its name in a string.
 var importLine = regexp.MustCompile(`(?m)^.*import.*$`)
+
+// importedNames returns every word of the lines that may import a module, spelled as a package's name.
+func importedNames(source []byte) map[string]bool {
+	names := map[string]bool{}
+	for _, line := range importLine.FindAllString(string(source), -1) {
+		for word := range strings.FieldsFuncSeq(line, func(c rune) bool { return c == '.' || c == '-' || !isNameRune(c) }) {
+			names[Normalize(word)] = true
+		}
+	}
+	return names
+}
 
 // importedAmong returns those of some packages that the head's own code may import,
 // each under its conventional name: pulumi_aws for pulumi-aws.
@@ -37,14 +49,10 @@ func (r *reader) importedAmong(ctx context.Context, packages []string) (map[stri
 	words, isAnyUnread := map[string]bool{}, false
 	for _, file := range files {
 		isAnyUnread = isAnyUnread || (file.Err != nil && !errors.Is(file.Err, fs.ErrNotExist))
-		for _, line := range importLine.FindAllString(string(file.Data), -1) {
-			for word := range strings.FieldsFuncSeq(line, func(c rune) bool { return c == '.' || !isNameRune(c) }) {
-				words[strings.ToLower(word)] = true
-			}
-		}
+		maps.Copy(words, importedNames(file.Data))
 	}
 	for _, name := range packages {
-		imported[name] = isAnyUnread || words[strings.ReplaceAll(name, "-", "_")]
+		imported[name] = isAnyUnread || words[name]
 	}
 	return imported, nil
 }

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -85,19 +84,13 @@ func (r *reader) followVariables(ctx context.Context, changed []string) error {
 	if len(moved) == 0 {
 		return nil
 	}
-	paths, err := r.proposal.Head.Paths(ctx)
-	if err != nil {
-		return err
-	}
-	installers, err := r.proposal.Head.Read(ctx, slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-		return formatOf(name) != &requirements && (!isScript(name) || isNeverRead(name) || isProse(name))
-	}))
+	installers, err := r.readInstallers(ctx)
 	if err != nil {
 		return err
 	}
 	pinnedBy := map[string]map[string]bool{}
 	for _, raw := range installers {
-		for _, match := range variablePin.FindAllStringSubmatch(string(cmp.Or(decoded(raw), &tree.File{}).Data), maxEntries) {
+		for _, match := range variablePin.FindAllStringSubmatch(string(raw.Data), maxEntries) {
 			if name, variable := Normalize(match[1]), match[2]; r.watches(name) {
 				if pinnedBy[variable] == nil {
 					pinnedBy[variable] = map[string]bool{}
@@ -115,6 +108,40 @@ func (r *reader) followVariables(ctx context.Context, changed []string) error {
 		r.parse(name)
 	}
 	return nil
+}
+
+// readInstallers returns the head's scripts and requirements files, changed or not.
+// Like importedAmong, it is only for rare questions.
+func (r *reader) readInstallers(ctx context.Context) ([]tree.File, error) {
+	if r.installers != nil {
+		return r.installers, nil
+	}
+	paths, err := r.proposal.Head.Paths(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := r.proposal.Head.Read(ctx, slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		mayRunPip := isScript(name) && !isNeverRead(name) && !isProse(name) && !isIllustration(name, paths)
+		return formatOf(name) != &requirements && !mayRunPip
+	}))
+	for _, raw := range files {
+		if text := decoded(raw); text != nil {
+			r.installers = append(r.installers, *text)
+		}
+	}
+	return r.installers, err
+}
+
+// readScripts returns the head's scripts, changed or not, with what their pip commands install.
+func (r *reader) readScripts(ctx context.Context) ([]*file, error) {
+	installers, err := r.readInstallers(ctx)
+	var scripts []*file
+	for _, raw := range installers {
+		if formatOf(raw.Path) == nil {
+			scripts = append(scripts, readFile(raw, &otherText, r.watches))
+		}
+	}
+	return scripts, err
 }
 
 // pinByVariable is a moved variable, and a package that another file pins with it.

@@ -109,7 +109,7 @@ func (r *resolution) declare(installation *installation) {
 				// A file named constraints.txt still installs its packages if "-r" includes it.
 				Constraint: (e.constraint && f == root) || installation.onlyConstrains[f],
 				Override:   e.override,
-				name:       e.name, condition: e.condition, file: f, root: root, home: home, environment: environment,
+				name:       e.name, condition: e.condition, overwriting: e.overwriting, file: f, root: root, home: home, environment: environment,
 			}
 			if d.Source.isUnnamed() {
 				if !r.budget.spend((costly+len(installation.indexes.first))*len(installation.indexes.extra) + len(installation.indexes.bindings)) {
@@ -213,10 +213,5 @@ func (r *resolution) inheritedBy(folder, name string) []*Declaration {
 	if r.environments[folder] != nil || !hasCode {
 		return nil
 	}
-	for ancestor := range ancestors(folder) {
-		if declarations := r.declarations[name][ancestor]; len(declarations) > 0 {
-			return declarations
-		}
-	}
-	return nil
+	return r.installedAt(folder, name)
 }

@@ -27,12 +27,14 @@ type layout struct {
 	sdkNames      []string
 	// sdkPackages holds the folders of those packages, such as sdks/acme/pulumi_acme.
 	sdkPackages map[string]bool
+	// installedBy holds, for a requirements file among documents, the script that installs it.
+	installedBy map[string]string
 }
 
 func newLayout(headPaths []string, changed map[string]bool) *layout {
 	l := &layout{
 		code: map[string]bool{}, unchangedFolders: map[string]bool{}, changedFolders: map[string]bool{},
-		projects: map[string]bool{}, generatedSDKs: map[string]bool{}, sdkPackages: map[string]bool{},
+		projects: map[string]bool{}, generatedSDKs: map[string]bool{}, sdkPackages: map[string]bool{}, installedBy: map[string]string{},
 	}
 	exists := func(name string) bool {
 		_, isInHead := slices.BinarySearch(headPaths, name)
@@ -92,6 +94,8 @@ func (l *layout) home(filename string, kind *format) string {
 	switch {
 	case kind == &inlineScript:
 		return filename
+	case l.installedBy[filename] != "":
+		return l.home(l.installedBy[filename], &otherText)
 	case kind.anchored:
 		return folder
 	case kind.role != declares:

@@ -17,7 +17,7 @@ func intersectRanges(declarations []*Declaration) []*Declaration {
 	var sets []specifier.Set
 	var kept []*Declaration
 	for _, d := range declarations {
-		if d.strength == ranged && d.condition == "" {
+		if d.strength == ranged && d.condition == "" && !d.overwrites {
 			sets = append(sets, specifier.Set(d.Range))
 			if unconditional != nil {
 				unconditional.DeclaredIn = append(unconditional.DeclaredIn, d.DeclaredIn...)
@@ -35,7 +35,7 @@ func intersectRanges(declarations []*Declaration) []*Declaration {
 	for _, d := range kept {
 		if d == unconditional {
 			d.Range = string(shared)
-		} else if d.strength == ranged {
+		} else if d.strength == ranged && !d.overwrites {
 			d.Range = string(specifier.Intersect(shared, specifier.Set(d.Range)))
 		}
 	}
@@ -84,6 +84,8 @@ func (d *Declaration) satisfies(weaker *Declaration) bool {
 	case d.file == weaker.file && d.condition != "" && d.condition != weaker.condition:
 		// A pin for Windows says nothing of the range for other systems on the next line.
 		return false
+	case weaker.overwrites && weaker.IsRange() && (d.file != weaker.file || d.DeclaredIn[0].Line < weaker.DeclaredIn[0].Line):
+		return false // "pip install --upgrade pulumi-aws" does not stop at a version that it allows
 	case d.root.format.role == supplements && d.root != weaker.root:
 		return false // not every install goes through the Dockerfile
 	case d.Source.Kind != FromIndex && (weaker.Version == "" || weaker.Source.Kind != FromIndex):
@@ -98,7 +100,7 @@ func (d *Declaration) satisfies(weaker *Declaration) bool {
 	return weaker.allows(d.Version)
 }
 
-// allows reports whether a version is in a declaration's range.
-func (d *Declaration) allows(version string) bool {
-	return len(specifier.Set(d.Range).AllowedWithPreReleases([]string{version})) > 0
+// allows reports whether a version is in a requirement's range.
+func (r *Requirement) allows(version string) bool {
+	return len(specifier.Set(r.Range).AllowedWithPreReleases([]string{version})) > 0
 }

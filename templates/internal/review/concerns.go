@@ -67,11 +67,19 @@ func Concerns(r *report.Report) []Section {
 }
 
 // ownerOf names an upgrade's package where a report has several, and is otherwise nil.
+// A core that merely moves along with one provider does not count.
 func ownerOf(r *report.Report, u *report.Upgrade) prose.Text {
-	if len(r.Upgrades) < 2 {
-		return nil
+	for i := range r.Upgrades {
+		if other := &r.Upgrades[i]; other != u && !isQuietLibrary(other) {
+			return prose.Code(u.Package)
+		}
 	}
-	return prose.Code(u.Package)
+	return nil
+}
+
+func isQuietLibrary(u *report.Upgrade) bool {
+	return u.Library && u.Verdict == report.NoProblemsFound &&
+		!slices.ContainsFunc(u.Findings, func(f report.Finding) bool { return len(f.Uses) > 0 })
 }
 
 func topicOf(use report.Use) Topic {

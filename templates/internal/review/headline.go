@@ -10,6 +10,9 @@ const banner = "Potentially problematic release"
 
 // Problematic reports whether an upgrade carries the banner.
 func Problematic(u *report.Upgrade) bool {
+	if u.Kind == report.Removed {
+		return false // it may break the code, but there is no release to blame
+	}
 	return u.Earns(report.NeedsInspection) || u.Earns(report.BreaksYourCode) || u.Earns(report.PotentiallyProblematic)
 }
 
@@ -158,6 +161,8 @@ func uncheckedClause(u *report.Upgrade) prose.Text {
 		return prose.Say("could not be checked")
 	case u.Kind == report.Skipped:
 		return prose.Join(": ", prose.Say("was skipped"), prose.Quote(u.SkipReason))
+	case u.Kind == report.Removed && anyUse(u):
+		return prose.Say("is still imported")
 	case u.Kind == report.Removed:
 		return prose.Say("has no new release to compare")
 	}

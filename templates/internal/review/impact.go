@@ -201,6 +201,10 @@ func releasesLine(r *report.Report) prose.Text {
 	total := prose.Count(len(r.Upgrades), "upgrade")
 	var sentences []prose.Text
 	if names := named(Problematic); names != nil {
+		if _, count := subjectOf(r, Problematic); count == 1 {
+			at := slices.IndexFunc(r.Upgrades, func(u report.Upgrade) bool { return Problematic(&u) })
+			names = Name(&r.Upgrades[at])
+		}
 		sentences = append(sentences, prose.Say(banner+", among {}: {}.", total, names))
 	}
 	if names := named(func(u *report.Upgrade) bool { return u.Earns(report.NeedsInspection) }); names != nil {
@@ -212,8 +216,8 @@ func releasesLine(r *report.Report) prose.Text {
 	switch {
 	case len(sentences) > 0:
 		return prose.Join(" ", sentences...)
-	case r.Earns(report.NotChecked):
-		return nil // the rows say that each is clean, and the headline must not read as a pass
+	case r.Earns(report.NotChecked), r.Earns(report.BreaksYourCode):
+		return nil // no release is at fault, and the headline must not read as a pass
 	}
 	return prose.Say("No problems found in {}.", total)
 }
