@@ -28,6 +28,7 @@ import (
 type proposalCase struct {
 	Releases []string          `json:"releases"`
 	Links    map[string]string `json:"links"`
+	Deleted  []string          `json:"deleted"`
 	Expect   expectation       `json:"expect"`
 
 	base, head   files
@@ -126,6 +127,9 @@ func (w *world) readProposal(path string) *proposalCase {
 	for _, file := range archive.Files[1:] {
 		side, name, _ := strings.Cut(file.Name, "/")
 		map[string]files{"base": proposal.base, "head": proposal.head}[side][name] = placeholder.ReplaceAllStringFunc(string(file.Data), fill)
+	}
+	for _, name := range proposal.Deleted {
+		proposal.head[name] = githubtest.Deleted
 	}
 	for name, target := range proposal.Links {
 		proposal.base[name] = githubtest.Symlink(target)

@@ -113,6 +113,9 @@ func (r *resolution) resolve(ctx context.Context) error {
 	case head == nil:
 		r.Kind = report.Removed
 		return nil
+	case r.move.LeavesCoreOpen() && !r.comparesSameVersion:
+		r.Kind, r.SkipReason = report.Skipped, "a range of the core is checked only against the providers' requirements"
+		return nil
 	case base == nil:
 		r.Kind = report.Added
 	default:
