@@ -39,6 +39,8 @@ type importer struct {
 	schedule  *program.Schedule
 	lookahead *program.Lookahead
 	modules   map[program.Module]*module
+	// started holds the files of those that have ever been loaded.
+	started map[*program.File]bool
 	// unfinished lists the modules that have unfinished functions.
 	unfinished []program.Module
 	// heldSource is the size of the files whose trees are held.
@@ -46,14 +48,13 @@ type importer struct {
 	isFull     bool
 }
 
-// maxHeldSource bounds the source that one program imports, since a tree takes
+// MaxHeldSource bounds the source that one program imports, since a tree takes
 // many times the memory of its text. It is about 600,000 lines.
-const maxHeldSource = 24 << 20
+const MaxHeldSource = 24 << 20
 
 // runAll runs the programs, while another core parses the files that come next.
-func (im *importer) runAll(ctx context.Context, programs []*program.File) error {
-	im.schedule = im.graph.Schedule(programs)
-	im.lookahead = im.schedule.Lookahead()
+func (im *importer) runAll(ctx context.Context, schedule *program.Schedule) error {
+	im.schedule, im.lookahead = schedule, schedule.Lookahead()
 	whileRunning, stop := context.WithCancel(ctx)
 	defer stop()
 	return parallel.All(ctx,
@@ -96,7 +97,8 @@ func (im *importer) load(source program.Module) *module {
 	if m.File == nil {
 		return m
 	}
-	if im.heldSource+len(m.File.Data) > maxHeldSource {
+	im.started[m.File] = true
+	if im.heldSource+len(m.File.Data) > MaxHeldSource {
 		if !im.isFull { // one problem says it for all the files that follow
 			im.isFull, in.losses.overran[m.File] = true, "is imported along with too much other source"
 		}

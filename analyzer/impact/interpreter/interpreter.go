@@ -49,6 +49,8 @@ type situation struct {
 
 // Result is what a run leaves, besides the uses that the SDK has recorded.
 type Result struct {
+	// Files holds those that were run.
+	Files map[*program.File]bool
 	// Overran says of some files why they could not be followed in full.
 	Overran map[*program.File]string
 	// Dropped lists the SDK's values and the dicts that a limit dropped.
@@ -73,7 +75,7 @@ func New(graph *program.Graph, sdk SDK) *Interpreter {
 	in.losses = losses{in: in, overran: map[*program.File]string{}, seen: map[value.Value]bool{}, seenLists: map[listStretch]bool{}}
 	in.heap = value.NewHeap(&in.losses)
 	in.noKeywords = in.heap.NewDict(value.Location{})
-	in.importer = importer{in: in, graph: graph, modules: map[program.Module]*module{}}
+	in.importer = importer{in: in, graph: graph, modules: map[program.Module]*module{}, started: map[*program.File]bool{}}
 	in.annotations = annotations{in: in, heap: in.heap}
 	in.library = library{in: in, heap: in.heap}
 	return in
@@ -82,13 +84,13 @@ func New(graph *program.Graph, sdk SDK) *Interpreter {
 // Heap returns the memory that the program runs in.
 func (in *Interpreter) Heap() *value.Heap { return in.heap }
 
-// Run follows some files as programs, with all that they import.
-func (in *Interpreter) Run(ctx context.Context, programs []*program.File) (Result, error) {
-	if err := in.importer.runAll(ctx, programs); err != nil {
+// Run follows the programs of a schedule, with all that they import.
+func (in *Interpreter) Run(ctx context.Context, schedule *program.Schedule) (Result, error) {
+	if err := in.importer.runAll(ctx, schedule); err != nil {
 		return Result{}, err
 	}
 	return Result{
-		Overran: in.losses.overran, Dropped: in.losses.unpack(),
+		Files: in.importer.started, Overran: in.losses.overran, Dropped: in.losses.unpack(),
 		OwnAttributes: in.ownAttributes, ConditionalReads: in.conditionalReads, LookedUp: in.heap.LookedUp,
 	}, nil
 }

@@ -44,4 +44,5 @@
 // calls, input*.go for what they are given, instance*.go and operator.go for what
 // is done with their results, and behaviour.go for changes that break no line.
 // certainty.go says when a name is certainly missing, and log.go collects the uses.
+// run.go shares the work among the cores.
 package judge

@@ -39,7 +39,6 @@ type Use struct {
 	Cause     *blame.Cause
 	Rejection *Rejection
 	// Deprecation is one that no finding covers, under Releases.AllDeprecations.
-	// The uses of one thing share the pointer.
 	Deprecation *report.Change
 
 	File   *program.File
@@ -101,32 +100,6 @@ const (
 	Function
 )
 
-// Run follows some files as programs, with all that they import, and judges their uses of one SDK.
-func Run(ctx context.Context, graph *program.Graph, programs []*program.File, releases Releases) (Result, error) {
-	j := &judge{
-		old: newRelease(releases.Old), new: newRelease(releases.New), causes: releases.Causes,
-		symbols: map[memberOf]*symbol{}, recipients: map[[2]*sdk.Class]*recipient{},
-		imports: imports{seen: map[Import]bool{}},
-	}
-	if releases.AllDeprecations {
-		j.deprecations = map[deprecated]*report.Change{}
-	}
-	in := interpreter.New(graph, j)
-	j.heap = in.Heap()
-	j.log = newLog(in)
-	j.unseen = unseenInputs{in: in, types: map[typePair]bool{}, recipients: map[sdk.Ref]bool{}}
-	j.passages = passages{fuel: &j.heap.Fuel, lastJudged: map[passage]value.Time{}}
-
-	followed, err := in.Run(ctx, programs)
-	if err != nil {
-		return Result{}, err
-	}
-	return Result{
-		Uses: j.settle(followed), Declarations: j.calls.declarations(), Imports: j.imports.list,
-		Overran: followed.Overran, Notices: j.notices(followed.Dropped),
-	}, nil
-}
-
 // judge is one run's [interpreter.SDK].
 type judge struct {
 	old, new *release
@@ -141,6 +114,23 @@ type judge struct {
 	imports    imports
 	// deprecations is nil unless all of them are asked for.
 	deprecations map[deprecated]*report.Change
+}
+
+func newJudge(graph *program.Graph, releases Releases) *judge {
+	j := &judge{
+		old: newRelease(releases.Old), new: newRelease(releases.New), causes: releases.Causes,
+		symbols: map[memberOf]*symbol{}, recipients: map[[2]*sdk.Class]*recipient{},
+		imports: imports{seen: map[Import]bool{}},
+	}
+	if releases.AllDeprecations {
+		j.deprecations = map[deprecated]*report.Change{}
+	}
+	in := interpreter.New(graph, j)
+	j.heap = in.Heap()
+	j.log = newLog(in)
+	j.unseen = unseenInputs{in: in, types: map[typePair]bool{}, recipients: map[sdk.Ref]bool{}}
+	j.passages = passages{fuel: &j.heap.Fuel, lastJudged: map[passage]value.Time{}}
+	return j
 }
 
 // inBothReleases does a lookup in each release at once, since either may have modules to read.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
@@ -29,7 +30,7 @@ type File struct {
 	// source is nil unless the file is part of its graph.
 	source *source
 	// wasMissed says that its syntax was wanted, although it is no part of its graph.
-	wasMissed bool
+	wasMissed atomic.Bool
 	// searchPath holds the folders that it adds to sys.path, and searchedFirst those that go first.
 	searchPath, searchedFirst []string
 	imports, importers        []*File
@@ -48,7 +49,7 @@ var errNotLoaded = errors.New("it is outside the scope that the program was load
 // tree may be shared, and lasts only while a caller holds it.
 func (f *File) Syntax() *syntax.Module {
 	if f.source == nil {
-		f.wasMissed = true
+		f.wasMissed.Store(true)
 		return nil
 	}
 	return f.source.syntax()

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
@@ -23,13 +24,16 @@ type Environment struct {
 	Packages []string
 }
 
-// Graph is the files that one environment governs, linked by their imports. It
-// is not safe for concurrent use.
+// Graph is the files that one environment governs, linked by their imports.
+// Resolve, Submodule, Shadows and Users are safe for concurrent use, and its other methods are not.
 type Graph struct {
 	// Sources are the Python files, and the unread folders that are imported, sorted by path.
 	Sources []*File
 	// Stacks are the files that hold config: those of stacks, and of their projects.
 	Stacks []*File
+
+	// mutex guards the files and the answers that those methods add.
+	mutex sync.Mutex
 
 	program     *Program
 	environment Environment
@@ -206,11 +210,13 @@ func (g *Graph) Names(file *File, installed string) bool {
 		return imported.level == 0 && bind.Root(imported.module) == installed
 	})
 	mayBeComputed := len(file.source.computed) > 0 && bytes.Contains(file.Data, []byte(installed))
-	return (isImported || mayBeComputed) && !g.Shadows(file, installed)
+	return (isImported || mayBeComputed) && !g.shadows(file, installed)
 }
 
 // Users returns the files that import one of the environment's Packages, at any remove.
 func (g *Graph) Users() map[*File]bool {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
 	if g.users == nil {
 		g.users = WithImporters(keep(g.Sources, func(file *File) bool {
 			return slices.ContainsFunc(g.environment.Packages, func(name string) bool { return g.Names(file, name) })
@@ -254,7 +260,7 @@ func (g *Graph) importsUnknownModule(file *File) bool {
 func (g *Graph) Missed() []*File {
 	var missed []*File
 	for _, file := range g.files {
-		if file.wasMissed && g.program.python[file.Path] == ownCode {
+		if file.wasMissed.Load() && g.program.python[file.Path] == ownCode {
 			missed = append(missed, file)
 		}
 	}

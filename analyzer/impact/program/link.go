@@ -100,7 +100,7 @@ func (g *Graph) linkImport(file *File, imported importOf) {
 	for _, root := range g.rootsToLink(file, imported, found) {
 		modules := g.descend(root, imported.module)
 		if len(modules) > 0 && imported.name != "" {
-			if module, isModule := g.Submodule(modules[len(modules)-1], imported.name); isModule {
+			if module, isModule := g.submodule(modules[len(modules)-1], imported.name); isModule {
 				modules = append(modules, module)
 			}
 		}

@@ -49,7 +49,7 @@ func (g *Graph) listedImports(main *File) []listedImport {
 	}
 	var listed []listedImport
 	for _, imported := range imports {
-		if top := bind.Root(imported.Module); !isMentioned[top] && g.Shadows(main, top) {
+		if top := bind.Root(imported.Module); !isMentioned[top] && g.shadows(main, top) {
 			if files := g.filesRunBy(main, imported.Module); len(files) > 0 {
 				listed = append(listed, listedImport{strings.Clone(imported.Module), files})
 			}
@@ -62,13 +62,13 @@ func (g *Graph) listedImports(main *File) []listedImport {
 func (g *Graph) importsWholeModule(file *File) bool {
 	return slices.ContainsFunc(file.source.imports, func(imported importOf) bool {
 		top := bind.Root(imported.module)
-		return imported.level == 0 && imported.name == "" && g.Shadows(file, top)
+		return imported.level == 0 && imported.name == "" && g.shadows(file, top)
 	})
 }
 
 // filesRunBy returns the files that "import dotted" runs, or nothing if one of them cannot be run by itself.
 func (g *Graph) filesRunBy(importer *File, dotted string) (files []*File) {
-	for _, module := range g.Resolve(importer, 0, dotted) {
+	for _, module := range g.resolve(importer, 0, dotted) {
 		if module.File == nil {
 			continue
 		}

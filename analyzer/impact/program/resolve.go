@@ -16,6 +16,12 @@ type Module struct {
 
 // Submodule finds a module directly inside a package or a folder.
 func (g *Graph) Submodule(parent Module, name string) (Module, bool) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.submodule(parent, name)
+}
+
+func (g *Graph) submodule(parent Module, name string) (Module, bool) {
 	p, stem := g.program, name
 	if parent.Stem != "." {
 		stem = parent.Stem + "/" + name
@@ -47,6 +53,12 @@ func (g *Graph) packageAt(folder string) Module {
 // if the repository does not hold the module or several could be meant. Level
 // counts leading dots.
 func (g *Graph) Resolve(from *File, level int, dotted string) []Module {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.resolve(from, level, dotted)
+}
+
+func (g *Graph) resolve(from *File, level int, dotted string) []Module {
 	found := g.answer(from, importOf{level: level, module: dotted})
 	if level == 0 && (len(found.roots) > 1 || found.certainty == inDoubt) {
 		return nil
@@ -87,7 +99,7 @@ func (g *Graph) descend(root, dotted string) []Module {
 	var modules []Module
 	module, found := Module{Stem: root}, false
 	for name := range strings.SplitSeq(dotted, ".") {
-		if module, found = g.Submodule(module, name); !found {
+		if module, found = g.submodule(module, name); !found {
 			modules = nil
 			break
 		}
@@ -104,9 +116,15 @@ type moduleIn struct{ root, dotted string }
 
 // Shadows reports whether a module of the repository hides an installed one from a file.
 func (g *Graph) Shadows(from *File, installed string) bool {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.shadows(from, installed)
+}
+
+func (g *Graph) shadows(from *File, installed string) bool {
 	p := g.program
 	return len(p.holders[installed]) > 0 && slices.ContainsFunc(p.rootsAbove(path.Dir(from.Path), true), func(root string) bool {
-		module, _ := g.Submodule(Module{Stem: root}, installed)
+		module, _ := g.submodule(Module{Stem: root}, installed)
 		if module.File == nil || p.python[module.File.Path] != ownCode || p.aboveProject[module.Stem] {
 			return false
 		}

@@ -10,11 +10,12 @@ import (
 // runs with all that it imports.
 //
 // Files that no import ties together, at any remove, are in different parts, and
-// nothing that one part does can reach another. So the parts run one after the
-// other, and memory follows the largest. A listed import ties nothing (listed.go):
+// nothing that one part does can reach another. So each part runs by itself,
+// and memory follows the largest. A listed import ties nothing (listed.go):
 // it gets a turn in its module's part, and none if that part has no program.
 type Schedule struct {
-	turns []*File
+	turns  []*File
+	partOf map[*File]int
 	// apart holds the listed imports that lead to another part, and apartEdges their files.
 	apart      map[importIn]bool
 	apartEdges map[edge]bool
@@ -27,12 +28,12 @@ func (g *Graph) Schedule(programs []*File) *Schedule {
 	for _, program := range programs {
 		listed[program] = g.listedImports(program)
 	}
-	partOf := numberParts(programs, listed)
+	s.partOf = numberParts(programs, listed)
 	for _, program := range programs {
 		s.turns = append(s.turns, program)
 		for _, imported := range listed[program] {
-			part, hasProgram := partOf[imported.files[0]]
-			if hasProgram && part == partOf[program] {
+			part, hasProgram := s.partOf[imported.files[0]]
+			if hasProgram && part == s.partOf[program] {
 				continue
 			}
 			s.apart[importIn{program, imported.dotted}] = true
@@ -44,7 +45,7 @@ func (g *Graph) Schedule(programs []*File) *Schedule {
 			}
 		}
 	}
-	slices.SortStableFunc(s.turns, func(a, b *File) int { return cmp.Compare(partOf[a], partOf[b]) })
+	slices.SortStableFunc(s.turns, func(a, b *File) int { return cmp.Compare(s.partOf[a], s.partOf[b]) })
 	return s
 }
 
@@ -75,6 +76,40 @@ func numberParts(programs []*File, listed map[*File][]listedImport) map[*File]in
 		}
 	}
 	return partOf
+}
+
+// leastBatch is the source, about 10,000 lines, that is worth a run of its own.
+const leastBatch = 512 << 10
+
+// Batches splits the schedule between its parts, for several cores. How it is
+// split depends on the files alone, so that every machine finds the same.
+func (s *Schedule) Batches() []*Schedule {
+	sizeOfPart := map[int]int{}
+	for file := range closure(s.turns, s.importsOf) {
+		sizeOfPart[s.partOf[file]] += len(file.Data)
+	}
+	var batches []*Schedule
+	start, size := 0, 0
+	for i, file := range s.turns {
+		isLast := i+1 == len(s.turns)
+		if !isLast && s.partOf[s.turns[i+1]] == s.partOf[file] {
+			continue
+		}
+		if size += sizeOfPart[s.partOf[file]]; size >= leastBatch || isLast {
+			batch := *s
+			batch.turns = s.turns[start : i+1]
+			batches, start, size = append(batches, &batch), i+1, 0
+		}
+	}
+	return batches
+}
+
+// Size returns the length of the source that the schedule may run.
+func (s *Schedule) Size() (size int) {
+	for file := range closure(s.turns, s.importsOf) {
+		size += len(file.Data)
+	}
+	return size
 }
 
 // RunsApart reports whether a file's "import dotted" is to be passed over, since

@@ -44,7 +44,7 @@ func (g *Graph) answer(from *File, imported importOf) answer {
 // search goes through the roots that could answer an import, the surest first.
 func (g *Graph) search(from *File, imported importOf) answer {
 	p, top, dir := g.program, bind.Root(imported.module), path.Dir(from.Path)
-	if slices.Contains(g.environment.Packages, top) && !g.Shadows(from, top) {
+	if slices.Contains(g.environment.Packages, top) && !g.shadows(from, top) {
 		return answer{certainty: sure}
 	}
 	hasModule := func(root string) bool { return g.hasModule(root, imported) }
@@ -105,7 +105,7 @@ func (g *Graph) hasModule(root string, imported importOf) bool {
 		return false
 	}
 	last := modules[len(modules)-1]
-	named, _ := g.Submodule(last, imported.name)
+	named, _ := g.submodule(last, imported.name)
 	return modules[0].File != nil || last.File != nil || named.File != nil
 }
 
