@@ -136,11 +136,13 @@ func (s *symbol) findCause(spelled sdk.Ref) *blame.Cause {
 	case s.inNew:
 		return cmp.Or(find(report.ValueChanged), find(report.DefaultChanged), find(report.NowDeprecated))
 	}
-	cause := cmp.Or(find(report.Gone), causes.Removal(s.old.Ref))
-	if removed := causes.RemovedFrom(s.old.Ref.Module); cause == nil && s.old.Module != nil && len(removed) > 0 {
+	if cause := cmp.Or(find(report.Gone), causes.Removal(s.old.Ref)); cause != nil || s.old.Module == nil {
+		return cause
+	}
+	if removed := causes.RemovedFrom(s.old.Ref.Module); len(removed) > 0 {
 		return removed[0] // a file that went with its resource has no finding of its own
 	}
-	return cause
+	return nil
 }
 
 func (s *symbol) Starred(name string) interpreter.Symbol {

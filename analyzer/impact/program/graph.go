@@ -49,6 +49,7 @@ type Graph struct {
 	answers         map[importIn]answer
 	holders         map[importOf]*holders
 	descents        map[moduleIn][]Module
+	roots           map[folderSearch][]string
 	users           map[*File]bool
 
 	// The rest serves only while the graph is built.
@@ -87,7 +88,7 @@ func newGraph(p *Program, environment Environment) *Graph {
 	return &Graph{
 		program: p, environment: environment, files: map[string]*File{}, stackProjects: map[string]*Project{},
 		installedRoots: map[string]bool{}, addedRoots: map[string]bool{}, programRoots: map[string]bool{},
-		answers: map[importIn]answer{}, descents: map[moduleIn][]Module{},
+		answers: map[importIn]answer{}, descents: map[moduleIn][]Module{}, roots: map[folderSearch][]string{},
 		added: map[*File]bool{}, edges: map[edge]bool{}, unsure: map[*File]bool{},
 		doubted: map[*File]*Doubt{}, doubtedFolders: map[string]bool{},
 		holders: map[importOf]*holders{}, followed: map[rootsOfImport]bool{}, locatedInPrograms: map[string]bool{},

@@ -123,7 +123,7 @@ func (g *Graph) Shadows(from *File, installed string) bool {
 
 func (g *Graph) shadows(from *File, installed string) bool {
 	p := g.program
-	return len(p.holders[installed]) > 0 && slices.ContainsFunc(p.rootsAbove(path.Dir(from.Path), true), func(root string) bool {
+	return len(p.holders[installed]) > 0 && slices.ContainsFunc(g.rootsAbove(path.Dir(from.Path), true), func(root string) bool {
 		module, _ := g.submodule(Module{Stem: root}, installed)
 		if module.File == nil || p.python[module.File.Path] != ownCode || p.aboveProject[module.Stem] {
 			return false

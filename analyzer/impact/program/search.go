@@ -49,7 +49,7 @@ func (g *Graph) search(from *File, imported importOf) answer {
 	}
 	hasModule := func(root string) bool { return g.hasModule(root, imported) }
 
-	near := slices.Concat(from.searchedFirst, p.rootsAbove(dir, true))
+	near := slices.Concat(from.searchedFirst, g.rootsAbove(dir, true))
 	if !isStandard(top) {
 		near = append(near, from.searchPath...)
 	}
@@ -70,7 +70,7 @@ func (g *Graph) search(from *File, imported importOf) answer {
 	if len(searched) > 0 {
 		return answer{searched, sure}
 	}
-	above := p.rootsAbove(dir, false)
+	above := g.rootsAbove(dir, false)
 	if i := slices.IndexFunc(above, hasModule); i >= 0 {
 		return answer{above[i : i+1], guessed}
 	}
@@ -198,11 +198,11 @@ func (g *Graph) rootsToLink(from *File, imported importOf, found answer) []strin
 
 	// An environment with fewer files, or with installed folders, may choose
 	// otherwise, unless the module lies beside the file's own program.
-	p, dir := g.program, path.Dir(from.Path)
-	if found.certainty == sure && (len(found.roots) == 0 || slices.Contains(p.rootsAbove(dir, true), found.roots[0])) {
+	dir := path.Dir(from.Path)
+	if found.certainty == sure && (len(found.roots) == 0 || slices.Contains(g.rootsAbove(dir, true), found.roots[0])) {
 		return roots
 	}
-	roots = slices.Concat(roots, p.rootsAbove(dir, false))
+	roots = slices.Concat(roots, g.rootsAbove(dir, false))
 	others := g.holdersOf(imported).installable
 	if g.hidesSearchPath {
 		others = g.holdersOf(imported).all
@@ -234,14 +234,24 @@ func (l *layout) isInAnotherProject(root, importer string) bool {
 	return !isInstallable && project != nil && !isWithin(importer, project.Dir)
 }
 
+// folderSearch is a question to rootsAbove.
+type folderSearch struct {
+	dir           string
+	stopAtProgram bool
+}
+
 // rootsAbove lists the folders at or above dir that could be on sys.path, nearest first.
-func (l *layout) rootsAbove(dir string, stopAtProgram bool) []string {
-	var roots []string
+func (g *Graph) rootsAbove(dir string, stopAtProgram bool) []string {
+	p := g.program
+	roots, isKnown := g.roots[folderSearch{dir, stopAtProgram}]
+	if isKnown {
+		return roots
+	}
 	for ancestor := range upwards(dir) {
-		isProgram := l.isProgram(ancestor)
-		if isProgram || ancestor == "." || !l.packages[ancestor] {
+		isProgram := p.isProgram(ancestor)
+		if isProgram || ancestor == "." || !p.packages[ancestor] {
 			roots = append(roots, ancestor)
-			if src := path.Join(ancestor, "src"); l.folders[src] {
+			if src := path.Join(ancestor, "src"); p.folders[src] {
 				roots = append(roots, src)
 			}
 		}
@@ -249,6 +259,7 @@ func (l *layout) rootsAbove(dir string, stopAtProgram bool) []string {
 			break
 		}
 	}
+	g.roots[folderSearch{dir, stopAtProgram}] = roots
 	return roots
 }
 
