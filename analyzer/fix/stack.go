@@ -10,6 +10,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -75,8 +77,7 @@ func (p *proposer) mendSetting(use *report.Use) *candidate {
 // providerFlip compares two inputs of the Provider resource, which mirror the config's keys.
 func (p *proposer) providerFlip(finder *successor.Finder, oldAPI *sdk.API, configModule, oldName, newName string) (report.Flip, bool) {
 	input := func(api *sdk.API, name string) *sdk.Field {
-		root, _, _ := strings.Cut(configModule, ".")
-		provider, _ := api.Lookup(root, "Provider")
+		provider, _ := api.Lookup(bind.Root(configModule), codegen.ProviderClass)
 		return successor.Fields(api, provider, report.Passed).Named(name)
 	}
 	oldInput, newInput := input(oldAPI, oldName), input(p.New, newName)

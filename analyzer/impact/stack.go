@@ -182,8 +182,8 @@ func isBridged(api *sdk.API, root string) bool {
 			if symbol.Class == nil || symbol.Class.Resource == nil {
 				continue
 			}
-			if get := api.Method(symbol.Class, "get"); get != nil {
-				return len(get.Params) > len([]string{"resource_name", "id", "opts"})
+			if get := api.Method(symbol.Class, codegen.GetMethod); get != nil {
+				return len(get.Params) > len([]string{codegen.ResourceNameParam, "id", codegen.OptionsParam})
 			}
 		}
 	}

@@ -42,7 +42,7 @@
 //   - annotations falls back on a type hint for a value that is unknown;
 //   - library stands in for built-ins, the standard library and the core pulumi.
 //
-// Modules run in import order. A call runs the function's body anew, so a helper
+// Modules run in import order, within a [program.Schedule]. A call runs the function's body anew, so a helper
 // is judged by what each caller hands it. When a module is done, each function
 // that no call has run in full is run once more, on its annotations alone.
 //

@@ -9,7 +9,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
-// Interpreter is one run over a repository, for one SDK.
+// Interpreter is one run over some of a repository's programs, for one SDK.
 type Interpreter struct {
 	sdk  SDK
 	heap *value.Heap

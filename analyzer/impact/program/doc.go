@@ -29,6 +29,8 @@
 //   - in doubt, where several folders tie or the name is computed. Each candidate
 //     joins the graph with a [Doubt], so that it is neither missed nor blamed.
 //
+// A [Schedule] orders a graph's files for running, and finds the parts that can run side by side.
+//
 // A root is a folder on the search path. A stem is a module's path without ".py"
 // or "/__init__.py". Every path in a graph is the real one, after symbolic links.
 package program

@@ -31,6 +31,9 @@ type File struct {
 	source *source
 	// wasMissed says that its syntax was wanted, although it is no part of its graph.
 	wasMissed atomic.Bool
+	// importsBareFolder says that it imports a folder without an __init__.py, and so
+	// can read from it any module that others have imported.
+	importsBareFolder bool
 	// searchPath holds the folders that it adds to sys.path, and searchedFirst those that go first.
 	searchPath, searchedFirst []string
 	imports, importers        []*File
@@ -57,6 +60,8 @@ func (f *File) Syntax() *syntax.Module {
 
 // SyntaxError says why a Python file that was read does not parse, or returns nil.
 func (f *File) SyntaxError() *syntax.SyntaxError { return f.source.syntaxError() }
+
+func (f *File) importsByComputedName() bool { return len(f.source.computed) > 0 }
 
 // IsPython tells source from the files of stacks and projects.
 func (f *File) IsPython() bool { return path.Ext(f.Path) == ".py" }

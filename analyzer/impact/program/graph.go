@@ -210,7 +210,7 @@ func (g *Graph) Names(file *File, installed string) bool {
 	isImported := slices.ContainsFunc(file.source.imports, func(imported importOf) bool {
 		return imported.level == 0 && bind.Root(imported.module) == installed
 	})
-	mayBeComputed := len(file.source.computed) > 0 && bytes.Contains(file.Data, []byte(installed))
+	mayBeComputed := file.importsByComputedName() && bytes.Contains(file.Data, []byte(installed))
 	return (isImported || mayBeComputed) && !g.shadows(file, installed)
 }
 
@@ -229,7 +229,7 @@ func (g *Graph) Users() map[*File]bool {
 // MayRun returns the files whose run may include one of some paths: those
 // themselves, and their importers at any remove. An import by a computed name may be of any.
 func (g *Graph) MayRun(paths map[string]bool) map[*File]bool {
-	return WithImporters(keep(g.Sources, func(file *File) bool { return paths[file.Path] || len(file.source.computed) > 0 }))
+	return WithImporters(keep(g.Sources, func(file *File) bool { return paths[file.Path] || file.importsByComputedName() }))
 }
 
 // StraySubmodules returns the unread submodules that no import is known to lead to, if a

@@ -104,6 +104,10 @@ func (g *Graph) linkImport(file *File, imported importOf) {
 				modules = append(modules, module)
 			}
 		}
+		// "import lib.net" binds lib, and "from lib import net" binds net.
+		if len(modules) > 0 && (modules[len(modules)-1].File == nil || (imported.name == "" && modules[0].File == nil)) {
+			file.importsBareFolder = true
+		}
 		for _, module := range modules {
 			g.link(file, module.File, found.certainty, imported.line)
 		}

@@ -24,7 +24,7 @@ type listedImport struct {
 // listedImports returns a file's listed imports, in order.
 func (g *Graph) listedImports(main *File) []listedImport {
 	// Through an importer, or by a computed name, a module could be reached unmentioned.
-	if !main.IsMain || len(main.importers) > 0 || len(main.source.computed) > 0 || !g.importsWholeModule(main) {
+	if !main.IsMain || len(main.importers) > 0 || main.importsByComputedName() || !g.importsWholeModule(main) {
 		return nil
 	}
 	parsed := main.Syntax()

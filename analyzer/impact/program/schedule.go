@@ -28,7 +28,9 @@ func (g *Graph) Schedule(programs []*File) *Schedule {
 	for _, program := range programs {
 		listed[program] = g.listedImports(program)
 	}
-	s.partOf = numberParts(programs, listed)
+	// A file that can reach modules which its imports do not name is never left out.
+	mayReachAny := keep(g.Sources, func(file *File) bool { return file.importsByComputedName() || file.importsBareFolder })
+	s.partOf = numberParts(slices.Concat(programs, mayReachAny), listed)
 	for _, program := range programs {
 		s.turns = append(s.turns, program)
 		for _, imported := range listed[program] {
