@@ -124,11 +124,16 @@ func retypedAction(change *report.Change) string {
 	case flip.NowSingle && flip.SameItem:
 		give, read, both = "Pass one value for "+name+", not a list", "Read "+name+" without an index", "Treat "+name+" as one value, not a list"
 	}
+	return bySides(change, give, read, both)
+}
+
+// bySides chooses the words for an input, for an output, or for a member that is both.
+func bySides(change *report.Change, input, output, both string) string {
 	switch change.Sides &^ report.State {
 	case report.Input:
-		return give
+		return input
 	case report.Output:
-		return read
+		return output
 	default:
 		return both
 	}

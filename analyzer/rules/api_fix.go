@@ -76,12 +76,5 @@ func retypedFix(change *report.Change) string {
 	default:
 		return ""
 	}
-	switch change.Sides &^ report.State {
-	case report.Input:
-		return give
-	case report.Output:
-		return read
-	default:
-		return give + ", and " + read
-	}
+	return bySides(change, give, read, give+", and "+read)
 }

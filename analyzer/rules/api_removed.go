@@ -2,8 +2,8 @@ package rules
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -154,7 +154,7 @@ func lostWith(change *report.Change) string {
 	case change.Subject == report.Module:
 		names := make([]string, len(change.Also))
 		for i, symbol := range change.Also {
-			names[i] = symbol[strings.LastIndexByte(symbol, '.')+1:]
+			names[i] = bind.LastPart(symbol)
 		}
 		return ", with " + firstFew(names)
 	case len(change.Also) == 1:

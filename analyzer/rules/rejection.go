@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"strings"
-
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -13,7 +12,7 @@ var useRejected = Rule{
 	Advice:      "Correct the line against the new release's documentation.",
 	Check: func(p *Pass) {
 		for _, rejection := range p.Rejections {
-			name := rejection.Symbol[strings.LastIndexByte(rejection.Symbol, '.')+1:]
+			name := bind.LastPart(rejection.Symbol)
 			message, action := "is not accepted by this release", "Correct "+code(name)
 			switch rejection.Reason {
 			case report.NoSuchName:

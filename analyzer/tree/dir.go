@@ -70,7 +70,8 @@ func (d dir) walk(ctx context.Context, visit func(root *os.Root, path string, mo
 		return err
 	}
 	defer root.Close()
-	return fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, err error) error {
+	// WalkDir follows no link. Through the root, each folder would be opened part by part.
+	return fs.WalkDir(os.DirFS(string(d)), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return fmt.Errorf("list %s: %w", d, err)

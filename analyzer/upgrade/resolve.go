@@ -192,7 +192,7 @@ func filesOf(project *index.Project, requirement *manifest.Requirement, version 
 }
 
 func (r *resolution) markIfRelocked(oldVersion, newVersion string) {
-	if isSameVersion(oldVersion, newVersion) && !r.comparesSameVersion {
+	if specifier.Same(oldVersion, newVersion) && !r.comparesSameVersion {
 		r.Kind = report.Relocked
 	}
 }

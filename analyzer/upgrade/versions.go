@@ -20,10 +20,3 @@ func RisesWithinMajor(oldVersion, newVersion string) bool {
 	previewsMajor := from.IsPreRelease() && from.BaseVersion() == strconv.Itoa(specifier.Major(oldVersion))+".0.0"
 	return to.GreaterThan(from) && specifier.Major(oldVersion) == specifier.Major(newVersion) && !previewsMajor
 }
-
-// isSameVersion is false if either side is no version.
-func isSameVersion(oldVersion, newVersion string) bool {
-	from, oldErr := pep440.Parse(oldVersion)
-	to, newErr := pep440.Parse(newVersion)
-	return oldErr == nil && newErr == nil && from.Equal(to)
-}

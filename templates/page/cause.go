@@ -1,8 +1,7 @@
 package page
 
 import (
-	"strings"
-
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
 )
@@ -23,7 +22,7 @@ func clueOf(f *report.Finding) hunks.Clue {
 	if clue.Origin == [2]int{} || change.Symbol == f.Origin.Path {
 		return clue // a whole module, or a fault at a known line
 	}
-	clue.Name = change.Symbol[strings.LastIndexByte(change.Symbol, '.')+1:]
+	clue.Name = bind.LastPart(change.Symbol)
 	added := func(text string) hunks.Evidence { return hunks.Evidence{Side: hunks.New, Text: text} }
 	removed := func(text string) hunks.Evidence { return hunks.Evidence{Side: hunks.Old, Text: text} }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // compare is step 3: it finds the moves between the environments of two trees.
@@ -163,7 +164,7 @@ func (c *comparison) record(folder string, p pair, alsoDeclaredIn []report.Locat
 	}
 	// Declarations that have moved up, from x/requirements.txt to a lock at the
 	// root, govern the code around their new place too.
-	if isWithin(folder, declared.home) && len(c.olds[declared.home]) == 0 {
+	if tree.IsWithin(folder, declared.home) && len(c.olds[declared.home]) == 0 {
 		environments.governed.folders[declared.home] = true
 	}
 	move := Move{Package: c.name, DeclaredIn: slices.Concat(declared.DeclaredIn, alsoDeclaredIn)}

@@ -3,6 +3,8 @@ package manifest
 import (
 	"path"
 	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // compareAcrossFolders handles the folders that declare the package in one tree
@@ -73,7 +75,7 @@ func (c *comparison) likeliest(folders []string, score func(folder string) int) 
 // is the one in another folder of the head. It is 0 for two unrelated projects,
 // of which one drops the package while the other takes it up.
 func (c *comparison) relocationScore(from, to string) int {
-	nested := isWithin(from, to) || isWithin(to, from)
+	nested := tree.IsWithin(from, to) || tree.IsWithin(to, from)
 	renamed := c.head.environments[from] == nil && c.base.environments[to] == nil
 	if !nested && !renamed {
 		return 0

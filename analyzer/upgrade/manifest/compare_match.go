@@ -49,8 +49,8 @@ func match(olds, news []*Declaration) []pair {
 	}
 	// Each round pairs what is left by a looser likeness: first the same line of
 	// the same file, and at last anything.
-	pairBy(func(d *Declaration) string { return d.root.path + "\n" + d.place() + "\n" + d.key() })
-	pairBy(func(d *Declaration) string { return d.root.path + "\n" + d.place() })
+	pairBy(func(d *Declaration) string { return d.root.path + "\n" + d.slot() + "\n" + d.key() })
+	pairBy(func(d *Declaration) string { return d.root.path + "\n" + d.slot() })
 	pairBy(func(d *Declaration) string { return d.root.path + "\n" + d.versionKey() })
 	pairBy(func(d *Declaration) string { return d.root.path })
 	// When requirements.txt goes from "-r a.txt" to "-r b.txt", b.txt stands alone only
@@ -79,8 +79,8 @@ func match(olds, news []*Declaration) []pair {
 	return pairs
 }
 
-// place is the same for the declarations of one file that have the same condition.
-func (d *Declaration) place() string { return d.file.path + "\n" + d.condition }
+// slot is the same for the declarations of one file that have the same condition.
+func (d *Declaration) slot() string { return d.file.path + "\n" + d.condition }
 
 // includedOnOtherSide yields each declaration that is not taken, and whose file stands
 // alone on its side, with the one from the same file where the other side includes that.
@@ -89,11 +89,11 @@ func includedOnOtherSide(side, otherSide []*Declaration, taken map[*Declaration]
 		included := map[string]*Declaration{}
 		for _, d := range otherSide {
 			if d.file != d.root {
-				included[d.place()] = d
+				included[d.slot()] = d
 			}
 		}
 		for _, d := range side {
-			if other := included[d.place()]; other != nil && d.file == d.root && !taken[d] && !yield(d, other) {
+			if other := included[d.slot()]; other != nil && d.file == d.root && !taken[d] && !yield(d, other) {
 				return
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // compareOverwritten finds the new pip commands that install the package over
@@ -18,7 +20,7 @@ func (c *comparison) compareOverwritten() {
 				continue
 			}
 			for _, project := range sortedKeys(c.olds) {
-				isBelow := project != folder && isWithin(project, folder) && len(c.news[project]) > 0
+				isBelow := project != folder && tree.IsWithin(project, folder) && len(c.news[project]) > 0
 				if c.budget.spend(1+len(command.after)) && isBelow && command.installsOver(c.head.environments[project]) {
 					c.record(project, pair{nearestBelow(byVersion(strongest(c.olds[project])), command), command}, nil)
 					if len(c.news[folder]) == 1 {

@@ -3,6 +3,8 @@ package manifest
 import (
 	"context"
 	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // settleAbsences works out the Absence of each package that is removed.
@@ -26,7 +28,7 @@ func (r *reader) settleAbsences(ctx context.Context, moves []Move, head *resolut
 			}
 		}
 		for i := range move.Environments {
-			if pair := &move.Environments[i]; !hasAncestor(pair.Base.Folder, supplied) {
+			if pair := &move.Environments[i]; !tree.HasAncestor(pair.Base.Folder, supplied) {
 				pair.Absence = head.absenceOf(move.Package, pair.Base.Folder)
 			}
 		}

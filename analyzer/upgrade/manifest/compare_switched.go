@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // This file finds the code that goes to another environment, though no dependency file changes.
@@ -75,7 +76,7 @@ func (r *resolution) switchOf(p pair, code string, declaredIn report.Location) M
 // lender returns the folder whose virtual environment a Pulumi.yaml names, unless that
 // is the project's own or one above it. Otherwise it returns "".
 func (f *file) lender() string {
-	if owner := path.Dir(f.pulumi.virtualenv); f.pulumi.virtualenv != "" && !isWithin(f.folder(), owner) {
+	if owner := path.Dir(f.pulumi.virtualenv); f.pulumi.virtualenv != "" && !tree.IsWithin(f.folder(), owner) {
 		return owner
 	}
 	return ""
@@ -91,7 +92,7 @@ func (r *resolution) installedFor(project *file, name string) []*Declaration {
 
 // installedAt returns the declarations of a package that are nearest to a path, at or above it.
 func (r *resolution) installedAt(at, name string) []*Declaration {
-	for folder := range ancestors(at) {
+	for folder := range tree.Ancestors(at) {
 		if declarations := r.declarations[name][folder]; len(declarations) > 0 {
 			return declarations
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // undeclaredSDKMoves returns a move for each changed SDK that the code imports and no
@@ -25,7 +26,7 @@ func (r *reader) undeclaredSDKMoves(ctx context.Context, head *resolution) ([]Mo
 	var names, initFiles []string
 	for _, folder := range sortedKeys(r.layout.sdkPackages) {
 		name := nameOf(folder)
-		if r.layout.changedFolders[folder] && r.watches(name) && len(head.declarations[name]) == 0 && !hasAncestor(folder, isDeclared) {
+		if r.layout.changedFolders[folder] && r.watches(name) && len(head.declarations[name]) == 0 && !tree.HasAncestor(folder, isDeclared) {
 			names, initFiles = append(names, name), append(initFiles, path.Join(folder, "__init__.py"))
 		}
 	}
@@ -70,11 +71,11 @@ func (l *layout) codeAroundSDK(sdk string) governedCode {
 	holdsAnother := map[string]bool{}
 	for other := range l.sdkPackages {
 		if other != sdk && path.Base(other) == path.Base(sdk) {
-			markAncestors(holdsAnother, other)
+			tree.MarkAncestors(holdsAnother, other)
 		}
 	}
 	around := sdk
-	for folder := range ancestors(sdk) {
+	for folder := range tree.Ancestors(sdk) {
 		if !holdsAnother[folder] {
 			around = folder
 		}

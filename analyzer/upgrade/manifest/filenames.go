@@ -5,15 +5,11 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // What a file's name and folder say about it.
 var (
-	// packageFolders hold installed packages, whose files declare nothing for the repository.
-	packageFolders = []string{
-		"site-packages", "dist-packages", "node_modules", "__pypackages__", ".venv", ".pixi", ".tox", ".nox", ".eggs", ".git",
-		"*.egg-info", "*.dist-info",
-	}
 	// asideFolders exist to hold dependency files away from the code.
 	asideFolders = []string{
 		"requirements", "requirements[._\\-]*", ".requirements", "constraints", "reqs", ".hatch", "3rdparty", "third?party",
@@ -30,7 +26,7 @@ var (
 // requirements under any name.
 func mayBeRequirements(filename string) bool {
 	folder, name := path.Split(strings.ToLower(filename))
-	return (isPlainText(name) || isOddlyNamed(path.Base(filename))) && !inFolder(folder, packageFolders) && !isProse(filename)
+	return (isPlainText(name) || isOddlyNamed(path.Base(filename))) && !declaresNothing(folder) && !isProse(filename)
 }
 
 // isPlainText reports whether a name has the extension of a requirements file,
@@ -60,7 +56,7 @@ func isProse(filename string) bool {
 // holds only what other files decide.
 func isNeverRead(filename string) bool {
 	folder, name := path.Split(strings.ToLower(filename))
-	return name == "" || inFolder(folder, packageFolders) || isStackSettings(name) || matchesAny(otherLanguagesLocks, name) ||
+	return name == "" || declaresNothing(folder) || isStackSettings(name) || matchesAny(otherLanguagesLocks, name) ||
 		matchesAny([]string{
 			"*.png", "*.jpg", "*.jpeg", "*.gif", "*.ico", "*.svg", "*.webp", "*.pdf", "*.woff*", "*.ttf", "*.mp[34]",
 			"*.zip", "*.gz", "*.tgz", "*.bz2", "*.xz", "*.tar", "*.whl", "*.jar", "*.pyc", "*.so", "*.exe", "*.min.js", "*.map",
@@ -131,4 +127,9 @@ func inFolder(folder string, patterns []string) bool {
 		}
 	}
 	return false
+}
+
+// declaresNothing reports whether a folder holds installed packages, or what tools generate about them.
+func declaresNothing(folder string) bool {
+	return tree.IsInstalled(folder) || inFolder(folder, []string{".git", "*.egg-info", "*.dist-info"})
 }

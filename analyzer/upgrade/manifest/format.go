@@ -53,7 +53,7 @@ func formatOf(filename string) *format {
 		kind = &requirements
 	}
 	// Pulumi.env.yaml holds a stack's configuration, whatever the stack is called.
-	if kind == nil || inFolder(folder, packageFolders) || isStackSettings(name) {
+	if kind == nil || declaresNothing(folder) || isStackSettings(name) {
 		return nil
 	}
 	return kind

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/coverage"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 const mendOrIgnore = "mend it, or list it under paths.ignore"
@@ -157,7 +158,7 @@ func (g *gapFinder) checkSubmodules(f *file, anyWatched bool) {
 		targets = append(targets, included.path)
 	}
 	for _, target := range targets {
-		for folder := range ancestors(target) {
+		for folder := range tree.Ancestors(target) {
 			if g.changed[folder+"/"] {
 				g.found = append(g.found, coverage.Gap{
 					Path: f.path, Cause: "installs from the submodule " + folder + ", which moved and could not be read",

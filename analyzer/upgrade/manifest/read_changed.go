@@ -29,7 +29,7 @@ func pathMayMatter(name string, watched func(string) bool) bool {
 		return true
 	}
 	folders := path.Dir(name)
-	if inFolder(folders, packageFolders) {
+	if declaresNothing(folders) {
 		return false
 	}
 	for folder := range strings.SplitSeq(folders, "/") {
@@ -57,7 +57,7 @@ func seemsGenerated(name, text string) bool {
 		return false
 	}
 	// A hunk of _enums.py may show nothing but members.
-	return !inFolder(path.Dir(name), packageFolders) && (path.Base(name) == "_enums.py" || generatedCode.MatchString(text))
+	return !declaresNothing(path.Dir(name)) && (path.Base(name) == "_enums.py" || generatedCode.MatchString(text))
 }
 
 var (

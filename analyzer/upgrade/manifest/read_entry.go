@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/document"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
@@ -100,7 +101,7 @@ func (f *file) addDirect(e entry, name, text string) {
 	if name, wanted := f.watchedName(name); wanted && !isFolderName {
 		e.name = name
 		f.add(e)
-	} else if e.Source.Kind == FromPath && !isWithin(f.folder(), e.Source.Location) {
+	} else if e.Source.Kind == FromPath && !tree.IsWithin(f.folder(), e.Source.Location) {
 		f.unnamed = append(f.unnamed, e)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // isIllustration reports whether a file lies in a folder such as docs/, and no Pulumi
@@ -14,8 +16,8 @@ func isIllustration(filename string, headPaths []string) bool {
 	if !isInSite(path.Dir(filename)) {
 		return false
 	}
-	for folder := range ancestors(path.Dir(filename)) {
-		for _, name := range []string{"Pulumi.yaml", "Pulumi.yml"} {
+	for folder := range tree.Ancestors(path.Dir(filename)) {
+		for _, name := range tree.ProjectFiles {
 			if _, isProject := slices.BinarySearch(headPaths, path.Join(folder, name)); isProject && isInSite(folder) {
 				return false
 			}

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // importLine is a line that may import a module, by a statement or by its name in a string.
@@ -41,7 +43,7 @@ func (r *reader) importedAmong(ctx context.Context, packages []string) (map[stri
 	}
 	files, err := r.proposal.Head.Read(ctx, slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
 		folder := path.Dir(name)
-		return path.Ext(name) != ".py" || inFolder(folder, packageFolders) || hasAncestor(folder, r.layout.sdkPackages)
+		return path.Ext(name) != ".py" || declaresNothing(folder) || tree.HasAncestor(folder, r.layout.sdkPackages)
 	}))
 	if err != nil {
 		return nil, err

@@ -193,7 +193,7 @@ func (r *reader) followSwitchedFiles() {
 func (r *reader) entriesNamedBy(commands *file) map[string][]entry {
 	entries := map[string][]entry{}
 	for _, included := range commands.commandIncludes {
-		for folder := range ancestors(commands.folder()) {
+		for folder := range tree.Ancestors(commands.folder()) {
 			named := r.head[path.Join(folder, included.path)]
 			if named == nil {
 				continue

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
@@ -155,7 +156,7 @@ func (r *resolution) keptFolder(name string, source Source, environmentFolder st
 	if source.Location == "" {
 		// "{ workspace = true }" leaves it to the members to say which has the name.
 		for _, project := range r.projectsNamed[name] {
-			if top := r.files.workspaceRoot(project); top != nil && isWithin(environmentFolder, top.folder()) {
+			if top := r.files.workspaceRoot(project); top != nil && tree.IsWithin(environmentFolder, top.folder()) {
 				return project
 			}
 		}

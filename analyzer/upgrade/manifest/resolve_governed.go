@@ -3,6 +3,8 @@ package manifest
 import (
 	"maps"
 	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // governedCode is the code that runs with one declaration of a package: all that
@@ -15,7 +17,7 @@ type governedCode struct {
 }
 
 func (g governedCode) contains(filename string) bool {
-	for folder := range ancestors(filename) {
+	for folder := range tree.Ancestors(filename) {
 		if g.folders[folder] {
 			return true
 		}
@@ -35,7 +37,7 @@ func (r *resolution) governedBy(d *Declaration, folder string, declaring byFolde
 		return governedCode{folders: map[string]bool{d.home: true}, declaring: declaring}
 	}
 	// A workspace member's own requirements.txt is for that member alone.
-	if !isWithin(folder, d.home) && d.root.format != &pyproject {
+	if !tree.IsWithin(folder, d.home) && d.root.format != &pyproject {
 		folders = map[string]bool{d.home: true}
 	}
 	// A project with no code of its own, such as env/poetry.lock, exists to set
@@ -51,7 +53,7 @@ func (r *resolution) governedBy(d *Declaration, folder string, declaring byFolde
 	if d.root.format.role == supplements && d.Version != "" {
 		for project, own := range r.declarations[d.name] {
 			keepsIt := !slices.ContainsFunc(own, func(other *Declaration) bool { return !other.IsRange() || !other.allows(d.Version) })
-			if isWithin(project, folder) && keepsIt {
+			if tree.IsWithin(project, folder) && keepsIt {
 				folders[project] = true
 			}
 		}
@@ -60,7 +62,7 @@ func (r *resolution) governedBy(d *Declaration, folder string, declaring byFolde
 	// the installer's versions, unless it fixes its own.
 	for _, library := range d.root.installedFolders {
 		fixesItsOwn := slices.ContainsFunc(r.declarations[d.name][library], func(own *Declaration) bool { return own.strength > ranged })
-		if isWithin(d.home, folder) && !fixesItsOwn {
+		if tree.IsWithin(d.home, folder) && !fixesItsOwn {
 			folders[library] = true
 		}
 	}

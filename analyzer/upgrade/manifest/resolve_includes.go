@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/coverage"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // installation is a file that an installer could be given, with all that it includes.
@@ -139,7 +140,7 @@ func (r *resolution) applyInstallerSettings(installation *installation) {
 	if kind.lock || kind == &pipfile || kind == &pixi {
 		return // its tool reads neither, or has written down where each package came from
 	}
-	for folder := range ancestors(installation.home) {
+	for folder := range tree.Ancestors(installation.home) {
 		var combined indexes
 		var combinedChoices choices
 		for _, settings := range r.installerSettings[folder] {

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // layout knows where a repository keeps its code. Folders are paths from the
@@ -52,11 +52,11 @@ func newLayout(headPaths []string, changed map[string]bool) *layout {
 // add takes in one file. exists reports whether either tree has another.
 func (l *layout) add(filename string, changed bool, exists func(string) bool) {
 	folder, name := path.Dir(filename), path.Base(filename)
-	isProgram := name == "Pulumi.yaml" || name == "Pulumi.yml"
+	isProgram := tree.IsProjectFile(name)
 	if isProgram || name == "pyproject.toml" || name == "setup.py" {
 		l.projects[folder] = true
 	}
-	if isSDKMarker(name) && !inFolder(folder, packageFolders) {
+	if isSDKMarker(name) && !declaresNothing(folder) {
 		// sdks/acme/pulumi_acme, or sdks/acme/src/pulumi_acme, is installed from sdks/acme.
 		project := strings.TrimSuffix(path.Dir(folder), "/src")
 		// Anybody's package may have a _utilities.py.
@@ -68,22 +68,13 @@ func (l *layout) add(filename string, changed bool, exists func(string) bool) {
 	}
 	isCode := isProgram || path.Ext(name) == ".py"
 	if isCode {
-		markAncestors(l.code, folder)
+		tree.MarkAncestors(l.code, folder)
 	}
 	// Any file of an SDK counts, as pulumi-plugin.json says which binary it runs.
 	if changed {
-		markAncestors(l.changedFolders, folder)
+		tree.MarkAncestors(l.changedFolders, folder)
 	} else if isCode {
-		markAncestors(l.unchangedFolders, folder)
-	}
-}
-
-func markAncestors(marked map[string]bool, folder string) {
-	for ancestor := range ancestors(folder) {
-		if marked[ancestor] {
-			return
-		}
-		marked[ancestor] = true
+		tree.MarkAncestors(l.unchangedFolders, folder)
 	}
 }
 
@@ -100,7 +91,7 @@ func (l *layout) home(filename string, kind *format) string {
 		return folder
 	case kind.role != declares:
 		// scripts/setup.sh is for the code around it, even with a scripts/helper.py beside it.
-		for ancestor := range ancestors(folder) {
+		for ancestor := range tree.Ancestors(folder) {
 			if l.projects[ancestor] {
 				break
 			}
@@ -109,7 +100,7 @@ func (l *layout) home(filename string, kind *format) string {
 			}
 		}
 	}
-	for ancestor := range ancestors(folder) {
+	for ancestor := range tree.Ancestors(folder) {
 		if l.projects[ancestor] {
 			return ancestor
 		}
@@ -127,34 +118,12 @@ func (l *layout) home(filename string, kind *format) string {
 
 // nearestCode returns the folder itself if there is no code above it either.
 func (l *layout) nearestCode(folder string) string {
-	for ancestor := range ancestors(folder) {
+	for ancestor := range tree.Ancestors(folder) {
 		if l.code[ancestor] {
 			return ancestor
 		}
 	}
 	return folder
-}
-
-// ancestors yields a folder and then each one above it.
-func ancestors(folder string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(folder) && folder != path.Dir(folder) {
-			folder = path.Dir(folder)
-		}
-	}
-}
-
-func hasAncestor(folder string, among map[string]bool) bool {
-	for ancestor := range ancestors(folder) {
-		if among[ancestor] {
-			return true
-		}
-	}
-	return false
-}
-
-func isWithin(folder, ancestor string) bool {
-	return ancestor == "." || folder == ancestor || strings.HasPrefix(folder, ancestor+"/")
 }
 
 // workspace holds the patterns, from the repository's root, of a uv workspace.
@@ -173,7 +142,7 @@ func (s fileSet) workspaceRoot(folder string) *file {
 	if s[path.Join(folder, "pyproject.toml")] == nil || folder == "." {
 		return nil
 	}
-	for ancestor := range ancestors(path.Dir(folder)) {
+	for ancestor := range tree.Ancestors(path.Dir(folder)) {
 		if root := s[path.Join(ancestor, "pyproject.toml")]; root != nil && root.workspace.has(folder) {
 			return root
 		}

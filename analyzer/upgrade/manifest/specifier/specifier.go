@@ -236,3 +236,10 @@ func Major(version string) int {
 	number, _ := strconv.Atoi(strings.TrimSuffix(release, strings.TrimLeft(release, "0123456789")))
 	return number
 }
+
+// Same reports whether two texts are versions, and the same one, as 5.4 and 5.4.0 are.
+func Same(a, b string) bool {
+	first, errA := pep440.Parse(a)
+	second, errB := pep440.Parse(b)
+	return errA == nil && errB == nil && first.Equal(second)
+}
