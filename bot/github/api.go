@@ -66,15 +66,16 @@ func onceWithin[T any](ctx context.Context, a *api, timeout time.Duration, do ca
 
 // repeatable makes a call that does no harm when it takes effect twice.
 func repeatable[T any](ctx context.Context, a *api, do call[T]) (reply T, err error) {
-	err = retrying(ctx, func() error {
+	err = Retry(ctx, func() error {
 		reply, err = once(ctx, a, do)
 		return err
 	})
 	return reply, err
 }
 
-// retrying rides out short faults. Longer ones are for the queue to wait for.
-func retrying(ctx context.Context, attempt func() error) error {
+// Retry repeats an attempt that fails with ErrTransient, to ride out short faults.
+// Longer ones are for the queue to wait for.
+func Retry(ctx context.Context, attempt func() error) error {
 	pause := firstPause
 	for left := attempts - 1; ; left-- {
 		err := attempt()

@@ -56,7 +56,7 @@ func (c *commit) readArchive(ctx context.Context, wanted map[string]bool) (*arri
 		scanned := c.objects.spool.newEntries()
 		return scanned, response, c.scan(tar.NewReader(limited(inflated, maxArchive, "the repository's tarball")), wanted, scanned)
 	}
-	err := retrying(ctx, func() error {
+	err := Retry(ctx, func() error {
 		scanned, err := onceWithin(ctx, r.api, archiveTimeout, download)
 		entries = cmp.Or(scanned, entries)
 		return err

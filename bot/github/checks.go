@@ -120,7 +120,7 @@ func (r *Repository) UpdateCheckRun(ctx context.Context, run CheckRun, check Che
 	for more := true; more; {
 		// A batch whose reply was lost may have been appended, and must not be again.
 		mayHaveLanded := false
-		err := retrying(ctx, func() error {
+		err := Retry(ctx, func() error {
 			if mayHaveLanded {
 				reply, err := once(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*gogithub.CheckRun, *gogithub.Response, error) {
 					return client.Checks.GetCheckRun(ctx, r.owner, r.name, run.ID)

@@ -149,23 +149,6 @@ func (q *Queue) Stop(ctx context.Context) error {
 	return errors.Join(err, q.releaseLease(ctx), q.db.close())
 }
 
-// Mark returns how far the named scan has come, or the zero time.
-func (q *Queue) Mark(ctx context.Context, name string) (time.Time, error) {
-	var reached int64
-	err := q.db.QueryRowContext(ctx, `SELECT reached_at FROM marks WHERE name = $1`, name).Scan(&reached)
-	if errors.Is(err, sql.ErrNoRows) {
-		return time.Time{}, nil
-	}
-	return time.UnixMilli(reached), err
-}
-
-// SetMark records how far the named scan has come.
-func (q *Queue) SetMark(ctx context.Context, name string, reached time.Time) error {
-	return q.db.exec(ctx, `
-		INSERT INTO marks (name, reached_at) VALUES ($1, $2)
-		ON CONFLICT (name) DO UPDATE SET reached_at = excluded.reached_at`, name, reached.UnixMilli())
-}
-
 // warnings keeps River's routine chatter out of the log.
 type warnings struct{ slog.Handler }
 

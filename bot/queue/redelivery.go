@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"time"
 )
 
@@ -74,4 +75,21 @@ func (q *Queue) DropRedelivery(ctx context.Context, guid string) error {
 // HastenRedeliveries makes all of them due, and starts their pauses over.
 func (q *Queue) HastenRedeliveries(ctx context.Context) error {
 	return q.db.exec(ctx, `UPDATE redeliveries SET asked = 0, due_at = 0`)
+}
+
+// Mark returns how far the named scan has come, or the zero time.
+func (q *Queue) Mark(ctx context.Context, name string) (time.Time, error) {
+	var reached int64
+	err := q.db.QueryRowContext(ctx, `SELECT reached_at FROM marks WHERE name = $1`, name).Scan(&reached)
+	if errors.Is(err, sql.ErrNoRows) {
+		return time.Time{}, nil
+	}
+	return time.UnixMilli(reached), err
+}
+
+// SetMark records how far the named scan has come.
+func (q *Queue) SetMark(ctx context.Context, name string, reached time.Time) error {
+	return q.db.exec(ctx, `
+		INSERT INTO marks (name, reached_at) VALUES ($1, $2)
+		ON CONFLICT (name) DO UPDATE SET reached_at = excluded.reached_at`, name, reached.UnixMilli())
 }

@@ -101,8 +101,9 @@ func (r *run) showAnswer(ctx context.Context, answer github.Check, reasons objec
 }
 
 // withCheck calls step once the state is known to be true, and about this head.
+// So a step that fails can be repeated, which is cheaper than repeating the analysis.
 func (r *run) withCheck(ctx context.Context, step func(*checkState) error) error {
-	return retryTransient(ctx, func() error {
+	return github.Retry(ctx, func() error {
 		known := &r.state.Check
 		if err := r.resolveDoubt(ctx); err != nil {
 			return err
@@ -222,19 +223,4 @@ func (r *run) lookUp(ctx context.Context, known *checkState) (found bool, err er
 		known.learn(runs[index])
 	}
 	return index >= 0, nil
-}
-
-// retryTransient repeats a step that finds out for itself what its last attempt did.
-// That is cheaper than failing the run, which would repeat the analysis.
-func retryTransient(ctx context.Context, step func() error) error {
-	const attempts, pause = 3, 250 * time.Millisecond
-	for attempt := 1; ; attempt++ {
-		err := step()
-		if attempt == attempts || !errors.Is(err, github.ErrTransient) {
-			return err
-		}
-		if err := sleep(ctx, time.Duration(attempt)*pause); err != nil {
-			return err
-		}
-	}
 }

@@ -52,7 +52,8 @@ func (r *run) syncComment(ctx context.Context, text string, wanted bool) (github
 
 func (k commentKeeper) sync(ctx context.Context, text string, wanted bool) (written github.Comment, err error) {
 	body := strings.TrimSpace(text) + "\n\n" + marker
-	err = retryTransient(ctx, func() error {
+	// Each attempt finds out what the last one did. Failing the run would repeat the analysis.
+	err = github.Retry(ctx, func() error {
 		own, err := k.ownComments(ctx, wanted)
 		switch {
 		case len(own) > 0:

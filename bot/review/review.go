@@ -11,29 +11,12 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/notes"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/settings"
 	"github.com/wheelwatch/wheelwatch/bot/github"
 	"github.com/wheelwatch/wheelwatch/bot/queue"
-	"github.com/wheelwatch/wheelwatch/templates"
 )
 
 // analysisTimeout leaves a job the time to say that it ran out.
 const analysisTimeout = queue.JobTimeout - 5*time.Minute
-
-// target is a pull request or a merge group as it is now.
-type target struct {
-	head       string
-	repository github.RepositoryInfo
-	closed     bool
-	// mayUpgrade is set once a dependency file is known to have changed.
-	mayUpgrade bool
-	// pull is nil for a merge group.
-	pull *github.PullRequest
-	// ledgerOwner is the state of the pull request whose acceptances apply, and
-	// ledgerHead is its head. For a merge group it is a copy, which is not saved.
-	ledgerOwner *state
-	ledgerHead  string
-}
 
 func (r *run) review(ctx context.Context) (err error) {
 	if r.target, err = r.findTarget(ctx); err != nil {
@@ -88,54 +71,6 @@ func (r *run) review(ctx context.Context) (err error) {
 		r.state.reviewDone()
 	}
 	return nil
-}
-
-func (r *run) findTarget(ctx context.Context) (*target, error) {
-	number, isPull := pullNumber(r.job.Name)
-	if !isPull {
-		return r.findGroup(ctx)
-	}
-	pull, err := r.repository.PullRequest(ctx, number)
-	if err != nil {
-		return nil, err
-	}
-	if announced := r.state.AnnouncedHead; announced != "" && announced != pull.Head.SHA {
-		// Either that event was late, or the API lags behind it.
-		r.state.lookAgainSoon()
-	}
-	r.state.AnnouncedHead = ""
-	return &target{
-		head: pull.Head.SHA, repository: pull.Base.Repo, closed: pull.State == "closed", pull: &pull,
-		ledgerOwner: &r.state, ledgerHead: pull.Head.SHA,
-	}, nil
-}
-
-// findGroup carries over what was accepted on the group's pull request, which
-// could otherwise never leave the merge queue.
-func (r *run) findGroup(ctx context.Context) (*target, error) {
-	group := r.state.Group
-	if group == nil { // Re-run was pressed for a group that is long forgotten
-		return &target{closed: true}, nil
-	}
-	stored, err := r.Queue.State(ctx, queue.Key{RepositoryID: r.job.RepositoryID, Name: PullName(group.pullNumber())})
-	var pull state
-	if err == nil {
-		pull, err = decodeState(stored)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errStorage, err)
-	}
-	return &target{
-		head: group.HeadSHA, closed: group.Destroyed, ledgerOwner: &pull, ledgerHead: pull.Check.Head,
-		repository: github.RepositoryInfo{FullName: r.job.Repository, Private: group.Private, HTMLURL: group.RepositoryURL},
-	}, nil
-}
-
-func (r *run) compare(ctx context.Context) (*github.Comparison, error) {
-	if r.target.pull != nil {
-		return r.repository.ComparePull(ctx, *r.target.pull)
-	}
-	return r.repository.Compare(ctx, r.state.Group.BaseSHA, r.target.head)
 }
 
 // maxInterruptions ends the crash loop of a proposal that kills the process.
@@ -204,65 +139,4 @@ func hasTransientProblem(found *report.Report) bool {
 	return slices.ContainsFunc(found.Problems, transient) || slices.ContainsFunc(found.Upgrades, func(u report.Upgrade) bool {
 		return slices.ContainsFunc(u.Problems, transient)
 	})
-}
-
-// viewOf works out whether a report fails, given what has been accepted.
-func (r *run) viewOf(found *report.Report, policy settings.Settings) (templates.PullRequest, objections) {
-	objections := objectionsIn(found, policy.FailOn(), r.target.ledgerHead)
-	accepters := r.target.ledgerOwner.Ledger.accepters(objections)
-	return templates.PullRequest{
-		RepositoryURL: r.target.repository.HTMLURL, Head: r.target.head, PageURL: r.PageURL,
-		Failing: len(objections) > 0 && len(accepters) == 0, AcceptedBy: strings.Join(accepters, ", "),
-	}, objections
-}
-
-// publish shows a report in the comment, and concludes the check run.
-func (r *run) publish(ctx context.Context, found *report.Report, policy settings.Settings, wantsComment bool) error {
-	view, objections := r.viewOf(found, policy)
-	// Only the comment gets advice, since a check run cannot be edited without being replaced.
-	check := checkFor(found, view)
-	r.recallAdvice(found)
-
-	var commentErr error
-	if r.target.pull != nil {
-		var written github.Comment
-		written, commentErr = r.syncComment(ctx, templates.Comment(found, view), wantsComment)
-		if commentErr == nil && written.ID != 0 {
-			r.state.Ledger.show(objections, moment{Stamped: written.UpdatedAt, Learned: time.Now()})
-		}
-		if errors.Is(commentErr, github.ErrForbidden) {
-			r.log.WarnContext(ctx, "cannot comment; the conversation may be locked", "error", commentErr)
-			commentErr = nil
-		}
-	}
-	// The check decides the merge, so it does not wait for a comment that fails.
-	if err := r.concludeCheck(ctx, check, objections); err != nil {
-		return errors.Join(commentErr, err)
-	}
-	r.state.Ledger.show(objections, moment{Stamped: r.state.Check.CompletedAt, Learned: time.Now()})
-	r.outcome = Outcome(found.Verdict)
-	return commentErr
-}
-
-// maxAnnotations bounds one check run to 20 requests. The summary counts every hit.
-const maxAnnotations = 1000
-
-func checkFor(found *report.Report, view templates.PullRequest) github.Check {
-	check := github.Check{
-		Conclusion: github.Neutral, Title: templates.CheckTitle(found, view), Summary: templates.CheckSummary(found, view),
-	}
-	level := github.LevelWarning
-	switch {
-	case view.Failing:
-		check.Conclusion, level = github.Failure, github.LevelFailure
-	case found.IsAllClear() && view.AcceptedBy == "":
-		check.Conclusion = github.Success
-	}
-	notes := templates.Annotations(found)
-	for _, note := range notes[:min(len(notes), maxAnnotations)] {
-		check.Annotations = append(check.Annotations, github.Annotation{
-			Path: note.Path, Line: note.Line, Level: level, Title: note.Title, Message: note.Message,
-		})
-	}
-	return check
 }

@@ -7,9 +7,10 @@
 //
 //	state.go       the request is absorbed: a review is due
 //	commands.go    any /recheck or /accept is obeyed, if its author may write
-//	review.go      the pull request is read and compared with its base; a check run
-//	               starts, and the analyzer returns a report with one hit
+//	target.go      the pull request is read and compared with its base
+//	review.go      a check run starts, and the analyzer returns a report with one hit
 //	objections.go  the hit is a reason to fail, which nobody has accepted (ledger.go)
+//	publish.go     the report becomes a comment and an answer
 //	comment.go     the one comment is created, or edited
 //	check.go       the check run is concluded as a failure
 //	standing.go    other pull requests with this head are told, as they share the check

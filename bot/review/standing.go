@@ -44,17 +44,17 @@ func isWorse(a, b github.Conclusion) bool {
 func allowsMerge(conclusion github.Conclusion) bool { return isWorse("", conclusion) }
 
 // stand notes the subject's standing, and which commits' peers must hear of it.
-func (s *state) stand(now standing) {
-	was := s.Standing
-	if now == was {
+func (s *state) stand(current standing) {
+	previous := s.Standing
+	if current == previous {
 		return
 	}
-	s.Standing = now
-	if was.Head != "" && !was.Closed && !s.standsOn(was.Head) {
-		s.mustTell(was.Head)
+	s.Standing = current
+	if previous.Head != "" && !previous.Closed && !s.standsOn(previous.Head) {
+		s.mustTell(previous.Head)
 	}
-	if now.Conclusion != "" {
-		s.mustTell(now.Head)
+	if current.Conclusion != "" {
+		s.mustTell(current.Head)
 	}
 }
 
