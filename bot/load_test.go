@@ -86,6 +86,13 @@ func TestLoadOfLargeRepositories(t *testing.T) {
 		"200 MiB that the pin does not govern":  func() files { return python("other", 200, "") },
 		"100 MiB that all imports the provider": func() files { return python("infra", 100, "import pulumi_demo\n") },
 		"as much as the limit allows":           func() files { return python("infra", 511, "") },
+		"as many files as GitHub lists at once": func() files {
+			all := files{}
+			for i := range 98_000 {
+				all[fmt.Sprintf("web/component%d/part%d.ts", i/100, i)] = fmt.Sprint(i)
+			}
+			return all
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, all := newWorld(t, githubtest.Options{}), source()
@@ -95,8 +102,12 @@ func TestLoadOfLargeRepositories(t *testing.T) {
 			repo := w.installation.CreateRepo("large", all)
 			var pulls []*githubtest.Pull
 			opened := w.github.Hold(func() {
-				for range 16 {
-					pulls = append(pulls, repo.OpenPull(files{"infra/requirements.txt": "pulumi-demo==" + breaking}))
+				for i := range 16 {
+					changes := files{"infra/requirements.txt": "pulumi-demo==" + breaking}
+					if i%4 == 3 { // reviews that read the same files share them, so some read others
+						changes[fmt.Sprintf("infra/group0/module%d.py", i)] = githubtest.Deleted
+					}
+					pulls = append(pulls, repo.OpenPull(changes))
 				}
 			})
 			c := w.spawnCapped(usualPeak)
@@ -291,6 +302,7 @@ func TestAfterKillsOnlyTheReviewAtFaultIsNotChecked(t *testing.T) {
 		server = w.spawnAlone(launch{})
 	}
 	for _, pull := range innocent {
+		w.await("an answer", func() bool { return pull.Check().Conclusion != "" })
 		w.assert(pull, "success", harmless)
 	}
 	w.awaitConclusion(deadly, "failure")

@@ -151,20 +151,20 @@ type fileChange struct {
 func diff(base, head *commit) []fileChange {
 	var changes []fileChange
 	gone := map[string][]string{}
-	for path, file := range base.files {
-		if head.files[path] == nil {
+	for _, path := range base.root.pathsNotIn(head.root, "") {
+		if file := base.files[path]; head.files[path] == nil {
 			gone[file.sha] = append(gone[file.sha], path)
 		}
 	}
-	for path, file := range head.files {
-		switch was, sources := base.files[path], gone[file.sha]; {
-		case was == nil && len(sources) > 0:
-			changes = append(changes, fileChange{path, sources[0], "renamed", file, ""})
-			gone[file.sha] = sources[1:]
-		case was == nil:
+	for _, path := range head.root.pathsNotIn(base.root, "") {
+		switch baseFile, file := base.files[path], head.files[path]; {
+		case baseFile != nil:
+			changes = append(changes, fileChange{path, "", "modified", file, baseFile.content})
+		case len(gone[file.sha]) > 0:
+			changes = append(changes, fileChange{path, gone[file.sha][0], "renamed", file, ""})
+			gone[file.sha] = gone[file.sha][1:]
+		default:
 			changes = append(changes, fileChange{path, "", "added", file, ""})
-		case was.sha != file.sha || was.mode != file.mode:
-			changes = append(changes, fileChange{path, "", "modified", file, was.content})
 		}
 	}
 	for _, paths := range gone {
@@ -174,4 +174,23 @@ func diff(base, head *commit) []fileChange {
 	}
 	slices.SortFunc(changes, func(a, b fileChange) int { return strings.Compare(a.path, b.path) })
 	return changes
+}
+
+// pathsNotIn lists a folder's files that another lacks, or has otherwise. Like
+// git, it does not look into a folder that is the same in both.
+func (n *node) pathsNotIn(other *node, prefix string) (paths []string) {
+	theirs := map[string]node{}
+	for _, child := range other.children {
+		theirs[child.name] = *child.node
+	}
+	for _, child := range n.children {
+		switch their := theirs[child.name]; {
+		case their.sha == child.sha && their.mode == child.mode:
+		case child.mode == modeFolder:
+			paths = append(paths, child.pathsNotIn(&their, prefix+child.name+"/")...)
+		default:
+			paths = append(paths, prefix+child.name)
+		}
+	}
+	return paths
 }
