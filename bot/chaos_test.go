@@ -25,11 +25,12 @@ const (
 	kills, requestsPerKill = 8, 500
 )
 
-func TestNothingIsLostOrDoubledWhenEverythingFails(t *testing.T) {
-	databaseURL := queuetest.Postgres(t)
-	t.Parallel()
-	t.Run("one node on SQLite", func(t *testing.T) { runChaos(t, 1, "") })
-	t.Run("three replicas on PostgreSQL", func(t *testing.T) { runChaos(t, 3, databaseURL) })
+// These two are the longest tests. As subtests, they would start after all the others.
+
+func TestNothingIsLostOrDoubledOnOneNodeWithSQLite(t *testing.T) { runChaos(t, 1, "") }
+
+func TestNothingIsLostOrDoubledOnThreeReplicasWithPostgreSQL(t *testing.T) {
+	runChaos(t, 3, queuetest.Postgres(t))
 }
 
 // victim is a pull request, with the answer that its newest head deserves.
@@ -88,9 +89,15 @@ func runChaos(t *testing.T, replicas int, databaseURL string) {
 	victims := <-acted
 
 	// The faults go on. An idle queue is not enough, since deliveries may be missing.
-	wrong := func(v victim) bool { return v.complaint() != "" }
-	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(500 * time.Millisecond) {
-		if nodes.processes[0].Load().idle() && !slices.ContainsFunc(victims, wrong) {
+	// A slow machine gets as long as it needs, while the answers keep coming.
+	fewestWrong, deadline := len(victims), time.Now().Add(patience)
+	for ; time.Now().Before(deadline); time.Sleep(500 * time.Millisecond) {
+		isIdle := nodes.processes[0].Load().idle()
+		wrong := len(slices.DeleteFunc(slices.Clone(victims), func(v victim) bool { return v.complaint() == "" }))
+		if wrong < fewestWrong {
+			fewestWrong, deadline = wrong, time.Now().Add(patience)
+		}
+		if wrong == 0 && isIdle {
 			break
 		}
 	}

@@ -122,6 +122,7 @@ func TestAcceptDoesNotCoverALaterFinding(t *testing.T) {
 }
 
 func TestAcceptDoesNotCoverAPushThatRacesIt(t *testing.T) {
+	t.Parallel()
 	accept := func(pull *githubtest.Pull) { pull.Comment(githubtest.Maintainer, "/accept") }
 	for name, race := range map[string]func(*world, *githubtest.Pull){
 		"the command is delivered after the push was reviewed": func(w *world, pull *githubtest.Pull) {

@@ -6,8 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -16,16 +14,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/bot/githubtest"
 	"github.com/wheelwatch/wheelwatch/bot/queue/queuetest"
 )
-
-// intercept puts handle between the bot and GitHub.
-func (w *world) intercept(handle func(rw http.ResponseWriter, r *http.Request, github http.Handler)) {
-	address, err := url.Parse(w.github.APIURL)
-	w.must(err)
-	github := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(address) }}
-	proxy := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) { handle(rw, r, github) }))
-	w.Cleanup(proxy.Close)
-	w.config.GitHubAPIURL = proxy.URL
-}
 
 func TestWritesThatLandAfterTheyWereRepeatedAreTidiedUp(t *testing.T) {
 	t.Parallel()

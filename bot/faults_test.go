@@ -66,6 +66,7 @@ func TestAFailingGitHubIsShownAsNotCheckedAndRetried(t *testing.T) {
 }
 
 func TestAFailureIsShownOnAPullRequestThatHasNoAnswerYet(t *testing.T) {
+	t.Parallel()
 	// Only a change that is known to touch a dependency file gets a comment.
 	for route, phrases := range map[string][]string{"/git/trees/": {"502"}, "/compare/": nil, "/pulls/": nil} {
 		t.Run(route, func(t *testing.T) {
@@ -95,6 +96,7 @@ func TestAnIndexOutageAndAnUnlistedReleaseAreShownAndRetried(t *testing.T) {
 }
 
 func TestARateLimitDelaysOnlyItsInstallation(t *testing.T) {
+	t.Parallel()
 	for name, limit := range map[string]githubtest.Limit{
 		"primary":   {Status: http.StatusForbidden, For: time.Hour},
 		"secondary": {Status: http.StatusTooManyRequests, Secondary: true, For: time.Hour},
@@ -157,11 +159,11 @@ func TestASuspendedInstallationWaitsAndADeletedOneIsForgotten(t *testing.T) {
 // panicky has a bug that a change to boom.txt sets off.
 type panicky struct{ bot.Analyzer }
 
-func (p panicky) Check(ctx context.Context, change analyzer.Proposal) (analyzer.Result, error) {
-	if slices.Contains(change.Changed, "boom.txt") {
+func (p panicky) Check(ctx context.Context, proposal analyzer.Proposal) (analyzer.Result, error) {
+	if slices.Contains(proposal.Changed, "boom.txt") {
 		panic("boom")
 	}
-	return p.Analyzer.Check(ctx, change)
+	return p.Analyzer.Check(ctx, proposal)
 }
 
 func TestAPanicFailsOneJob(t *testing.T) {
@@ -177,8 +179,16 @@ func TestAPanicFailsOneJob(t *testing.T) {
 }
 
 func TestALockedConversationStillGetsItsCheck(t *testing.T) {
-	w := running(t)
-	w.github.FailNext(githubtest.RouteCreateComment, githubtest.Fault{Status: http.StatusForbidden})
+	t.Parallel()
+	w := newWorld(t, githubtest.Options{})
+	w.intercept(func(rw http.ResponseWriter, r *http.Request, github http.Handler) {
+		if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/comments") {
+			rw.WriteHeader(http.StatusForbidden)
+			return
+		}
+		github.ServeHTTP(rw, r)
+	})
+	w.start()
 	w.expect(w.repo.OpenPull(pin(breaking)), "failure")
 }
 
@@ -186,8 +196,8 @@ func TestDeliveriesThatKeepFailingAreAskedForLessOftenUntilARestart(t *testing.T
 	t.Parallel()
 	w := newWorld(t, githubtest.Options{})
 	w.config.WebhookSecret = "wrong"
+	pull := w.repo.OpenPull(pin(harmless)) // before the start, so that the first scan finds it
 	w.start()
-	pull := w.repo.OpenPull(pin(harmless))
 	// By the third scan, each would have asked again.
 	w.await("three scans", func() bool { return len(w.github.Requests("GET /app/hook/deliveries")) >= 3 })
 	w.stop()

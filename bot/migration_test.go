@@ -135,6 +135,7 @@ func (w *world) restore(dump string, db *sql.DB, now int64) {
 }
 
 func TestWhatTheFirstReleaseStoredStillWorks(t *testing.T) {
+	t.Parallel()
 	for _, database := range []string{"sqlite", "postgres"} {
 		t.Run(database, func(t *testing.T) {
 			t.Parallel()

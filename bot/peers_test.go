@@ -103,6 +103,7 @@ func TestAFailureIsSentAfterAPassThatIsOnItsWay(t *testing.T) {
 }
 
 func TestAPeerThatLeavesDoesNotBlockTheCommit(t *testing.T) {
+	t.Parallel()
 	for name, leave := range map[string]func(*world, *githubtest.Pull, *githubtest.Pull){
 		"its closing is never delivered": func(w *world, passing, failing *githubtest.Pull) {
 			w.github.Hold(failing.Close)

@@ -33,7 +33,7 @@ var hasRaceDetector = func() bool {
 func TestMain(m *testing.M) {
 	// Most tests here wait for one of the server's pauses, and so need no core of
 	// their own. A -parallel on the command line still decides.
-	testsPerCore := 5
+	testsPerCore := 4
 	if hasRaceDetector {
 		testsPerCore = 2
 	}

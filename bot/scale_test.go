@@ -14,6 +14,7 @@ import (
 // TestRequestBudgetsHoldInLargeRepositories counts the download of a tarball as a
 // request too, though GitHub does not.
 func TestRequestBudgetsHoldInLargeRepositories(t *testing.T) {
+	t.Parallel()
 	for name, options := range map[string]githubtest.Options{"listed at once": {}, "truncated": {TreeLimit: 1000}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

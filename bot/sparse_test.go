@@ -51,6 +51,7 @@ func without(text []byte, keys []string) []byte {
 }
 
 func TestAReviewNeedsNothingThatGitHubsDescriptionMakesOptional(t *testing.T) {
+	t.Parallel()
 	for name, keys := range map[string]string{"comparison": "files", "tree": "size", "comment": "performed_via_github_app"} {
 		t.Run(name, func(t *testing.T) {
 			w := sparse(t, keys)
@@ -76,6 +77,7 @@ func TestAReviewNeedsNothingThatGitHubsDescriptionMakesOptional(t *testing.T) {
 }
 
 func TestAReplyWithoutAnEssentialNeverPasses(t *testing.T) {
+	t.Parallel()
 	for _, key := range []string{"merge_base_commit", "tree", "content"} {
 		t.Run(key, func(t *testing.T) {
 			w := sparse(t, key)

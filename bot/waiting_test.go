@@ -1,76 +1,13 @@
 package bot_test
 
 import (
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/bot/githubtest"
 )
-
-// stall holds up requests until it is released.
-type stall struct {
-	waiting  atomic.Int32
-	released chan struct{}
-	release  func()
-}
-
-func (w *world) newStall() *stall {
-	s := &stall{released: make(chan struct{})}
-	s.release = sync.OnceFunc(func() { close(s.released) })
-	w.Cleanup(s.release)
-	return s
-}
-
-func (s *stall) wait(r *http.Request) {
-	s.waiting.Add(1)
-	defer s.waiting.Add(-1)
-	select {
-	case <-s.released:
-	case <-r.Context().Done():
-	}
-}
-
-// interceptIndex puts handle between the bot and the index.
-func (w *world) interceptIndex(handle func(rw http.ResponseWriter, r *http.Request, index http.Handler)) {
-	address, err := url.Parse(strings.TrimSuffix(w.index.URL, "/simple"))
-	w.must(err)
-	index := httputil.NewSingleHostReverseProxy(address)
-	proxy := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) { handle(rw, r, index) }))
-	w.Cleanup(proxy.Close)
-	w.index.URL = proxy.URL + "/simple"
-	w.config.Analyzer, err = analyzer.New(analyzer.Options{IndexURL: w.index.URL, DataDir: w.config.DataDir})
-	w.must(err)
-}
-
-// stallWheel holds up the download of one release of pulumi-demo.
-func (w *world) stallWheel(version string) (s *stall) {
-	w.interceptIndex(func(rw http.ResponseWriter, r *http.Request, index http.Handler) {
-		if strings.Contains(r.URL.Path, "pulumi_demo-"+version) {
-			s.wait(r)
-		}
-		index.ServeHTTP(rw, r)
-	})
-	return w.newStall()
-}
-
-// stallTarballs holds up those of one repository.
-func (w *world) stallTarballs(repository string) (s *stall) {
-	w.intercept(func(rw http.ResponseWriter, r *http.Request, github http.Handler) {
-		if strings.Contains(r.URL.Path, repository+"/tarball/") {
-			s.wait(r)
-		}
-		github.ServeHTTP(rw, r)
-	})
-	return w.newStall()
-}
 
 // openMany opens pull requests with one change, and returns once each has its check run.
 func (w *world) openMany(repo *githubtest.Repo, count int, change files) (pulls []*githubtest.Pull) {

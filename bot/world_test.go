@@ -22,7 +22,7 @@ type files = githubtest.Files
 
 const (
 	// patience is generous, since it is spent only by a test that fails.
-	patience = 90 * time.Second
+	patience = 4 * time.Minute
 
 	bothFunctions = "def get_queue(name=None): ...\ndef get_topic(name=None): ...\n"
 	oneFunction   = "def get_queue(name=None): ...\n"
