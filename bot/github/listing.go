@@ -1,18 +1,13 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
-
-	gogithub "github.com/google/go-github/v62/github"
 
 	"github.com/wheelwatch/wheelwatch/analyzer"
 )
@@ -29,108 +24,12 @@ const (
 
 var errTooManyFiles = fmt.Errorf("the repository is %w: over %d files and folders, or %d requests to list them", ErrTooLarge, maxEntries, maxTreeRequests)
 
-// treeReply is a folder's entries, or as many of them as GitHub sends.
-type treeReply struct {
-	Entries   []entry
-	Truncated bool
-}
-
-// depth says how much of a folder to list.
-type depth bool
-
-const (
-	ownEntries depth = false
-	allBelow   depth = true
-)
-
-func (o *objects) getTree(ctx context.Context, sha string, depth depth) (treeReply, error) {
-	if o.treeRequests++; o.treeRequests > maxTreeRequests {
-		return treeReply{}, errTooManyFiles
-	}
-	r := o.repository
-	address := fmt.Sprintf("repos/%s/%s/git/trees/%s", r.owner, r.name, sha)
-	if depth == allBelow {
-		address += "?recursive=1"
-	}
-	// go-github's GetTree would hold the reply several times over, which is 100 MiB
-	// for a full one, before its size is known.
-	var reply treeReply
-	arrived, err := repeatable(ctx, r.api, func(ctx context.Context, client *gogithub.Client) (*arrivingEntries, *gogithub.Response, error) {
-		request, err := client.NewRequest(http.MethodGet, address, nil)
-		if err != nil {
-			return nil, nil, err
-		}
-		response, err := client.BareDo(streamed(ctx), request)
-		if err != nil {
-			return nil, response, err
-		}
-		defer response.Body.Close()
-		entries := o.spool.newEntries()
-		reply.Truncated, err = decodeTree(json.NewDecoder(limited(response.Body, maxReply, "the reply")), entries.add)
-		return entries, response, err
-	})
-	if err == nil {
-		reply.Entries, err = arrived.hold(ctx)
-	}
-	return reply, err
-}
-
-// decodeTree reads a reply such as this one entry by entry:
-//
-//	{"sha": "9fb0…", "tree": [{"path": "a.py", "mode": "100644", …}], "truncated": false}
-func decodeTree(reply *json.Decoder, add func(entry) error) (truncated bool, err error) {
-	errNoList := incomplete("a tree", "list of files") // it would read as a commit without files
-	if start, err := reply.Token(); start != json.Delim('{') {
-		return false, cmp.Or[error](err, errNoList)
-	}
-	hasList := false
-	for reply.More() {
-		key, err := reply.Token()
-		if err != nil {
-			return false, err
-		}
-		switch key {
-		case "tree":
-			hasList, err = decodeEntries(reply, add)
-		case "truncated":
-			err = reply.Decode(&truncated)
-		default:
-			err = reply.Decode(new(json.RawMessage))
-		}
-		if err != nil {
-			return false, err
-		}
-	}
-	// A reply that was cut short lacks its last brace.
-	if _, err := reply.Token(); err != nil || !hasList {
-		return false, cmp.Or[error](err, errNoList)
-	}
-	return truncated, nil
-}
-
-func decodeEntries(reply *json.Decoder, add func(entry) error) (isList bool, err error) {
-	if start, err := reply.Token(); start != json.Delim('[') {
-		return false, err
-	}
-	for reply.More() {
-		var e gogithub.TreeEntry
-		if err := reply.Decode(&e); err != nil {
-			return false, err
-		}
-		if err := add(entry{Path: e.GetPath(), Mode: e.GetMode(), SHA: e.GetSHA(), Size: int64(e.GetSize())}); err != nil {
-			return false, err
-		}
-	}
-	_, err = reply.Token()
-	return true, err
-}
-
 // list takes one request, unless GitHub truncates the reply. The memory budget has
 // been charged for what it returns.
 func (c *commit) list(ctx context.Context) ([]entry, error) {
 	o := c.objects
 	if o.folders == nil {
-		reply, err := o.getTree(ctx, c.sha, allBelow)
+		reply, err := c.getWholeTree(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -67,6 +67,16 @@ type Comparison struct {
 	Patches map[string]string
 	// Base is the merge base, and Policy the tip of the base branch.
 	Base, Head, Policy tree.Tree
+
+	commits []*commit
+}
+
+// StartListing says that all three trees will be read. Their listings are then
+// downloaded side by side, while the caller does something else.
+func (c *Comparison) StartListing(ctx context.Context) {
+	for _, commit := range c.commits {
+		commit.startListing(ctx)
+	}
 }
 
 // maxComparedFiles is where GitHub cuts a comparison's file list, without saying so.
@@ -102,11 +112,13 @@ func (r *Repository) Compare(ctx context.Context, base, head string) (*Compariso
 	if mergeBase == "" || tip == "" {
 		return nil, incomplete("a comparison", "base commit or merge base")
 	}
-	submodules := newSubmodules(newObjects(r))
+	objects := newObjects(r)
+	submodules := newSubmodules(objects)
 	baseCommit, headCommit := submodules.within(mergeBase), submodules.within(head)
 	comparison := &Comparison{
 		MergeBase: mergeBase, Patches: patchesOf(reply.Files),
 		Base: tree.Stored(baseCommit), Head: tree.Stored(headCommit), Policy: tree.Stored(submodules.within(tip)),
+		commits: []*commit{objects.commit(mergeBase), objects.commit(head), objects.commit(tip)},
 	}
 
 	var changed []string

@@ -13,6 +13,8 @@ type commit struct {
 	sha     string
 	// files is nil until the commit is listed.
 	files map[string]tree.Blob
+	// early is nil unless the listing is already on its way.
+	early *earlyListing
 	// downloads counts the readings of the commit's tarball.
 	downloads int
 }

@@ -64,6 +64,23 @@ func TestAFewFilesComeByBlobAndAreShared(t *testing.T) {
 	f.wantRequests(0, githubtest.RouteTarball)
 }
 
+func TestListingsThatAreStartedEarlyComeSideBySideAndOnce(t *testing.T) {
+	f := newFixture(t, githubtest.Options{}, githubtest.Files{"a": "base"})
+	comparison := f.compare(f.repo.OpenPull(githubtest.Files{"a": "head"}))
+	var bothAsked sync.WaitGroup
+	bothAsked.Add(2)
+	f.server.BeforeRequest(func(route, _ string) {
+		if route == githubtest.RouteTree {
+			bothAsked.Done()
+			bothAsked.Wait()
+		}
+	})
+	comparison.StartListing(t.Context())
+	f.wantFiles(comparison.Head, githubtest.Files{"a": "head"})
+	f.wantFiles(comparison.Policy, githubtest.Files{"a": "base"})
+	f.wantRequests(2, githubtest.RouteTree)
+}
+
 func TestManyFilesComeByOneTarball(t *testing.T) {
 	manifests, source := numbered(100, "p{i}/pyproject.toml"), numbered(300, "p{tens}/m{i}.py")
 	unusual, unasked := numbered(20, "pins/{i}.list"), githubtest.Files{"logo.png": "not kept"}

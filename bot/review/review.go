@@ -90,6 +90,7 @@ func (r *run) startReview(ctx context.Context) (*github.Comparison, error) {
 	if !r.target.mayUpgrade {
 		return comparison, nil
 	}
+	comparison.StartListing(ctx)
 	if err := r.startCheck(ctx); err != nil {
 		return nil, err
 	}
