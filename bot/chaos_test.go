@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -19,11 +20,15 @@ import (
 	"github.com/wheelwatch/wheelwatch/bot/queue/queuetest"
 )
 
-const (
-	installations, pullsEach = 20, 25
-	// Kills follow GitHub's request count, so that on any machine they hit work.
-	kills, requestsPerKill = 8, 500
-)
+const installations, kills = 20, 8
+
+// victimCount is larger in the full run, which has the same faults.
+func victimCount() int {
+	if os.Getenv("WHEELWATCH_TEST_FULL") != "" {
+		return 500
+	}
+	return 200
+}
 
 // These two are the longest tests. As subtests, they would start after all the others.
 
@@ -58,6 +63,9 @@ func runChaos(t *testing.T, replicas int, databaseURL string) {
 	random := rand.New(rand.NewPCG(1, uint64(replicas)))
 	nodes := w.startCluster(replicas, databaseURL)
 
+	// Kills follow GitHub's request count, so that on any machine they hit work.
+	// A review makes more requests than there are kills.
+	requestsPerKill := int64(victimCount())
 	var requests atomic.Int64
 	killNow := make(chan struct{}, kills)
 	w.github.BeforeRequest(func(_, _ string) {
@@ -118,7 +126,7 @@ func runChaos(t *testing.T, replicas int, databaseURL string) {
 // openAndPush opens the pull requests and pushes to half of them, twice. Their
 // webhooks are shuffled, some are sent twice, and some are kept for a later round.
 func (w *world) openAndPush(repos []*githubtest.Repo, random *rand.Rand) []victim {
-	victims := make([]victim, installations*pullsEach)
+	victims := make([]victim, victimCount())
 	var webhooks []githubtest.Webhook
 	for round := range 3 {
 		webhooks = append(webhooks, w.github.Hold(func() {
