@@ -14,12 +14,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
-const (
-	// downloadsAtOnce counts upgrades. Each downloads its two releases side by side.
-	downloadsAtOnce = 4
-	// One comparison uses every core for most of its time, and a second fills the gaps.
-	comparisonsAtOnce = 2
-)
+// One comparison uses every core for most of its time, and a second fills the gaps.
+const comparisonsAtOnce = 2
 
 // Repository decides which private indexes may serve a proposal.
 type Repository = index.Repository
@@ -96,24 +92,13 @@ func (a *Analyzer) check(ctx context.Context, proposal Proposal, search search) 
 		return Result{}, err
 	}
 
-	// 3. Fetch the two releases of each.
+	// 3. Fetch the two releases of each, and the code.
 	drafts := make([]*draft, len(moves))
 	for i, move := range moves {
 		drafts[i] = newDraft(move, chosen)
 		defer drafts[i].close()
 	}
-	err = parallel.Each(ctx, len(moves), downloadsAtOnce, func(_, i int) error {
-		resolved, err := resolver.Resolve(ctx, moves[i].Move)
-		if err == nil {
-			drafts[i].resolved, resolved.Facts.Conflicts = resolved, moves[i].Conflicts
-		}
-		return err
-	})
-	if err != nil {
-		return Result{}, err
-	}
-
-	if err := prefetchCode(ctx, proposal.Head, drafts); err != nil {
+	if err := a.fetch(ctx, resolver, proposal.Head, moves, drafts); err != nil {
 		return Result{}, err
 	}
 

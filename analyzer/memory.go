@@ -2,13 +2,10 @@ package analyzer
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
-	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // Job describes one of a server's reviews to the memory budget.
@@ -49,16 +46,4 @@ func memoryToJudge(head *program.Program, d *draft) int64 {
 	// tree is dropped once nothing that is still to run imports it.
 	const shareOfReleases, syntaxPerByte, mostSyntax = 3, 12, 384 << 20
 	return release.MemoryToRead(d.oldSource, d.newSource)/shareOfReleases + min(syntaxPerByte*head.Size(), mostSyntax)
-}
-
-// prefetchCode downloads the source that the drafts will be judged on. It comes
-// before the comparisons, so that a slow tarball is awaited with empty hands.
-func prefetchCode(ctx context.Context, head tree.Tree, drafts []*draft) error {
-	fetched := slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return len(d.resolved.Pairs) == 0 })
-	if len(fetched) == 0 {
-		return nil
-	}
-	return tree.Prefetch(ctx, head, func(path string) bool {
-		return strings.HasSuffix(path, ".py") && slices.ContainsFunc(fetched, func(d *draft) bool { return d.governs == nil || d.governs(path) })
-	})
 }

@@ -71,7 +71,7 @@ func (p timedProposal) timeAll(b *testing.B, carry func(http.Handler) http.Handl
 	w := newWorld(b, githubtest.Options{Network: carry})
 	for _, one := range p.bumps {
 		for _, version := range []string{one.oldVersion, one.newVersion} {
-			w.must(w.index.Add(releasetest.Listed{Path: releasetest.Real(b, one.name, version)}))
+			w.must(w.index.Add(releasetest.Listed{Path: releasetest.Real(b, one.name, version), MetadataApart: true}))
 		}
 	}
 	if carry != nil {

@@ -55,13 +55,32 @@ func (c *Comparer) keep(pair *keptPair) {
 // Compare compares two releases, or recalls their comparison. Callers that ask
 // for the same pair at one time share the work.
 func (c *Comparer) Compare(ctx context.Context, oldSource, newSource Source) (Result, error) {
-	// The names count too: a file's name must agree with the metadata inside it.
-	identity := fmt.Sprintln(oldSource.SHA256, filepath.Base(oldSource.Path), newSource.SHA256, filepath.Base(newSource.Path))
-	return Remember(ctx, c, "comparison", identity, func() (Result, error) { return c.CompareUncached(ctx, oldSource, newSource) })
+	return Remember(ctx, c, comparisonKind, contentIdentity(oldSource, newSource), func() (Result, error) {
+		return c.CompareUncached(ctx, oldSource, newSource)
+	})
+}
+
+// Prepare compares two releases into the cache, unless they are there. It holds no memory afterwards.
+func (c *Comparer) Prepare(ctx context.Context, oldSource, newSource Source) error {
+	return fill(ctx, c, comparisonKind, contentIdentity(oldSource, newSource), func() (Result, error) {
+		return c.compare(ctx, oldSource, newSource, func(Result) error { return nil })
+	})
+}
+
+const comparisonKind = "comparison"
+
+// contentIdentity takes in the names too: a file's name must agree with the metadata inside it.
+func contentIdentity(oldSource, newSource Source) string {
+	return fmt.Sprintln(oldSource.SHA256, filepath.Base(oldSource.Path), newSource.SHA256, filepath.Base(newSource.Path))
 }
 
 // CompareUncached compares two releases, and neither reads nor writes the cache.
 func (c *Comparer) CompareUncached(ctx context.Context, oldSource, newSource Source) (Result, error) {
+	return c.compare(ctx, oldSource, newSource, func(result Result) error { return budget.Hold(ctx, result.Memory()) })
+}
+
+// compare calls use while the memory that it took still covers the result.
+func (c *Comparer) compare(ctx context.Context, oldSource, newSource Source, use func(Result) error) (Result, error) {
 	c.keep(nil)
 	size := MemoryToRead(oldSource, newSource)
 	giveBack, err := c.Memory.Take(ctx, size)
@@ -82,7 +101,7 @@ func (c *Comparer) CompareUncached(ctx context.Context, oldSource, newSource Sou
 	if err != nil {
 		return Result{}, err
 	}
-	return result, budget.Hold(ctx, result.Memory())
+	return result, use(result)
 }
 
 // Memory estimates the bytes that a result takes, with the report that is made of it.

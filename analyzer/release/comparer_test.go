@@ -1,10 +1,13 @@
 package release_test
 
 import (
+	"errors"
+	"os"
 	"testing"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/analyzertest/releasetest"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/budget"
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/cache"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 )
 
@@ -56,5 +59,17 @@ func TestTheKeptPairIsHandedOverOnceAndOnlyForItsOwnSources(t *testing.T) {
 		if err := pair.Close(); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+func TestAPreparedComparisonIsRecalledWithoutItsFiles(t *testing.T) {
+	first, second := demoSource(t, "1", "def gone(): ...\n"), demoSource(t, "2", "")
+	comparer := &release.Comparer{Cache: cache.New(t.TempDir(), 1<<20), Memory: budget.New(1 << 30)}
+	if err := errors.Join(comparer.Prepare(t.Context(), first, second), os.Remove(first.Path)); err != nil {
+		t.Fatal(err)
+	}
+	compared, err := comparer.Compare(t.Context(), first, second)
+	if err != nil || len(compared.Findings) != 1 || compared.Findings[0].Symbol != "own.gone" {
+		t.Errorf("got %+v and error %v, want the loss of own.gone", compared.Findings, err)
 	}
 }

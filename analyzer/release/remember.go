@@ -23,7 +23,21 @@ type Sized interface{ Memory() int64 }
 // Remember returns the answer that the cache holds for an identity, or works it
 // out and stores it. Callers that ask at one time share the work. kind names the
 // cache's file.
-func Remember[Answer Sized](ctx context.Context, c *Comparer, kind, identity string, work func() (Answer, error)) (answer Answer, err error) {
+func Remember[Answer Sized](ctx context.Context, c *Comparer, kind, identity string, work func() (Answer, error)) (Answer, error) {
+	return recallOrWork(ctx, c, kind, identity, load[Answer], work)
+}
+
+// fill is Remember for a caller that wants only the cache to have the answer.
+func fill[Answer Sized](ctx context.Context, c *Comparer, kind, identity string, work func() (Answer, error)) error {
+	loadNothing := func(context.Context, cache.Entry) (none Answer, err error) { return none, nil }
+	_, err := recallOrWork(ctx, c, kind, identity, loadNothing, work)
+	return err
+}
+
+func recallOrWork[Answer Sized](
+	ctx context.Context, c *Comparer, kind, identity string,
+	recall func(context.Context, cache.Entry) (Answer, error), work func() (Answer, error),
+) (answer Answer, err error) {
 	key := fmt.Sprintf("%x", sha256.Sum256([]byte(fmt.Sprintln(buildID(), kind, identity))))
 	entry := c.Cache.Pin(key, kind)
 	defer entry.Release()
@@ -35,7 +49,7 @@ func Remember[Answer Sized](ctx context.Context, c *Comparer, kind, identity str
 	defer done()
 	if _, err := os.Stat(entry.Path); err == nil {
 		done() // loading may wait for memory, which a job that wants this turn may hold
-		if stored, err := load[Answer](ctx, entry); err == nil || ctx.Err() != nil {
+		if stored, err := recall(ctx, entry); err == nil || ctx.Err() != nil {
 			return stored, err
 		}
 	}

@@ -3,10 +3,14 @@ package upgrade
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/index"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/solve"
 )
 
 // catalog answers package solve's questions about one environment from the indexes.
@@ -41,18 +45,7 @@ func (c *catalog) Requires(name, version string) (map[string]specifier.Set, erro
 		return nil, nil
 	}
 	source := c.sources[name]
-	dependencies, err := c.resolver.required.get(fmt.Sprintln(name, version, source), func() ([]index.Dependency, error) {
-		project, err := c.resolver.list(c.ctx, name, source)
-		if err != nil {
-			return nil, err
-		}
-		files, err := project.Release(version)
-		if err != nil {
-			return nil, err
-		}
-		requires, err := c.resolver.Downloader.Requires(c.ctx, files[0])
-		return requires.Dist, err
-	})
+	dependencies, err := c.dependencies(name, version)
 	ranges := map[string]specifier.Set{}
 	for _, dependency := range dependencies {
 		within, invalid := specifier.Parse(dependency.Range)
@@ -65,4 +58,40 @@ func (c *catalog) Requires(name, version string) (map[string]specifier.Set, erro
 		}
 	}
 	return ranges, err
+}
+
+func (c *catalog) dependencies(name, version string) ([]index.Dependency, error) {
+	source := c.sources[name]
+	return c.resolver.required.get(fmt.Sprintln(name, version, source), func() ([]index.Dependency, error) {
+		project, err := c.resolver.list(c.ctx, name, source)
+		if err != nil {
+			return nil, err
+		}
+		files, err := project.Release(version)
+		if err != nil {
+			return nil, err
+		}
+		requires, err := c.resolver.Downloader.Requires(c.ctx, files[0])
+		return requires.Dist, err
+	})
+}
+
+// packagesAtOnce bounds the requests that askAhead has under way.
+const packagesAtOnce = 8
+
+// askAhead asks, side by side, what the solver's first round is going to ask one
+// package at a time. The resolver remembers the answers, and the errors too.
+func (c *catalog) askAhead(declared map[string]solve.Declared) {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(declared)), func(name string) bool {
+		return name == manifest.Core || declared[name].Constraint
+	})
+	_ = parallel.Each(c.ctx, len(names), packagesAtOnce, func(_, i int) error {
+		name, within := names[i], declared[names[i]].Range
+		if pinned, isPinned := within.Pin(); isPinned {
+			_, _ = c.dependencies(name, pinned)
+		} else if allowed, _ := c.Allowed(name, within); len(allowed) > 0 {
+			_, _ = c.dependencies(name, allowed[len(allowed)-1])
+		}
+		return nil
+	})
 }

@@ -48,6 +48,7 @@ func (r *Resolver) install(ctx context.Context, environment *manifest.Environmen
 			Override:   slices.ContainsFunc(declarations, func(d *manifest.Declaration) bool { return d.Override }),
 		}
 	}
+	installed.catalog.askAhead(declared)
 	installed.Solution = solve.Solve(installed.catalog, declared)
 	return installed
 }

@@ -1,9 +1,11 @@
 package releasetest
 
 import (
+	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -38,6 +40,8 @@ type Listed struct {
 	Provenance bool
 	// RequiresPython is a range, such as ">=3.9".
 	RequiresPython string
+	// MetadataApart offers a wheel's metadata as a file of its own (PEP 658).
+	MetadataApart bool
 }
 
 // NewIndex starts an index that serves the wheels and sdists at paths.
@@ -129,6 +133,7 @@ type fileEntry struct {
 	Uploaded       time.Time         `json:"upload-time,omitzero"`
 	Provenance     string            `json:"provenance,omitempty"`
 	RequiresPython string            `json:"requires-python,omitempty"`
+	MetadataApart  bool              `json:"core-metadata,omitempty"`
 }
 
 func (x *Index) serveProject(w http.ResponseWriter, r *http.Request) {
@@ -151,7 +156,7 @@ func (x *Index) serveProject(w http.ResponseWriter, r *http.Request) {
 		filename := filepath.Base(file.Path)
 		entry := fileEntry{
 			Filename: filename, URL: "../../files/" + filename, Hashes: map[string]string{"sha256": file.SHA256},
-			Yanked: file.Yanked, Uploaded: file.Uploaded, RequiresPython: file.RequiresPython,
+			Yanked: file.Yanked, Uploaded: file.Uploaded, RequiresPython: file.RequiresPython, MetadataApart: file.MetadataApart,
 		}
 		if file.Provenance {
 			entry.Provenance = "https://index.example/provenance/" + filename
@@ -171,6 +176,28 @@ func (x *Index) serveFile(w http.ResponseWriter, r *http.Request) {
 		if filepath.Base(file.Path) == filename {
 			http.ServeFile(w, r, file.Path)
 			return
+		}
+		if file.MetadataApart && filepath.Base(file.Path)+".metadata" == filename {
+			serveMetadata(w, r, file.Path)
+			return
+		}
+	}
+	http.NotFound(w, r)
+}
+
+func serveMetadata(w http.ResponseWriter, r *http.Request, wheel string) {
+	archive, err := zip.OpenReader(wheel)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	defer archive.Close()
+	for _, entry := range archive.File {
+		if strings.HasSuffix(entry.Name, ".dist-info/METADATA") {
+			if content, err := entry.Open(); err == nil {
+				_, _ = io.Copy(w, content) // the client sees a cut-off file
+				return
+			}
 		}
 	}
 	http.NotFound(w, r)
