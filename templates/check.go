@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // maxTitle is GitHub's limit on an annotation's title, and plenty for a check run's.
@@ -15,7 +15,7 @@ const maxTitle = 255
 
 // CheckTitle returns the check run's title, as plain text.
 func CheckTitle(r *report.Report, pr PullRequest) string {
-	title := review.Title(r)
+	title := briefing.Title(r)
 	if pr.AcceptedBy != "" {
 		title = prose.Say("Accepted by {}. {}", prose.Code(pr.AcceptedBy), title)
 	}
@@ -41,7 +41,7 @@ func Annotations(r *report.Report) []Annotation {
 	var notes []Annotation
 	for i := range r.Upgrades {
 		u := &r.Upgrades[i]
-		title := shortTitle(prose.Say("{} breaks this line", review.Name(u)))
+		title := shortTitle(prose.Say("{} breaks this line", briefing.Name(u)))
 		for j := range u.Findings {
 			for _, use := range u.Findings[j].Uses {
 				if use.IsHit() {
@@ -55,7 +55,7 @@ func Annotations(r *report.Report) []Annotation {
 }
 
 func annotationMessage(u *report.Upgrade, f *report.Finding, use report.Use) string {
-	hit := review.Hit(u, f, use)
+	hit := briefing.Hit(u, f, use)
 	lines := []string{hit.What.String(), "Effect: " + hit.Effect.String()}
 	if hit.Fix != nil {
 		lines = append(lines, "Fix: "+hit.Fix.String())

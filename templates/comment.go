@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // MarkerRoom is how many bytes the bot may add to a comment.
@@ -53,7 +53,7 @@ func Comment(r *report.Report, pr PullRequest) string {
 // Markdown returns what the comment would say, with no links into a repository
 // and no bot commands. With no repository to speak of, it is LongMarkdown.
 func Markdown(r *report.Report) string {
-	if !review.IsAboutRepository(r) {
+	if !briefing.IsAboutRepository(r) {
 		return LongMarkdown(r)
 	}
 	return layout{report: r}.shortDocument().within(shortLimit(r))
@@ -76,13 +76,13 @@ func shortLimit(r *report.Report) int {
 }
 
 // newDocument starts a document with its alert, its headline and the reasons under that.
-func (l layout) newDocument(headline []prose.Text, reasons []review.Item) *document {
+func (l layout) newDocument(headline []prose.Text, reasons []briefing.Item) *document {
 	doc := &document{Alert: l.alert()}
 	doc.Quoted = doc.Alert != ""
 	for _, line := range headline {
 		doc.Banner = append(doc.Banner, line.Markdown())
 	}
-	if doc.Alert == "" && l.report.Verdict == report.NoProblemsFound && !review.NothingCompared(l.report) {
+	if doc.Alert == "" && l.report.Verdict == report.NoProblemsFound && !briefing.NothingCompared(l.report) {
 		doc.Banner[0] = "✅ " + doc.Banner[0]
 	}
 	if l.isAccepted() {
@@ -101,8 +101,8 @@ func (l layout) isAccepted() bool { return l.pr != nil && l.pr.AcceptedBy != "" 
 func (l layout) alert() string {
 	fails := l.report.EarnsAny(report.FailingVerdicts)
 	impact := report.Unknown
-	if review.IsAboutRepository(l.report) {
-		impact = review.ShownImpact(l.report)
+	if briefing.IsAboutRepository(l.report) {
+		impact = briefing.ShownImpact(l.report)
 	}
 	switch {
 	case fails && !l.isAccepted():
@@ -147,7 +147,7 @@ func preview(r *report.Report) prose.Text {
 	if len(r.Upgrades) == 0 {
 		return nil
 	}
-	folders := review.Projects(r)
+	folders := briefing.Projects(r)
 	if len(folders) == 0 {
 		return prose.Say("Run `pulumi preview` before you deploy")
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/fix"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // maxPatchBytes leaves half of a comment to what else it must say.
@@ -60,7 +60,7 @@ func MendingText(mending *report.Mending, isWritten bool, t Terminal) string {
 
 	left := &mending.Left
 	count := report.CountMendable(left.AllUses())
-	brief := review.BriefOf(left)
+	brief := briefing.BriefOf(left)
 	switch {
 	case len(mending.Files) > 0:
 		text.WriteString("\n")
@@ -84,7 +84,7 @@ func MendingText(mending *report.Mending, isWritten bool, t Terminal) string {
 		}
 		parts = append(parts, screenPart{t.text(causeHeading(i, cause)) + t.ruleTag(cause.Rule), lines})
 	}
-	unread := slices.DeleteFunc(review.Concerns(left), func(section review.Section) bool { return section.Topic != review.NotChecked })
+	unread := slices.DeleteFunc(briefing.Concerns(left), func(section briefing.Section) bool { return section.Topic != briefing.NotChecked })
 	for _, part := range append(parts, t.sections(unread)...) {
 		fmt.Fprintf(&text, "\n%s\n%s\n", part.Title, strings.Join(part.Lines, "\n"))
 	}
@@ -129,7 +129,7 @@ func (t Terminal) writeMended(text *strings.Builder, uses []report.Use) {
 		message = prose.Say("**Unsafe:** {}", message)
 	}
 	for _, line := range lines {
-		fmt.Fprintln(text, t.paint(bold, t.place(review.Place{Path: line.Path, Line: line.Line})), t.text(message))
+		fmt.Fprintln(text, t.paint(bold, t.position(briefing.Position{Path: line.Path, Line: line.Line})), t.text(message))
 	}
 }
 

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
-// layout turns a review into the blocks of a Markdown document.
+// layout turns a briefing into the blocks of a Markdown document.
 type layout struct {
 	report *report.Report
 	// pr is nil on the command line.
@@ -20,18 +20,18 @@ type layout struct {
 const openRows = 25
 
 // ranks says which lists get room first. Lists of one rank share it evenly.
-var ranks = map[review.Topic]rank{
-	review.Hits: mustSee, review.Critical: mustSee, review.NotChecked: mustSee, review.NewlySuppressed: mustSee,
-	review.Notices: otherUses, review.Possible: otherUses, review.Deprecated: otherUses, review.Suppressed: otherUses,
-	review.NotExamined: otherUses, review.AlreadyBroken: otherUses, review.News: additions,
-	review.Breaking: seriousFindings, review.Warnings: seriousFindings,
-	review.Notes: notes, review.Additions: additions,
-	review.CodeFiles: codeFiles, review.DocsFiles: skippableFiles, review.CosmeticFiles: skippableFiles,
+var ranks = map[briefing.Topic]rank{
+	briefing.Hits: mustSee, briefing.Critical: mustSee, briefing.NotChecked: mustSee, briefing.NewlySuppressed: mustSee,
+	briefing.Notices: otherUses, briefing.Possible: otherUses, briefing.Deprecated: otherUses, briefing.Suppressed: otherUses,
+	briefing.NotExamined: otherUses, briefing.AlreadyBroken: otherUses, briefing.News: additions,
+	briefing.Breaking: seriousFindings, briefing.Warnings: seriousFindings,
+	briefing.Notes: notes, briefing.Additions: additions,
+	briefing.CodeFiles: codeFiles, briefing.DocsFiles: skippableFiles, briefing.CosmeticFiles: skippableFiles,
 }
 
 // longDocument lists every finding and changed file.
 func (l layout) longDocument() *document {
-	v := review.Of(l.report)
+	v := briefing.LongOf(l.report)
 	doc := l.newDocument(v.Headline, v.Reasons)
 	doc.Footer, doc.whereElse = l.footer(nil), l.whereElse(nil)
 
@@ -39,9 +39,9 @@ func (l layout) longDocument() *document {
 	for _, section := range v.Concerns {
 		list := l.list(section, nil)
 		switch section.Topic {
-		case review.AlreadyBroken, review.Deprecated, review.Suppressed:
+		case briefing.AlreadyBroken, briefing.Deprecated, briefing.Suppressed:
 			folded = append(folded, fold(list))
-		case review.Hits:
+		case briefing.Hits:
 			list.Title = nil // the headline has just said it
 			fallthrough
 		default:
@@ -59,8 +59,8 @@ func (l layout) longDocument() *document {
 }
 
 // detail gives a lone upgrade with problems a fold for each section, and any other upgrade one in all.
-func (l layout) detail(d review.Detail) []*block {
-	lists := func(sections []review.Section) (lists []*list) {
+func (l layout) detail(d briefing.Detail) []*block {
+	lists := func(sections []briefing.Section) (lists []*list) {
 		for _, section := range sections {
 			lists = append(lists, l.list(section, d.Upgrade))
 		}
@@ -68,7 +68,7 @@ func (l layout) detail(d review.Detail) []*block {
 	}
 	whole := &block{Summary: prose.Join(" · ", d.Counts, d.FilesTitle), Lists: lists(slices.Concat(d.Sections, d.Files))}
 	if len(l.report.Upgrades) > 1 {
-		whole.Summary = prose.Join(" · ", review.Name(d.Upgrade), d.Counts, prose.Count(len(d.Upgrade.Files), "changed file"))
+		whole.Summary = prose.Join(" · ", briefing.Name(d.Upgrade), d.Counts, prose.Count(len(d.Upgrade.Files), "changed file"))
 		if l.pageURL(d.Upgrade) == "" { // a link would be in the overview
 			whole.Intro = l.fullDiff(d.Upgrade)
 		}
@@ -112,7 +112,7 @@ func openFirst(whole *list, rows int) []*block {
 	return blocks
 }
 
-func (l layout) list(section review.Section, u *report.Upgrade) *list {
+func (l layout) list(section briefing.Section, u *report.Upgrade) *list {
 	items := section.Items
 	out := &list{Title: section.Title, rank: ranks[section.Topic], total: len(items), whereElse: l.whereElse(u)}
 	if items[0].Effect != nil {
@@ -135,7 +135,7 @@ func (l layout) list(section review.Section, u *report.Upgrade) *list {
 }
 
 // withAdviceOnce gives a rule's general advice only in the first row that it applies to.
-func withAdviceOnce(items []review.Item) []review.Item {
+func withAdviceOnce(items []briefing.Item) []briefing.Item {
 	items = slices.Clone(items)
 	advised := map[report.RuleID]bool{}
 	for i, item := range items {
@@ -149,20 +149,20 @@ func withAdviceOnce(items []review.Item) []review.Item {
 	return items
 }
 
-func (l layout) bullet(item review.Item) string {
-	text := prose.Join(" ", item.Label, prose.Join(": ", item.Place.Text(l.blobURL()), item.What))
+func (l layout) bullet(item briefing.Item) string {
+	text := prose.Join(" ", item.Label, prose.Join(": ", item.Position.Text(l.blobURL()), item.What))
 	if item.Fix != nil {
 		text = prose.Say("{} — {}", text, item.Fix)
 	}
 	return text.Markdown()
 }
 
-func (l layout) useRow(item review.Item) string {
+func (l layout) useRow(item briefing.Item) string {
 	var fix prose.Text
 	if item.Fix != nil {
 		fix = prose.Say("**Fix:** {}", item.Fix)
 	}
-	return tableRow(item.Place.Text(l.blobURL()).Cell(), cellLines(item.What, fix), item.Effect.Cell())
+	return tableRow(item.Position.Text(l.blobURL()).Cell(), cellLines(item.What, fix), item.Effect.Cell())
 }
 
 func iconOf(u *report.Upgrade) string {
@@ -173,7 +173,7 @@ func iconOf(u *report.Upgrade) string {
 		return "❌"
 	case u.Verdict == report.NotChecked:
 		return "❓"
-	case !review.Compared(u):
+	case !briefing.Compared(u):
 		return "➖"
 	case u.ImpactDespiteNotices() == report.Untouched, u.Impact == report.Unknown && u.Verdict == report.NoProblemsFound:
 		return "✅"
@@ -181,7 +181,7 @@ func iconOf(u *report.Upgrade) string {
 	return "⚠️"
 }
 
-func (l layout) overview(rows []review.Row) *list {
+func (l layout) overview(rows []briefing.Row) *list {
 	return &list{
 		Columns: []string{"Provider", "Result"}, rank: mustSee, total: len(rows), whereElse: l.whereElse(nil),
 		row: func(i int) string {

@@ -8,16 +8,16 @@ import (
 	"text/tabwriter"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 const (
 	// causesOnScreen is shared among a plan's lists, so that it fits on a screen.
 	causesOnScreen = 12
-	// causesInMarkdown and placesInMarkdown keep a plan within the size of an issue.
-	causesInMarkdown = 100
-	placesInMarkdown = 3
+	// causesInMarkdown and positionsInMarkdown keep a plan within the size of an issue.
+	causesInMarkdown    = 100
+	positionsInMarkdown = 3
 )
 
 var planColumns = []string{"Provider", "In use", "Breaks nothing", "Newest", "The newest breaks"}
@@ -49,8 +49,8 @@ func PlanText(plan *report.Plan, t Terminal) string {
 		shown := min(len(list.causes), max(1, causesOnScreen/len(lists)))
 		for _, cause := range list.causes[:shown] {
 			first := cause.Uses[0]
-			place := t.place(review.Place{Path: first.Path, Line: first.Line, Column: first.Column})
-			fmt.Fprintln(&text, t.paint(bold, place), t.text(prose.Join(" ", describeCause(cause), andMoreLines(cause, 1), mendsClause(cause))))
+			position := t.position(briefing.Position{Path: first.Path, Line: first.Line, Column: first.Column})
+			fmt.Fprintln(&text, t.paint(bold, position), t.text(prose.Join(" ", describeCause(cause), andMoreLines(cause, 1), mendsClause(cause))))
 		}
 		if rest := len(list.causes) - shown; rest > 0 {
 			fmt.Fprintln(&text, t.paint(dim, prose.Say("… {} more; --format markdown lists them", prose.Number(rest)).String()))
@@ -78,11 +78,11 @@ func PlanMarkdown(plan *report.Plan) string {
 		text.WriteString(prose.Say("**{}**", list.title).Markdown() + "\n\n")
 		for _, cause := range list.causes[:min(len(list.causes), causesInMarkdown)] {
 			lines := linesOf(cause)
-			var places []prose.Text
-			for _, line := range lines[:min(len(lines), placesInMarkdown)] {
-				places = append(places, prose.Code(fmt.Sprintf("%s:%d", line.Path, line.Line)))
+			var positions []prose.Text
+			for _, line := range lines[:min(len(lines), positionsInMarkdown)] {
+				positions = append(positions, prose.Code(fmt.Sprintf("%s:%d", line.Path, line.Line)))
 			}
-			row := prose.Join(" ", describeCause(cause), mendsClause(cause), prose.Join(", ", places...), andMoreLines(cause, len(places)))
+			row := prose.Join(" ", describeCause(cause), mendsClause(cause), prose.Join(", ", positions...), andMoreLines(cause, len(positions)))
 			text.WriteString("- " + row.Markdown() + "\n")
 		}
 		if rest := len(list.causes) - causesInMarkdown; rest > 0 {
@@ -231,7 +231,7 @@ func nextStep(plan *report.Plan, codeDir string) prose.Text {
 	for _, provider := range plan.Providers {
 		if provider.Newest != "" && provider.Newest != provider.Current {
 			if mended := countMendable(provider.Breaks...).Safe; mended > 0 {
-				command := review.FixCommand(provider.Package, provider.Current, provider.Newest, "--code", codeDir)
+				command := briefing.FixCommand(provider.Package, provider.Current, provider.Newest, "--code", codeDir)
 				return prose.Say("Next, mend {} for that upgrade: {}", prose.Count(mended, "line"), prose.Code(command))
 			}
 			command := fmt.Sprintf("wheelwatch diff %s %s %s --code %s", provider.Package, provider.Current, provider.Newest, codeDir)
@@ -251,8 +251,8 @@ func nextStep(plan *report.Plan, codeDir string) prose.Text {
 // declaringFiles names the files to edit, with those nearest to the root first.
 func declaringFiles(provider report.ProviderPlan) prose.Text {
 	var paths []string
-	for _, place := range provider.DeclaredIn {
-		paths = append(paths, place.Path)
+	for _, position := range provider.DeclaredIn {
+		paths = append(paths, position.Path)
 	}
 	paths = slices.Compact(paths)
 	slices.SortStableFunc(paths, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })

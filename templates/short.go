@@ -3,8 +3,8 @@ package templates
 import (
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // How much of each list the short form shows. The long form has the rest.
@@ -21,7 +21,7 @@ const (
 
 // shortDocument lists what concerns the repository, and counts the rest.
 func (l layout) shortDocument() *document {
-	brief := review.BriefOf(l.report)
+	brief := briefing.BriefOf(l.report)
 	doc := l.newDocument(brief.Headline, brief.Reasons)
 	doc.Footer, doc.whereElse = l.footer(brief.Counts), l.whereLongForm()
 
@@ -32,7 +32,7 @@ func (l layout) shortDocument() *document {
 	}
 	for _, section := range brief.Concerns {
 		rows := openRows
-		if section.Topic == review.Notices {
+		if section.Topic == briefing.Notices {
 			rows = openNotices
 		}
 		doc.Blocks = append(doc.Blocks, openFirst(l.list(section, nil), rows)...)
@@ -60,7 +60,7 @@ func (l layout) whereLongForm() prose.Text {
 }
 
 // cause is a paragraph: what to do, why, and then the lines.
-func (l layout) cause(index int, cause review.Entry) string {
+func (l layout) cause(index int, cause briefing.Entry) string {
 	lines := []string{causeHeading(index, cause).Markdown()}
 	for _, sentence := range l.outcomes(cause, linesPerCause) {
 		lines = append(lines, sentence.Markdown())
@@ -71,7 +71,7 @@ func (l layout) cause(index int, cause review.Entry) string {
 	return strings.Join(lines, "\n")
 }
 
-func causeHeading(index int, cause review.Entry) prose.Text {
+func causeHeading(index int, cause briefing.Entry) prose.Text {
 	number := prose.Say("{}.", prose.Number(index+1))
 	if cause.Action != nil {
 		number = prose.Say("{} {}.", number, cause.Action)
@@ -80,7 +80,7 @@ func causeHeading(index int, cause review.Entry) prose.Text {
 }
 
 // entryText puts the action last: where a line may well be fine, the facts come first.
-func entryText(entry review.Entry) prose.Text {
+func entryText(entry briefing.Entry) prose.Text {
 	if entry.Action == nil {
 		return entry.What
 	}
@@ -89,7 +89,7 @@ func entryText(entry review.Entry) prose.Text {
 
 // outcomes has a sentence for each way in which an entry's lines fare, as in
 // "Each of 53 lines raises AttributeError: a.py:4, a.py:31 and 51 more".
-func (l layout) outcomes(entry review.Entry, linesShown int) []prose.Text {
+func (l layout) outcomes(entry briefing.Entry, linesShown int) []prose.Text {
 	var sentences []prose.Text
 	otherLines := 0
 	for i, outcome := range entry.Outcomes {
@@ -102,7 +102,7 @@ func (l layout) outcomes(entry review.Entry, linesShown int) []prose.Text {
 		if len(lines) > 1 && outcome.Effect != nil {
 			subject = prose.Say("Each of {}", subject) // the effect is in the singular
 		}
-		sentences = append(sentences, prose.Say("{}: {}", prose.Join(" ", subject, outcome.Effect), l.places(lines, linesShown)))
+		sentences = append(sentences, prose.Say("{}: {}", prose.Join(" ", subject, outcome.Effect), l.positions(lines, linesShown)))
 	}
 	if otherLines > 0 {
 		sentences = append(sentences, prose.Say("For {}, {}.", prose.Count(otherLines, "more line"), l.whereLongForm()))
@@ -110,7 +110,7 @@ func (l layout) outcomes(entry review.Entry, linesShown int) []prose.Text {
 	return sentences
 }
 
-func (l layout) places(lines []review.Place, most int) prose.Text {
+func (l layout) positions(lines []briefing.Position, most int) prose.Text {
 	var links []prose.Text
 	for _, line := range lines[:min(len(lines), most)] {
 		links = append(links, line.ShortText(l.blobURL()))
@@ -122,7 +122,7 @@ func (l layout) places(lines []review.Place, most int) prose.Text {
 }
 
 // foldedList has a row for each entry. The first of a named group carries the group's name.
-func (l layout) foldedList(part review.Fold) *list {
+func (l layout) foldedList(part briefing.Fold) *list {
 	type position struct{ group, entry int }
 	var rows []position
 	for i, group := range part.Groups {
@@ -131,7 +131,7 @@ func (l layout) foldedList(part review.Fold) *list {
 		}
 	}
 	out := &list{Title: part.Title, rank: ranks[part.Topic], total: len(rows), most: rowsPerFold, whereElse: l.whereLongForm()}
-	if part.Topic == review.AlreadyBroken || part.Topic == review.Suppressed {
+	if part.Topic == briefing.AlreadyBroken || part.Topic == briefing.Suppressed {
 		out.most = rowsPerRecurringFold
 	}
 	out.row = func(i int) string {

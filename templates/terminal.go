@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // Terminal says how text is to be shown.
@@ -22,8 +22,8 @@ type Terminal struct {
 }
 
 // terminalRows bounds the lists that would push the findings off the screen.
-var terminalRows = map[review.Topic]int{
-	review.Additions: 30, review.CodeFiles: 100, review.DocsFiles: 10, review.CosmeticFiles: 10,
+var terminalRows = map[briefing.Topic]int{
+	briefing.Additions: 30, briefing.CodeFiles: 100, briefing.DocsFiles: 10, briefing.CosmeticFiles: 10,
 }
 
 // screen is what report.txt.tmpl draws.
@@ -44,14 +44,14 @@ type screenPart struct {
 // about the repository starts with path:line:, as a compiler's does.
 func Text(w io.Writer, r *report.Report, t Terminal) error {
 	var s screen
-	if t.Verbose || !review.IsAboutRepository(r) {
-		s = t.longScreen(review.Of(r))
+	if t.Verbose || !briefing.IsAboutRepository(r) {
+		s = t.longScreen(briefing.LongOf(r))
 	} else {
-		s = t.shortScreen(review.BriefOf(r))
+		s = t.shortScreen(briefing.BriefOf(r))
 	}
 	s.Verdict = t.paint(verdictColors[r.Verdict], string(r.Verdict))
 	var impact prose.Text
-	if review.IsAboutRepository(r) {
+	if briefing.IsAboutRepository(r) {
 		impact = prose.Say("Impact: {}", prose.Quote(string(r.Impact)))
 	}
 	s.Footer = t.text(prose.Join(" · ", impact, preview(r)))
@@ -59,7 +59,7 @@ func Text(w io.Writer, r *report.Report, t Terminal) error {
 	return err
 }
 
-func (t Terminal) newScreen(headline []prose.Text, reasons []review.Item) screen {
+func (t Terminal) newScreen(headline []prose.Text, reasons []briefing.Item) screen {
 	var s screen
 	for _, line := range headline {
 		s.Headline = append(s.Headline, t.text(line))
@@ -70,12 +70,12 @@ func (t Terminal) newScreen(headline []prose.Text, reasons []review.Item) screen
 	return s
 }
 
-func (t Terminal) longScreen(v review.Review) screen {
+func (t Terminal) longScreen(v briefing.Long) screen {
 	s := t.newScreen(v.Headline, v.Reasons)
 	s.Parts = append(t.sections(v.Concerns), t.overview(v.Overview)...)
 	for _, detail := range v.Details {
 		if len(v.Overview) > 0 {
-			s.Parts = append(s.Parts, screenPart{Title: t.paint(bold, "== "+review.Name(detail.Upgrade).String()+" ==")})
+			s.Parts = append(s.Parts, screenPart{Title: t.paint(bold, "== "+briefing.Name(detail.Upgrade).String()+" ==")})
 		}
 		s.Parts = append(s.Parts, t.sections(detail.Sections)...)
 		if len(detail.Files) > 0 {
@@ -86,7 +86,7 @@ func (t Terminal) longScreen(v review.Review) screen {
 }
 
 // shortScreen gives every use a line, which a comment has no room for, so that an editor can step through them.
-func (t Terminal) shortScreen(brief review.Brief) screen {
+func (t Terminal) shortScreen(brief briefing.Brief) screen {
 	s := t.newScreen(brief.Headline, brief.Reasons)
 	for i, cause := range brief.Causes {
 		s.Parts = append(s.Parts, screenPart{t.text(causeHeading(i, cause)) + t.ruleTag(cause.Rule), t.useLines(cause)})
@@ -108,12 +108,12 @@ func (t Terminal) shortScreen(brief review.Brief) screen {
 	return s
 }
 
-func (t Terminal) useLines(entry review.Entry) []string {
+func (t Terminal) useLines(entry briefing.Entry) []string {
 	var lines []string
 	for _, outcome := range entry.Outcomes {
 		for _, use := range outcome.Uses {
-			place := t.place(review.Place{Path: use.Path, Line: use.Line, Column: use.Column})
-			lines = append(lines, t.paint(bold, place)+" "+t.text(prose.Join(" ", prose.Code(use.What), outcome.Effect)))
+			position := t.position(briefing.Position{Path: use.Path, Line: use.Line, Column: use.Column})
+			lines = append(lines, t.paint(bold, position)+" "+t.text(prose.Join(" ", prose.Code(use.What), outcome.Effect)))
 		}
 	}
 	return lines
@@ -127,18 +127,18 @@ func (t Terminal) ruleTag(rule report.RuleID) string {
 }
 
 // overview is empty for a single upgrade.
-func (t Terminal) overview(rows []review.Row) []screenPart {
+func (t Terminal) overview(rows []briefing.Row) []screenPart {
 	if len(rows) == 0 {
 		return nil
 	}
 	part := screenPart{Title: t.paint(bold, "Providers")}
 	for _, row := range rows {
-		part.Lines = append(part.Lines, "  "+t.text(prose.Join(": ", review.Name(row.Upgrade), row.Result())))
+		part.Lines = append(part.Lines, "  "+t.text(prose.Join(": ", briefing.Name(row.Upgrade), row.Result())))
 	}
 	return []screenPart{part}
 }
 
-func (t Terminal) sections(sections []review.Section) []screenPart {
+func (t Terminal) sections(sections []briefing.Section) []screenPart {
 	parts := make([]screenPart, len(sections))
 	for i, section := range sections {
 		parts[i] = screenPart{t.paint(bold+topicColors[section.Topic], section.Title.String()), t.lines(section, "  ")}
@@ -146,7 +146,7 @@ func (t Terminal) sections(sections []review.Section) []screenPart {
 	return parts
 }
 
-func (t Terminal) files(detail review.Detail) screenPart {
+func (t Terminal) files(detail briefing.Detail) screenPart {
 	part := screenPart{Title: t.paint(bold, detail.FilesTitle.String())}
 	for _, section := range detail.Files {
 		part.Lines = append(part.Lines, "  "+section.Title.String())
@@ -155,7 +155,7 @@ func (t Terminal) files(detail review.Detail) screenPart {
 	return part
 }
 
-func (t Terminal) lines(section review.Section, indent string) []string {
+func (t Terminal) lines(section briefing.Section, indent string) []string {
 	var lines []string
 	for i, item := range section.Items {
 		if limit, bounded := terminalRows[section.Topic]; bounded && i == limit {
@@ -174,10 +174,10 @@ func (t Terminal) lines(section review.Section, indent string) []string {
 	return lines
 }
 
-func (t Terminal) item(item review.Item, indent string) []string {
+func (t Terminal) item(item briefing.Item, indent string) []string {
 	first := indent
-	if item.Place.Path != "" {
-		first = t.paint(bold, t.place(item.Place)) + " "
+	if item.Position.Path != "" {
+		first = t.paint(bold, t.position(item.Position)) + " "
 	}
 	first += t.text(prose.Join(" ", item.Label, item.What))
 	lines := []string{first + t.ruleTag(item.Rule)}
@@ -190,14 +190,14 @@ func (t Terminal) item(item review.Item, indent string) []string {
 	return lines
 }
 
-func (t Terminal) place(p review.Place) string {
-	place := prose.Visible(filepath.Join(t.CodeDir, filepath.FromSlash(p.Path))) + ":"
+func (t Terminal) position(p briefing.Position) string {
+	position := prose.Visible(filepath.Join(t.CodeDir, filepath.FromSlash(p.Path))) + ":"
 	for _, number := range []int{p.Line, p.Column} {
 		if number > 0 {
-			place += strconv.Itoa(number) + ":"
+			position += strconv.Itoa(number) + ":"
 		}
 	}
-	return place
+	return position
 }
 
 // style is a sequence of escape codes.
@@ -217,9 +217,9 @@ var (
 		report.NeedsInspection: bold + magenta, report.BreaksYourCode: bold + red, report.NotChecked: bold + red,
 		report.PotentiallyProblematic: bold + yellow, report.NoProblemsFound: bold + green,
 	}
-	topicColors = map[review.Topic]style{
-		review.Hits: red, review.Critical: magenta, review.NotChecked: red, review.NewlySuppressed: yellow,
-		review.Possible: yellow, review.Breaking: red, review.Warnings: yellow, review.Additions: green,
+	topicColors = map[briefing.Topic]style{
+		briefing.Hits: red, briefing.Critical: magenta, briefing.NotChecked: red, briefing.NewlySuppressed: yellow,
+		briefing.Possible: yellow, briefing.Breaking: red, briefing.Warnings: yellow, briefing.Additions: green,
 	}
 	levelColors = map[report.Level]style{report.Critical: magenta, report.Breaking: red, report.Warning: yellow, report.Note: dim}
 )

@@ -11,7 +11,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
-const adviceTimeout = 5 * time.Second
+// unaffectedTimeout is how long the output waits for the newest release that breaks nothing.
+const unaffectedTimeout = 5 * time.Second
 
 type checkCommand struct {
 	Base string `required:"" placeholder:"REF" help:"The branch that this work would merge into."`
@@ -49,7 +50,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	}
 	if c.Format == formatMarkdown {
 		// The comment is written once, so it waits for this advice only briefly.
-		briefly, cancel := context.WithTimeout(ctx, adviceTimeout)
+		briefly, cancel := context.WithTimeout(ctx, unaffectedTimeout)
 		defer cancel()
 		checker.FindUnaffected(briefly, proposal, &result)
 	}

@@ -16,8 +16,8 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // Diagnostic is one remark. Its words are plain text with nothing hidden in it.
@@ -113,7 +113,7 @@ func (b *builder) addProblems(problems, notices []report.Problem, u *report.Upgr
 	}
 	title := prose.Say("Not checked")
 	if u.Package != "" {
-		title = prose.Say("Not checked: {}", review.Name(u))
+		title = prose.Say("Not checked: {}", briefing.Name(u))
 	}
 	for _, problem := range problems {
 		add(problem, notChecked, failure, title)
@@ -132,14 +132,14 @@ func (b *builder) addFinding(u *report.Upgrade, f *report.Finding) {
 		if !isShown {
 			continue
 		}
-		item := review.Hit(u, f, use)
+		item := briefing.Hit(u, f, use)
 		lines := []string{item.What.String(), "Effect: " + item.Effect.String()}
 		// A rule's general advice is for a line that certainly breaks.
 		if item.Fix != nil && (use.IsHit() || !item.GeneralFix) {
 			lines = append(lines, "Fix: "+item.Fix.String())
 		}
 		b.add(Diagnostic{
-			rule: f.Rule, severity: level, title: prose.Say(title, review.Name(u)).String(), message: strings.Join(lines, "\n"),
+			rule: f.Rule, severity: level, title: prose.Say(title, briefing.Name(u)).String(), message: strings.Join(lines, "\n"),
 			at: span{use.Path, use.Line, use.Column, use.EndLine, use.EndColumn}, fix: use.Fix,
 		}, u.Package, string(f.ID))
 	}
@@ -152,12 +152,12 @@ func (b *builder) addFinding(u *report.Upgrade, f *report.Finding) {
 	} else if len(f.Uses) > 0 || !mayMatter {
 		return
 	}
-	message := review.Sentence(f).String()
+	message := briefing.Sentence(f).String()
 	if f.Fix != "" {
 		message += "\nFix: " + prose.Quote(f.Fix).String()
 	}
 	b.add(Diagnostic{
-		rule: f.Rule, severity: level, title: review.Name(u).String(), message: message,
+		rule: f.Rule, severity: level, title: briefing.Name(u).String(), message: message,
 		at: declarationOf(u), subject: cmp.Or(f.Origin.Path, u.Package),
 	}, u.Package, string(f.ID))
 }
@@ -188,8 +188,8 @@ func declarationOf(u *report.Upgrade) span {
 	return span{path: u.DeclaredIn[0].Path, line: u.DeclaredIn[0].Line}
 }
 
-// place is for the formats in which each remark must have a path and a line.
-func (d Diagnostic) place() (path string, line int) {
+// position is for the formats in which each remark must have a path and a line.
+func (d Diagnostic) position() (path string, line int) {
 	return cmp.Or(d.at.path, d.subject), max(d.at.line, 1)
 }
 

@@ -30,7 +30,7 @@ func GitLab(list []Diagnostic) []CodeQualityIssue {
 			Description: strings.ReplaceAll(d.text(), "\n", ". "), // GitLab shows it on one line
 			CheckName:   d.rule, Fingerprint: d.fingerprint, Severity: gitlabSeverities[d.severity],
 		}
-		issue.Location.Path, issue.Location.Lines.Begin = d.place()
+		issue.Location.Path, issue.Location.Lines.Begin = d.position()
 		issues[i] = issue
 	}
 	return issues

@@ -71,7 +71,7 @@ func describeRule(rule rules.Rule) sarifRule {
 }
 
 func (d Diagnostic) sarifResult() sarifResult {
-	file, line := d.place()
+	file, line := d.position()
 	region := sarifRegion{StartLine: line, StartColumn: d.at.column, EndLine: d.at.endLine, EndColumn: d.at.endColumn}
 	result := sarifResult{
 		RuleID: d.rule, Level: sarifLevels[d.severity], Message: sarifMessage(d.text()),

@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 type groupView struct {
@@ -89,7 +89,7 @@ func (v *upgradeView) FileList() filesView {
 func (v *upgradeView) file(index int) fileView {
 	file := v.Files[index]
 	return fileView{
-		File: file, ID: v.fileID(index), Name: prose.Visible(review.FileName(file)), Index: index,
+		File: file, ID: v.fileID(index), Name: prose.Visible(briefing.FileName(file)), Index: index,
 		Open: index == v.query.file, Body: v.bodies[index],
 	}
 }

@@ -25,8 +25,8 @@ import (
 	"sync"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 var (
@@ -80,7 +80,7 @@ type summary struct {
 	// Impact, where the headline opens with one, calms the banner of a release that touches nothing.
 	Impact   report.Impact
 	Headline prose.Text
-	Overview []review.Row
+	Overview []briefing.Row
 	Concerns []concern
 }
 

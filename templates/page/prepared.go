@@ -6,9 +6,9 @@ import (
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // Page is one upgrade, with everything worked out that takes a pass over its
@@ -27,8 +27,8 @@ type Page struct {
 	levelCounts map[report.Level]int
 	// clues has an entry for each finding.
 	clues      []hunks.Clue
-	additions  review.Section
-	fileGroups []review.FileGroup
+	additions  briefing.Section
+	fileGroups []briefing.FileGroup
 	// fileIndex finds a file by either of its paths.
 	fileIndex map[string]int
 	// searched holds the text that a filter looks at, for each entry of a list.
@@ -47,8 +47,8 @@ func (r reason) Text() prose.Text { return prose.Quote(r.Explanation) }
 func New(upgrade *report.Upgrade) *Page {
 	u := *upgrade
 	p := &Page{
-		Upgrade: &u, Label: review.Label(&u), Reason: review.Reason(&u), Total: review.Total(u.Files),
-		additions: review.AdditionsOf(&u), fileGroups: review.GroupFiles(u.Files),
+		Upgrade: &u, Label: briefing.Label(&u), Reason: briefing.Reason(&u), Total: briefing.Total(u.Files),
+		additions: briefing.AdditionsOf(&u), fileGroups: briefing.GroupFiles(u.Files),
 		levelCounts: map[report.Level]int{}, fileIndex: map[string]int{},
 	}
 	u.Findings = slices.Clone(u.Findings)
@@ -64,7 +64,7 @@ func New(upgrade *report.Upgrade) *Page {
 		p.searched.additions = append(p.searched.additions, hunks.Fold(item.What.String()))
 	}
 	for i, file := range u.Files {
-		p.searched.files = append(p.searched.files, hunks.Fold(review.FileName(file)))
+		p.searched.files = append(p.searched.files, hunks.Fold(briefing.FileName(file)))
 		if _, taken := p.fileIndex[file.OldPath]; file.OldPath != "" && !taken {
 			p.fileIndex[file.OldPath] = i
 		}

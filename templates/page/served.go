@@ -7,8 +7,8 @@ import (
 	"net/url"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // ErrNotFound means that a query names a piece that the page does not have.
@@ -37,7 +37,7 @@ func (p *Page) Write(w io.Writer, releases Releases, values url.Values) error {
 	}
 	switch {
 	case q.fragment == "":
-		return parsed().Execute(w, &document{Title: review.Name(p.Upgrade).String(), Served: true, Upgrades: []*upgradeView{v}})
+		return parsed().Execute(w, &document{Title: briefing.Name(p.Upgrade).String(), Served: true, Upgrades: []*upgradeView{v}})
 	case q.fragment == "file" && q.file >= 0:
 		return parsed().ExecuteTemplate(w, "file", v.file(q.file))
 	case q.fragment == "findings" || q.fragment == "additions" || q.fragment == "files":

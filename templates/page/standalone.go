@@ -10,8 +10,8 @@ import (
 	"strconv"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/hunks"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // WriteReport writes one self-contained HTML file. It calls open once for each
 // upgrade that has changed files, and closes what it gets.
 func WriteReport(w io.Writer, r *report.Report, open func(*report.Upgrade) (Releases, error)) error {
-	doc := &document{Title: review.Title(r).String()}
+	doc := &document{Title: briefing.Title(r).String()}
 	for i := range r.Upgrades {
 		v := newUpgradeView(New(&r.Upgrades[i]), query{file: -1, cause: -1})
 		if len(r.Upgrades) > 1 {
@@ -39,11 +39,11 @@ func WriteReport(w io.Writer, r *report.Report, open func(*report.Upgrade) (Rele
 		}
 		doc.Upgrades = append(doc.Upgrades, v)
 	}
-	if len(r.Upgrades) == 1 && len(r.Problems) == 0 && !review.IsAboutRepository(r) {
+	if len(r.Upgrades) == 1 && len(r.Problems) == 0 && !briefing.IsAboutRepository(r) {
 		doc.Upgrades[0].Concerns = concerns(r)
 	} else {
 		doc.Summary = &summary{
-			Verdict: r.Verdict, Impact: review.ShownImpact(r), Headline: review.Headline(r), Overview: review.Overview(r), Concerns: concerns(r),
+			Verdict: r.Verdict, Impact: briefing.ShownImpact(r), Headline: briefing.Headline(r), Overview: briefing.Overview(r), Concerns: concerns(r),
 		}
 	}
 	buffered := bufio.NewWriter(w)
@@ -55,14 +55,14 @@ func WriteReport(w io.Writer, r *report.Report, open func(*report.Upgrade) (Rele
 
 // concern is a section about the repository, or about what went unchecked.
 type concern struct {
-	review.Section
+	briefing.Section
 	More *more
 }
 
 func concerns(r *report.Report) []concern {
 	var all []concern
-	for _, section := range review.Concerns(r) {
-		if section.Topic == review.Critical {
+	for _, section := range briefing.Concerns(r) {
+		if section.Topic == briefing.Critical {
 			continue // they lead the findings
 		}
 		c := concern{Section: section}

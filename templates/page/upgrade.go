@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/templates/internal/briefing"
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
-	"github.com/wheelwatch/wheelwatch/templates/internal/review"
 )
 
 // How much of a list a page holds at first, and how much a file holds at all.
@@ -37,7 +37,7 @@ func newUpgradeView(p *Page, q query) *upgradeView {
 	return &upgradeView{Page: p, query: q, bodies: map[int]*fileBody{}, causes: map[int]anchor{}}
 }
 
-func (v *upgradeView) Versions() prose.Text { return review.Versions(v.Upgrade) }
+func (v *upgradeView) Versions() prose.Text { return briefing.Versions(v.Upgrade) }
 func (v *upgradeView) Words() string        { return v.query.words }
 func (v *upgradeView) PathFilter() string   { return v.query.path }
 
@@ -109,8 +109,8 @@ type findingView struct {
 	Rule          report.RuleID
 	Sentence, Fix prose.Text
 	// Group is the resource or function that the finding concerns, unless its symbol says so.
-	Group           string
-	Place, CauseURL string
+	Group              string
+	Position, CauseURL string
 }
 
 // FindingList is the findings that pass the filter.
@@ -127,7 +127,7 @@ func (v *upgradeView) FindingList() stretch[findingView] {
 func (v *upgradeView) finding(index int) findingView {
 	f := &v.Findings[index]
 	view := findingView{
-		ID: v.ID + "finding" + strconv.Itoa(index), Level: f.Level, Rule: f.Rule, Sentence: review.Sentence(f), Fix: prose.Quote(f.Fix),
+		ID: v.ID + "finding" + strconv.Itoa(index), Level: f.Level, Rule: f.Rule, Sentence: briefing.Sentence(f), Fix: prose.Quote(f.Fix),
 	}
 	if f.Symbol != f.Group && !strings.HasPrefix(f.Symbol, f.Group+".") {
 		view.Group = prose.Visible(f.Group)
@@ -138,7 +138,7 @@ func (v *upgradeView) finding(index int) findingView {
 	}
 	// A served page finds the line only when the link is followed, as that takes the file's diff.
 	cause := v.causes[index]
-	view.Place = review.Place{Path: f.Origin.Path, Line: cause.Number}.Text("").String()
+	view.Position = briefing.Position{Path: f.Origin.Path, Line: cause.Number}.Text("").String()
 	view.CauseURL = "#" + v.fileID(file) + cause.String()
 	if v.Served {
 		view.CauseURL = "?file=" + strconv.Itoa(file) + "&cause=" + strconv.Itoa(index) + "#cause"

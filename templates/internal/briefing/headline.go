@@ -1,4 +1,4 @@
-package review
+package briefing
 
 import (
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
@@ -238,12 +238,12 @@ func anyUse(u *report.Upgrade) bool {
 
 // countLines counts the lines of the repository with a use of one topic.
 func countLines(topic Topic, upgrades ...report.Upgrade) int {
-	lines := map[Place]bool{}
+	lines := map[Position]bool{}
 	for _, u := range upgrades {
 		for i := range u.Findings {
 			for _, use := range u.Findings[i].Uses {
 				if topicOf(use) == topic {
-					lines[Place{Path: use.Path, Line: use.Line}] = true
+					lines[Position{Path: use.Path, Line: use.Line}] = true
 				}
 			}
 		}

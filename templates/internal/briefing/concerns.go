@@ -1,4 +1,4 @@
-package review
+package briefing
 
 import (
 	"cmp"
@@ -44,7 +44,7 @@ func Concerns(r *report.Report) []Section {
 	}
 	for _, topic := range []Topic{Hits, NewlySuppressed, Possible, AlreadyBroken, Deprecated, Suppressed} {
 		slices.SortStableFunc(items[topic], func(a, b Item) int {
-			return cmp.Or(cmp.Compare(a.Place.Path, b.Place.Path), a.Place.Line-b.Place.Line, a.Place.Column-b.Place.Column)
+			return cmp.Or(cmp.Compare(a.Position.Path, b.Position.Path), a.Position.Line-b.Position.Line, a.Position.Column-b.Position.Column)
 		})
 	}
 	section := func(topic Topic, title, noun string) Section {
@@ -123,7 +123,7 @@ func useItem(u *report.Upgrade, f *report.Finding, use report.Use, owner prose.T
 	if f.Action != "" {
 		item.Fix, item.GeneralFix = prose.Join(". ", prose.Quote(f.Action), prose.Quote(rules.Notice(f.Change))), false
 	}
-	item.Place = Place{use.Path, use.Line, use.Column}
+	item.Position = Position{use.Path, use.Line, use.Column}
 	item.Effect = prose.Quote(outcomeOf(use))
 	return item
 }
@@ -144,7 +144,7 @@ func findingItem(u *report.Upgrade, f *report.Finding, owner, sentence prose.Tex
 func problemItems(problems []report.Problem, owner prose.Text) []Item {
 	var items []Item
 	for _, p := range problems {
-		items = append(items, Item{Place: Place{Path: p.Path, Line: p.Line}, What: prose.Join(": ", owner, prose.Quote(p.Message))})
+		items = append(items, Item{Position: Position{Path: p.Path, Line: p.Line}, What: prose.Join(": ", owner, prose.Quote(p.Message))})
 	}
 	return items
 }
@@ -153,7 +153,7 @@ func otherProviderItems(providers []report.OtherProvider) []Item {
 	var items []Item
 	for _, p := range providers {
 		versions := prose.Join(" → ", prose.Quote(p.Old), prose.Quote(p.New))
-		items = append(items, Item{Place: Place{Path: p.Path}, What: prose.Join(" ", prose.Code(p.Package), versions)})
+		items = append(items, Item{Position: Position{Path: p.Path}, What: prose.Join(" ", prose.Code(p.Package), versions)})
 	}
 	return items
 }

@@ -1,4 +1,4 @@
-package review
+package briefing
 
 import (
 	"cmp"
@@ -46,10 +46,10 @@ type Outcome struct {
 }
 
 // Lines lists the lines that the uses are on, each once.
-func (o Outcome) Lines() []Place {
-	lines := make([]Place, len(o.Uses))
+func (o Outcome) Lines() []Position {
+	lines := make([]Position, len(o.Uses))
 	for i, use := range o.Uses {
-		lines[i] = Place{Path: use.Path, Line: use.Line}
+		lines[i] = Position{Path: use.Path, Line: use.Line}
 	}
 	return slices.Compact(lines)
 }

@@ -1,10 +1,10 @@
-// Package review decides what a reader is told about a report, and in which
+// Package briefing decides what a reader is told about a report, and in which
 // order. The comment, the terminal and the page only differ in how they draw it.
 //
 // There are two forms. A [Brief] answers "what does this do to my repository?"
-// and is what a comment shows. A [Review] is the long form, with every finding
+// and is what a comment shows. A [Long] is the long form, with every finding
 // and every changed file.
-package review
+package briefing
 
 import (
 	"net/url"
@@ -16,8 +16,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/templates/internal/prose"
 )
 
-// Review is the long form of a report, in reading order.
-type Review struct {
+// Long is the long form of a report, in reading order.
+type Long struct {
 	Headline []prose.Text
 	// Reasons stand right under the headline, and in no section.
 	Reasons []Item
@@ -69,18 +69,18 @@ type Item struct {
 	// Group heads a run of items that belong together.
 	Group prose.Text
 	// Label says what kind of item it is, when no section does.
-	Label  prose.Text
-	Place  Place
-	What   prose.Text
-	Effect prose.Text
-	Fix    prose.Text
+	Label    prose.Text
+	Position Position
+	What     prose.Text
+	Effect   prose.Text
+	Fix      prose.Text
 	// GeneralFix says that Fix is the rule's advice, and so the same for all its findings.
 	GeneralFix bool
 	Rule       report.RuleID
 }
 
-// Place is a position in the repository. Line and Column count from 1, and are 0 when unknown.
-type Place struct {
+// Position is a point in the repository. Line and Column count from 1, and are 0 when unknown.
+type Position struct {
 	Path         string
 	Line, Column int
 }
@@ -88,18 +88,18 @@ type Place struct {
 // maxLinkedPath keeps a path that is not meant seriously from filling a comment with its address.
 const maxLinkedPath = 400
 
-// Text writes the place as path:line, linked to the file under blobURL if there is one.
-func (p Place) Text(blobURL string) prose.Text { return p.linked(p.Path, blobURL) }
+// Text writes the position as path:line, linked to the file under blobURL if there is one.
+func (p Position) Text(blobURL string) prose.Text { return p.linked(p.Path, blobURL) }
 
 // ShortText is like Text, but a link shows only the file and its folder.
-func (p Place) ShortText(blobURL string) prose.Text {
+func (p Position) ShortText(blobURL string) prose.Text {
 	if folders := strings.Split(p.Path, "/"); blobURL != "" && len(folders) > 2 {
 		return p.linked(strings.Join(folders[len(folders)-2:], "/"), blobURL)
 	}
 	return p.Text(blobURL)
 }
 
-func (p Place) linked(label, blobURL string) prose.Text {
+func (p Position) linked(label, blobURL string) prose.Text {
 	fragment := ""
 	if p.Line > 0 {
 		label += ":" + strconv.Itoa(p.Line)
@@ -152,24 +152,24 @@ type Detail struct {
 // maxReasons keeps the verdict within the first five lines of a comment.
 const maxReasons = 3
 
-// Of arranges a concluded report.
-func Of(r *report.Report) Review {
-	review := Review{Headline: headlineLines(r), Concerns: Concerns(r), Overview: Overview(r)}
+// LongOf arranges a concluded report.
+func LongOf(r *report.Report) Long {
+	long := Long{Headline: headlineLines(r), Concerns: Concerns(r), Overview: Overview(r)}
 	for i := range r.Upgrades {
 		if detail := detailOf(&r.Upgrades[i]); len(detail.Sections)+len(detail.Files) > 0 {
-			review.Details = append(review.Details, detail)
+			long.Details = append(long.Details, detail)
 		}
 	}
-	review.Concerns = hoistFailures(r, &review.Reasons, review.Concerns)
-	if len(r.Upgrades) == 1 && len(review.Details) == 1 && !r.Earns(report.BreaksYourCode) && r.Impact != report.Untouched {
-		sections := review.Details[0].Sections
+	long.Concerns = hoistFailures(r, &long.Reasons, long.Concerns)
+	if len(r.Upgrades) == 1 && len(long.Details) == 1 && !r.Earns(report.BreaksYourCode) && r.Impact != report.Untouched {
+		sections := long.Details[0].Sections
 		// A sample of many breaking changes would mislead, so it is all of them or none.
-		if len(review.Reasons)+r.Upgrades[0].Count(report.Breaking) <= maxReasons {
-			sections = hoist(&review.Reasons, sections, Breaking, "breaking change", "Breaking")
+		if len(long.Reasons)+r.Upgrades[0].Count(report.Breaking) <= maxReasons {
+			sections = hoist(&long.Reasons, sections, Breaking, "breaking change", "Breaking")
 		}
-		review.Details[0].Sections = hoist(&review.Reasons, sections, Warnings, "warning", "Warning")
+		long.Details[0].Sections = hoist(&long.Reasons, sections, Warnings, "warning", "Warning")
 	}
-	return review
+	return long
 }
 
 // hoistFailures moves up the reasons for which a check fails without any hit.

@@ -1,4 +1,4 @@
-package review
+package briefing
 
 import (
 	"path"
@@ -58,7 +58,7 @@ func notesSection(r *report.Report) Section {
 	for _, n := range releaseNotes(r) {
 		item := Item{What: prose.Join(": ", resourceName(r, n.upgrade, n.Symbol), n.sentence())}
 		if len(n.Lines) > 0 {
-			item.Place = Place{Path: n.Lines[0].Path, Line: n.Lines[0].Line}
+			item.Position = Position{Path: n.Lines[0].Path, Line: n.Lines[0].Line}
 		}
 		if others := len(n.Lines) - 1; others > 0 {
 			item.What = prose.Say("{} (and {})", item.What, prose.Count(others, "more line"))
