@@ -25,14 +25,14 @@ const (
 	longProgram = 10_000
 )
 
-// checkersTable prints a row for a small and a large program on each subject.
+// checkersTable prints a row for a small and a large program on each subject, and for any real one.
 func (b *benchmark) checkersTable(binary, scratch string) error {
 	for name := range b.Program {
 		if !slices.ContainsFunc(subjects, func(s subject) bool { return s.name == name }) {
 			return fmt.Errorf("--program: the table has no upgrade of %s", name)
 		}
 	}
-	printHeader("Upgrade", "Program", "wheelwatch", "Comparison cached", "ty", "Times faster", "pyrefly", "Times faster")
+	printHeader("Upgrade", "Program", "wheelwatch", "check, cached", "ty", "Times faster", "Cached, times faster", "pyrefly", "Times faster")
 	for _, subject := range subjects {
 		pair := pair{name: subject.name, oldVersion: subject.oldVersion, newVersion: subject.newVersion}
 		if !b.Only.MatchString(pair.String()) {
@@ -59,25 +59,23 @@ func (b *benchmark) programs(subject subject, scratch string) ([]program, error)
 	if err != nil {
 		return nil, err
 	}
-	var large program
-	if dir, isGiven := b.Program[subject.name]; isGiven {
-		large, err = programIn(dir)
-	} else {
-		large, err = subject.generate(scratch, largeProgramModules)
+	large, err := subject.generate(scratch, largeProgramModules)
+	dir, isGiven := b.Program[subject.name]
+	if err != nil || !isGiven {
+		return []program{small, large}, err
 	}
-	return []program{small, large}, err
+	given, err := programIn(dir)
+	return []program{small, large, given}, err
 }
 
 func (b *benchmark) checkersRow(pair pair, program program, binary, scratch string) error {
-	diff := func(dataDir string, releases ...string) *exec.Cmd {
-		flags := []string{"diff", "--format=json", "--fail-on=not-checked", "--code=" + program.dir, "--data-dir=" + dataDir}
-		return exec.Command(binary, append(flags, releases...)...)
-	}
-	ours, err := median(b.Runs, 0, scratch, func(dir string) *exec.Cmd { return diff(dir, pair.oldFile, pair.newFile) })
+	ours, err := median(b.Runs, 0, scratch, func(dir string) *exec.Cmd {
+		return exec.Command(binary, "diff", "--format=json", "--fail-on=not-checked", "--code="+program.dir, "--data-dir="+dir, pair.oldFile, pair.newFile)
+	})
 	if err != nil {
 		return err
 	}
-	cached, err := b.withComparisonCached(pair, scratch, diff)
+	cached, err := b.checkCached(pair, program, binary, scratch)
 	if err != nil {
 		return err
 	}
@@ -92,25 +90,35 @@ func (b *benchmark) checkersRow(pair pair, program program, binary, scratch stri
 			return err
 		}
 		cells = append(cells, theirs.withCPU(), theirs.ratioTo(ours, 1))
+		if checker == ty {
+			cells = append(cells, theirs.ratioTo(cached, 1))
+		}
 	}
 	printRow(cells...)
 	return nil
 }
 
-// withComparisonCached times diff on versions from an index on loopback, after one run that fills the cache.
-func (b *benchmark) withComparisonCached(pair pair, scratch string, diff func(dataDir string, releases ...string) *exec.Cmd) (cost, error) {
+// checkCached times `wheelwatch check` with an index on loopback, after one run that fills the cache.
+func (b *benchmark) checkCached(pair pair, program program, binary, scratch string) (cost, error) {
 	index, err := releasetest.NewIndex(pair.oldFile, pair.newFile)
 	if err != nil {
 		return cost{}, err
 	}
 	defer index.Close()
-	command := func(string) *exec.Cmd {
-		return diff(filepath.Join(scratch, "data"), "--index-url="+index.URL, pair.name, pair.oldVersion, pair.newVersion)
-	}
-	if _, err := median(1, 0, scratch, command); err != nil {
+	repository, err := program.withUpgrade(pair, scratch)
+	if err != nil {
 		return cost{}, err
 	}
-	return median(b.Runs, 0, scratch, command)
+	check := func(string) *exec.Cmd {
+		command := exec.Command(binary, "check", "--base=HEAD", "--format=json", "--fail-on=not-checked",
+			"--index-url="+index.URL, "--data-dir="+filepath.Join(scratch, "data"))
+		command.Dir = repository
+		return command
+	}
+	if _, err := median(1, 0, scratch, check); err != nil {
+		return cost{}, err
+	}
+	return median(b.Runs, 0, scratch, check)
 }
 
 // checkBoth unpacks both releases and runs a type checker on each, as its user would

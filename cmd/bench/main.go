@@ -27,9 +27,9 @@ type benchmark struct {
 	Runs  int            `default:"5" help:"Runs of each quick command; the median counts."`
 
 	LongRuns int               `default:"1" help:"Runs of a type checker on a large program."`
-	Program  map[string]string `placeholder:"PACKAGE=DIR" help:"Use this folder as the package's large program, in place of a generated one."`
+	Program  map[string]string `placeholder:"PACKAGE=DIR" help:"Also time the real program in this folder, on the package's upgrade."`
 
-	GriffeLimit time.Duration `default:"10m" help:"CPU time after which griffe is stopped."`
+	GriffeLimit time.Duration `default:"20m" help:"CPU time after which griffe is stopped."`
 	ReuseGriffe bool          `help:"Reuse griffe's last measurement on this machine, where there is one."`
 	GriffeOnly  bool          `help:"Only measure griffe, for a later --reuse-griffe."`
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"testing/fstest"
 )
 
 // subject is an upgrade, with Python that uses its SDK under the name `sdk`.
@@ -73,7 +75,9 @@ pulumi.export("address-%[1]d", service%[1]d.address)
 
 // program is a folder of Python to check.
 type program struct {
-	dir   string
+	dir string
+	// files holds its Python, and the files of its projects and stacks.
+	files map[string]string
 	lines int
 	// generated programs are known to work on the old release and to break on the new.
 	generated bool
@@ -100,14 +104,9 @@ func (s subject) generate(scratch string, modules int) (program, error) {
 		files[fmt.Sprintf("part%d.py", module)] = source
 		files["__main__.py"] += fmt.Sprintf("import part%d\n", module)
 	}
-	dir, err := os.MkdirTemp(scratch, "program")
+	dir, err := writeFolder(scratch, files)
 	if err != nil {
 		return program{}, err
-	}
-	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-			return program{}, err
-		}
 	}
 	generated, err := programIn(dir)
 	generated.generated = true
@@ -119,17 +118,46 @@ func programIn(dir string) (program, error) {
 	if err != nil {
 		return program{}, err
 	}
-	found, files := program{dir: dir}, os.DirFS(dir)
-	err = fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !strings.HasSuffix(path, ".py") {
+	found, folder := program{dir: dir, files: map[string]string{}}, os.DirFS(dir)
+	err = fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		isPython := strings.HasSuffix(path, ".py")
+		if err != nil || entry.IsDir() || (!isPython && !strings.HasPrefix(entry.Name(), "Pulumi.")) {
 			return err
 		}
-		source, err := fs.ReadFile(files, path)
-		found.lines += strings.Count(string(source), "\n")
+		content, err := fs.ReadFile(folder, path)
+		found.files[path] = string(content)
+		if isPython {
+			found.lines += strings.Count(found.files[path], "\n")
+		}
 		return err
 	})
 	if err != nil {
 		return program{}, fmt.Errorf("read %s: %w", dir, err)
 	}
 	return found, nil
+}
+
+// withUpgrade copies the program into a git repository that pins the old release,
+// and whose work tree pins the new.
+func (p program) withUpgrade(pair pair, scratch string) (repository string, err error) {
+	if repository, err = writeFolder(scratch, p.files); err != nil {
+		return "", err
+	}
+	command := exec.Command("sh", "-ec", `git init -q; echo "$1==$2" > requirements.txt; git add -A
+git -c user.name=bench -c user.email=bench@git.example commit -qm Start; echo "$1==$3" > requirements.txt`,
+		"sh", pair.name, pair.oldVersion, pair.newVersion)
+	command.Dir = repository
+	_, err = measure(command, 0)
+	return repository, err
+}
+
+func writeFolder(scratch string, files map[string]string) (dir string, err error) {
+	if dir, err = os.MkdirTemp(scratch, "program"); err != nil {
+		return "", err
+	}
+	folder := fstest.MapFS{}
+	for path, content := range files {
+		folder[path] = &fstest.MapFile{Data: []byte(content)}
+	}
+	return dir, os.CopyFS(dir, folder)
 }
