@@ -141,3 +141,18 @@ func IsHelper(function string) bool {
 	}
 	return false
 }
+
+// Fold keeps what a name's spellings in snake_case and in camelCase have in common.
+func Fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+// Singular is crude, and need only give one text for both numbers of a word.
+func Singular(word string) string {
+	if stem, found := strings.CutSuffix(word, "ies"); found {
+		return stem + "y"
+	}
+	return strings.TrimRight(word, "es")
+}
+
+// LooseName is the same for names that differ only in number, case or underscores,
+// as rule and rules do, or ip_v4_rule and ipv4_rule.
+func LooseName(name string) string { return Singular(Fold(name)) }

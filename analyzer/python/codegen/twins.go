@@ -3,6 +3,8 @@ package codegen
 import (
 	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 )
 
 // A stem is a type's name in the schema, such as BucketRule. The names of its
@@ -47,16 +49,11 @@ func OutputStems(outputType string) []string {
 // IsOutputTwin reports whether two types, spelled as in annotations, are the
 // output and input forms of one: "outputs.Rule" and "RuleArgs".
 func IsOutputTwin(output, input string) bool {
-	outputModule, outputName := cutLast(output)
-	inputModule, inputName := cutLast(input)
+	outputModule, outputName := bind.Parent(output), bind.LastPart(output)
+	inputModule, inputName := bind.Parent(input), bind.LastPart(input)
 	// Another package's module is imported under a longer name, such as _root_outputs.
 	inOutputs := func(module string) bool { return strings.HasSuffix(module, OutputsModule) }
 	return inOutputs(outputModule) && !inOutputs(inputModule) && slices.Contains(OutputStems(outputName), ArgsStem(inputName))
-}
-
-func cutLast(dotted string) (before, last string) {
-	dot := strings.LastIndexByte(dotted, '.')
-	return dotted[:max(dot, 0)], dotted[dot+1:]
 }
 
 // OutputForm returns the twin of a function that takes and gives Outputs: get_rule_output for get_rule.

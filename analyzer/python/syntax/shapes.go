@@ -68,3 +68,18 @@ func Elements(node Node) ([]Expr, bool) {
 		return nil, false
 	}
 }
+
+// KeywordValue returns what a call or a class gives for a keyword, or nil.
+func KeywordValue(keywords []*Keyword, name string) Expr {
+	for _, keyword := range keywords {
+		if keyword.Name == name {
+			return keyword.Value
+		}
+	}
+	return nil
+}
+
+// HasParam reports whether one of the parameters has a name.
+func HasParam(params []*Param, name string) bool {
+	return slices.ContainsFunc(params, func(param *Param) bool { return param.Name == name })
+}

@@ -69,7 +69,7 @@ func (v *classView) add(class *sdk.Class) {
 		v.define(sdk.Symbol{Ref: method.Ref, Function: method}, class)
 	}
 	for _, nested := range class.Nested {
-		v.define(classSymbol(nested), class)
+		v.define(nested.Symbol(), class)
 	}
 }
 
@@ -231,8 +231,8 @@ func (d *differ) removeDefinition(o *ownerPair) {
 	// A generated method and its result class have one cause, so get_kubeconfig
 	// and GetKubeconfigResult are reduced to the same key.
 	family := o.old.Ref
-	family.Name = strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(family.Name, "_", "")), "result")
-	if o.naming.members == report.PlainMember && !isResource(o.naming.oldOwner) {
+	family.Name = strings.TrimSuffix(codegen.Fold(family.Name), "result")
+	if o.naming.members == report.PlainMember && !o.naming.oldOwner.IsResource() {
 		family = o.old.Ref
 	}
 	d.record(changeKey{family: family, member: "()", kind: report.Gone}, change)

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 )
 
@@ -32,7 +33,7 @@ func (g *grouping) of(symbol sdk.Symbol) string {
 		return ""
 	}
 	head := g.familyHead(symbol)
-	if isResource(head) || isInvoke(head) {
+	if head.IsResource() || isInvoke(head) {
 		return g.spell(head.Ref)
 	}
 	if !isNestedType(head) {
@@ -60,7 +61,7 @@ func (g *grouping) index(pkg string) *packageIndex {
 			index.unvisited = module.Stars
 		}
 		for _, star := range index.unvisited {
-			index.byName[strings.ToLower(strings.ReplaceAll(bind.LastPart(star), "_", ""))] = star
+			index.byName[codegen.Fold(bind.LastPart(star))] = star
 		}
 		g.indexes[pkg] = index
 	}
@@ -75,7 +76,7 @@ func (g *grouping) visit(name string) {
 	}
 	g.visited[name] = true
 	for symbol := range module.Defined() {
-		if !isResource(symbol) && !isInvoke(symbol) {
+		if !symbol.IsResource() && !isInvoke(symbol) {
 			continue
 		}
 		group := g.spell(g.familyHead(symbol).Ref)

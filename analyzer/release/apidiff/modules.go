@@ -137,7 +137,7 @@ func (d *differ) removeFromPackage(pkg string, module *sdk.Module) {
 			continue
 		}
 		change.Places = append(change.Places, namedPlace(symbol.Ref, report.Gone))
-		if isResource(symbol) {
+		if symbol.IsResource() {
 			change.tokens = append(change.tokens, symbol.Class.Resource.Token)
 		}
 		if !isNestedType(symbol) && d.old.twinsOf(module.Name)[symbol.Ref].Ref.Name == "" {

@@ -67,9 +67,9 @@ func memberSubject(head sdk.Symbol) report.Subject {
 	switch {
 	case isInvoke(head):
 		return report.FunctionProperty
-	case head.Class == nil || (head.Class.Kind == sdk.Plain && !isResource(head)):
+	case head.Class == nil || (head.Class.Kind == sdk.Plain && !head.IsResource()):
 		return report.PlainMember
-	case isResource(head):
+	case head.IsResource():
 		return report.ResourceProperty
 	case head.Class.Kind == sdk.Enum:
 		return report.EnumMember
@@ -84,7 +84,7 @@ func (o *ownerPair) inheritedFrom(definer *sdk.Class) *ownerPair {
 	if definer == nil || definer == o.old.Class || o.depth > 0 {
 		return o
 	}
-	return &ownerPair{old: classSymbol(definer), new: o.new, place: o.place, subclass: o}
+	return &ownerPair{old: definer.Symbol(), new: o.new, place: o.place, subclass: o}
 }
 
 // member returns the owner for a method or a nested class.

@@ -21,7 +21,7 @@ func declaredPlace(resource sdk.Ref, member string, kind report.ChangeKind) repo
 // declaredPlaces is empty unless the owner is a resource, or a twin of one.
 func (d *differ) declaredPlaces(o *ownerPair, member string, kind report.ChangeKind) []report.Place {
 	head := d.namingOf(o).oldOwner
-	if o.depth > 0 || !isResource(head) {
+	if o.depth > 0 || !head.IsResource() {
 		return nil
 	}
 	return []report.Place{declaredPlace(head.Ref, member, kind)}
@@ -126,14 +126,14 @@ func (d *differ) placeReshapedOutputs() {
 	holdersByPackage := map[string]map[sdk.Ref][]sdk.Symbol{}
 	for _, output := range d.reshaped {
 		pkg := bind.Parent(output.holder.Ref.Module)
-		if holdersByPackage[pkg] == nil && !isResource(output.holder) {
+		if holdersByPackage[pkg] == nil && !output.holder.IsResource() {
 			holdersByPackage[pkg] = d.old.holdersIn(pkg)
 		}
 		seen := map[sdk.Ref]bool{}
 		for queue := []sdk.Symbol{output.holder}; len(queue) > 0 && d.spendBudget(0); queue = queue[1:] {
 			switch holder := queue[0]; {
 			case seen[holder.Ref]:
-			case isResource(holder):
+			case holder.IsResource():
 				output.change.Places = append(output.change.Places, declaredPlace(holder.Ref, "", report.Retyped))
 			default:
 				queue = append(queue, holdersByPackage[pkg][holder.Ref]...)
@@ -161,7 +161,7 @@ func (a *indexedAPI) holdersIn(pkg string) map[sdk.Ref][]sdk.Symbol {
 					continue
 				}
 				if holders[held.Ref] == nil {
-					queue = append(queue, classSymbol(held))
+					queue = append(queue, held.Symbol())
 				}
 				holders[held.Ref] = append(holders[held.Ref], queue[0])
 			}
@@ -173,7 +173,7 @@ func (a *indexedAPI) holdersIn(pkg string) map[sdk.Ref][]sdk.Symbol {
 func (a *indexedAPI) resourcesIn(name string) (resources []sdk.Symbol) {
 	if module := a.Module(name); module != nil {
 		for symbol := range module.Defined() {
-			if isResource(symbol) {
+			if symbol.IsResource() {
 				resources = append(resources, symbol)
 			}
 		}

@@ -5,18 +5,10 @@ import (
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
-
-// looseName reduces a name to what survives a change of number, case or underscores.
-func looseName(name string) string {
-	name = strings.ToLower(strings.ReplaceAll(name, "_", ""))
-	if stem, found := strings.CutSuffix(name, "ies"); found {
-		return stem + "y"
-	}
-	return strings.TrimRight(name, "es")
-}
 
 // newMembers are the members that only the new release has, indexed by the
 // clues that could tie a removed member to one of them.
@@ -37,7 +29,7 @@ func cluesOf(field *sdk.Field, isEnum bool) []clue {
 	if isEnum && !field.Computed {
 		identity = field.Default
 	}
-	return []clue{{report.SameIdentity, identity}, {report.SimilarName, looseName(field.Name)}}
+	return []clue{{report.SameIdentity, identity}, {report.SimilarName, codegen.LooseName(field.Name)}}
 }
 
 func indexNewMembers(added []*sdk.Field, isEnum bool) newMembers {
@@ -146,7 +138,7 @@ func isDefinition(change *pending) bool {
 
 func (d *differ) findSuccessor(removed *pending, index map[clue]sdk.Ref) {
 	clues := d.old.nameClues(removed.oldOwner)
-	if isResource(removed.oldOwner) {
+	if removed.oldOwner.IsResource() {
 		token := removed.oldOwner.Class.Resource.Token
 		clues = append([]clue{{report.SameIdentity, token}, {report.Alias, token}}, clues...)
 	}
@@ -179,7 +171,7 @@ func (d *differ) findSuccessorPackage(removed *pending, index map[clue]sdk.Ref) 
 // such as Account from service to service, so there that would mean nothing.
 func (a *indexedAPI) nameClues(symbol sdk.Symbol) []clue {
 	form := fmt.Sprint(subjectOf(symbol), " ")
-	clues := []clue{{report.SimilarName, form + a.publicName(symbol.Ref).Module + " " + looseName(symbol.Ref.Name)}}
+	clues := []clue{{report.SimilarName, form + a.publicName(symbol.Ref).Module + " " + codegen.LooseName(symbol.Ref.Name)}}
 	if isInvoke(symbol) {
 		// get_zones is another lookup than get_zone, not its new name.
 		clues[0].text += symbol.Ref.Name[len(strings.TrimRight(symbol.Ref.Name, "s")):]

@@ -57,18 +57,18 @@ func (d *differ) queueSwap(o *ownerPair, step string, from, to *sdk.Class) {
 		family:   sdk.Ref{Module: outer.family.Module, Name: outer.family.Name + step},
 		symbol:   outer.symbol + step,
 		rank:     outer.rank,
-		members:  memberSubject(classSymbol(from)),
+		members:  memberSubject(from.Symbol()),
 		oldOwner: outer.oldOwner,
 	}
 	if (o.depth+1)%maxPathDepth == 0 {
 		names.family, names.symbol = childRef(from.Ref, to.Ref.Name), d.old.spell(from.Ref)
 	}
-	twins := []sdk.Symbol{classSymbol(from)}
+	twins := []sdk.Symbol{from.Symbol()}
 	if dict := d.old.definition(from.Ref.Module, codegen.DictName(from.Ref.Name)); dict.Class != nil {
 		twins = append(twins, dict)
 	}
 	for _, twin := range twins {
-		d.swaps = append(d.swaps, &ownerPair{old: twin, new: classSymbol(to), depth: o.depth + 1, swappedIn: cmp.Or(o.swappedIn, o), naming: names})
+		d.swaps = append(d.swaps, &ownerPair{old: twin, new: to.Symbol(), depth: o.depth + 1, swappedIn: cmp.Or(o.swappedIn, o), naming: names})
 	}
 }
 

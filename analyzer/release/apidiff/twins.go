@@ -34,7 +34,7 @@ func (a *indexedAPI) familyHead(symbol sdk.Symbol) sdk.Symbol {
 func (a *indexedAPI) resourceDescribedBy(head sdk.Symbol) sdk.Symbol {
 	if compat.IsDataType(head.Class) {
 		name := codegen.ArgsStem(head.Ref.Name)
-		if resource := a.definition(siblingModule(head.Ref.Module, name), name); isResource(resource) {
+		if resource := a.definition(siblingModule(head.Ref.Module, name), name); resource.IsResource() {
 			return resource
 		}
 	}
@@ -89,7 +89,7 @@ func (a *indexedAPI) twinsOf(module string) map[sdk.Ref]sdk.Symbol {
 	}
 	twins = map[sdk.Ref]sdk.Symbol{}
 	for symbol := range a.Module(module).Defined() {
-		if symbol.Class != nil && symbol.Class.Resource != nil {
+		if symbol.IsResource() {
 			twins[symbol.Class.Resource.Args] = symbol
 		}
 		// A function sorts before its _output form, and so claims the result first.
@@ -106,12 +106,10 @@ func (a *indexedAPI) twinsOf(module string) map[sdk.Ref]sdk.Symbol {
 }
 
 func (a *indexedAPI) isArgsOfResource(symbol sdk.Symbol) bool {
-	return compat.IsDataType(symbol.Class) && isResource(a.familyHead(symbol))
+	return compat.IsDataType(symbol.Class) && a.familyHead(symbol).IsResource()
 }
 
 func isInvoke(symbol sdk.Symbol) bool { return symbol.Function != nil && symbol.Function.Token != "" }
-
-func isResource(symbol sdk.Symbol) bool { return symbol.Class != nil && symbol.Class.Resource != nil }
 
 // Ranks decide which twin gives a change its symbol. The lowest does.
 const (
@@ -138,7 +136,7 @@ func rankOf(symbol, familyHead sdk.Symbol) int {
 
 func subjectOf(symbol sdk.Symbol) report.Subject {
 	switch {
-	case isResource(symbol):
+	case symbol.IsResource():
 		return report.Resource
 	case symbol.Class != nil:
 		return report.Class
@@ -223,10 +221,8 @@ func (a *indexedAPI) walkClasses(types []*sdk.Type, visit func(sdk.Symbol) []*sd
 	for queue := types[:len(types):len(types)]; len(queue) > 0; queue = queue[1:] {
 		eachNamed(queue[0], func(t *sdk.Type) {
 			if class := a.ClassOf(t); class != nil {
-				queue = append(queue, visit(classSymbol(class))...)
+				queue = append(queue, visit(class.Symbol())...)
 			}
 		})
 	}
 }
-
-func classSymbol(class *sdk.Class) sdk.Symbol { return sdk.Symbol{Ref: class.Ref, Class: class} }

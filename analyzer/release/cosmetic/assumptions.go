@@ -65,17 +65,13 @@ func (p *program) isField(name *syntax.Name) bool {
 				body = stmt.Body
 				continue
 			}
-			return name.End.Offset <= stmt.Body[0].Pos().Offset && hasParam(params, name.ID)
+			return name.End.Offset <= stmt.Body[0].Pos().Offset && syntax.HasParam(params, name.ID)
 		case *syntax.ExprStmt, *syntax.Assign, *syntax.Return, *syntax.Raise:
-			return hasParam(params, name.ID)
+			return syntax.HasParam(params, name.ID)
 		default:
 			return false
 		}
 	}
-}
-
-func hasParam(params []*syntax.Param, name string) bool {
-	return slices.ContainsFunc(params, func(param *syntax.Param) bool { return param.Name == name })
 }
 
 // statementAt returns the statement that holds a position, or nil.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -25,7 +26,7 @@ func knownFrom(findings []report.Finding) knownChanges {
 		}
 		change := knownChange{kind: f.Change.Kind, symbol: cmp.Or(f.Group, f.Symbol)}
 		if f.Symbol != change.symbol {
-			change.member = f.Symbol[strings.LastIndexByte(f.Symbol, '.')+1:]
+			change.member = bind.LastPart(f.Symbol)
 		}
 		known[change] = true
 	}

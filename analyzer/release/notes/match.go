@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 )
 
@@ -52,7 +53,7 @@ func subjectsOf(text string, source repository, names terraformNames) []string {
 	// "provider: the `region` argument is required" is about the Provider resource,
 	// but "provider: `aws_old_thing` was removed" is not.
 	if len(keys) == 0 && strings.HasPrefix(text, "provider: ") {
-		keys = append(keys, folded("`Provider`"))
+		keys = append(keys, codegen.Fold("`Provider`"))
 	}
 	return append(keys, pulumiNamesIn(text)...)
 }
@@ -73,11 +74,11 @@ func indexUsed(all []report.UsedSymbol) usedIndex {
 		dot := strings.LastIndexByte(used.Symbol, '.') + 1
 		module, name := used.Symbol[:dot], used.Symbol[dot:]
 		subject, isFunction := strings.CutPrefix(name, "get_")
-		keys := []string{used.Token, spellingKey(module+subject, isFunction), "`" + folded(name) + "`"}
+		keys := []string{used.Token, spellingKey(module+subject, isFunction), "`" + codegen.Fold(name) + "`"}
 		if module != "" {
-			keys = append(keys, folded(used.Symbol))
+			keys = append(keys, codegen.Fold(used.Symbol))
 		}
-		keys = append(keys, folded(strings.Join(segmentsOf(used.Token), ".")), folded(packageOf(used.Token)+"."+used.Symbol))
+		keys = append(keys, codegen.Fold(strings.Join(segmentsOf(used.Token), ".")), codegen.Fold(packageOf(used.Token)+"."+used.Symbol))
 		for _, key := range keys {
 			index[key] = append(index[key], used)
 		}
@@ -106,14 +107,14 @@ func pulumiNamesIn(text string) []string {
 				continue
 			}
 			for first := max(0, last+1-maxSegments); first < last; first++ {
-				keys = append(keys, folded(strings.Join(segments[first:last+1], ".")))
+				keys = append(keys, codegen.Fold(strings.Join(segments[first:last+1], ".")))
 			}
 		}
 	}
 	// In a note about a Terraform resource, `Instance` is the value of some attribute.
 	if len(mentionsIn(text)) == 0 {
 		for _, name := range quotedName().FindAllString(text, -1) {
-			keys = append(keys, folded(name))
+			keys = append(keys, codegen.Fold(name))
 		}
 	}
 	return keys

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 )
 
 // terraformNames is the bridge's own table from Terraform's names to Pulumi's
@@ -128,8 +130,5 @@ func (n terraformNames) keysOf(m mention, source repository) []string {
 }
 
 func spellingKey(name string, isFunction bool) string {
-	return fmt.Sprint("spelled ", isFunction, " ", strings.ReplaceAll(folded(name), ".", ""))
+	return fmt.Sprint("spelled ", isFunction, " ", strings.ReplaceAll(codegen.Fold(name), ".", ""))
 }
-
-// folded makes one name of getBucket and get_bucket.
-func folded(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }

@@ -3,11 +3,12 @@ package notes
 import (
 	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 
 	pep440 "github.com/aquasecurity/go-pep440-version"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
 // repository is a repository on GitHub. Both parts are safe to put in a path.
@@ -51,11 +52,7 @@ func versionOf(tag string) (pep440.Version, bool) {
 	return version, err == nil
 }
 
-func majorOf(version pep440.Version) int {
-	major, _, _ := strings.Cut(version.BaseVersion(), ".")
-	number, _ := strconv.Atoi(major)
-	return number
-}
+func majorOf(version pep440.Version) int { return specifier.Major(version.String()) }
 
 func startsMajor(version pep440.Version) bool {
 	return strings.HasSuffix(version.BaseVersion(), ".0.0")

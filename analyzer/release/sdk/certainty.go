@@ -40,7 +40,7 @@ func hasUnknownDecorator(decorators []syntax.Expr) bool {
 
 // readUncertainties notes what could make a hand-written class other than it looks.
 func readUncertainties(class *Class, def *syntax.ClassDef) {
-	metaclass := keywordValue(def.Keywords, "metaclass")
+	metaclass := syntax.KeywordValue(def.Keywords, "metaclass")
 	isRemade := hasUnknownDecorator(def.Decorators) || (metaclass != nil && syntax.TrailingName(metaclass) != "ABCMeta")
 	class.setsUnseenMembers = isRemade || setsComputedAttributes(def)
 

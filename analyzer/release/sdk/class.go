@@ -60,7 +60,7 @@ func (e *extractor) kindOf(def *syntax.ClassDef) ClassKind {
 		return InputDict
 	case hasBaseLike(def, bind.IsEnumBase):
 		return Enum
-	case findMethod(def, codegen.InternalInit) != nil || (init != nil && hasParam(init, codegen.PropsVariable)):
+	case findMethod(def, codegen.InternalInit) != nil || (init != nil && syntax.HasParam(init.Params, codegen.PropsVariable)):
 		return Resource
 	default:
 		return Plain

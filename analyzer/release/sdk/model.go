@@ -41,6 +41,12 @@ type Symbol struct {
 	Unsure bool
 }
 
+// IsResource reports whether the symbol is a resource's class.
+func (s Symbol) IsResource() bool { return s.Class != nil && s.Class.Resource != nil }
+
+// Symbol returns the symbol that stands for the class.
+func (c *Class) Symbol() Symbol { return Symbol{Ref: c.Ref, Class: c} }
+
 // ClassKind tells the generator's classes apart.
 type ClassKind uint8
 

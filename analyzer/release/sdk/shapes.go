@@ -22,16 +22,7 @@ func firstString(call syntax.Expr) string { return stringValue(argument(call, 0)
 
 func keywordArgument(expr syntax.Expr, name string) syntax.Expr {
 	if call, ok := expr.(*syntax.Call); ok {
-		return keywordValue(call.Keywords, name)
-	}
-	return nil
-}
-
-func keywordValue(keywords []*syntax.Keyword, name string) syntax.Expr {
-	for _, keyword := range keywords {
-		if keyword.Name == name {
-			return keyword.Value
-		}
+		return syntax.KeywordValue(call.Keywords, name)
 	}
 	return nil
 }
@@ -67,13 +58,4 @@ func findCall(expr syntax.Expr, name string) (found syntax.Expr) {
 		return found == nil
 	})
 	return found
-}
-
-func hasParam(def *syntax.FunctionDef, name string) bool {
-	for _, param := range def.Params {
-		if param.Name == name {
-			return true
-		}
-	}
-	return false
 }

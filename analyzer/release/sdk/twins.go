@@ -64,7 +64,7 @@ func (e *extractor) keysOfTwin(class *Class, def *syntax.ClassDef, twin *Functio
 
 // dictKeys yields a TypedDict's keys, and whether each is required.
 func dictKeys(def *syntax.ClassDef) iter.Seq2[*syntax.AnnAssign, bool] {
-	total := !syntax.IsConstant(keywordValue(def.Keywords, "total"), syntax.False)
+	total := !syntax.IsConstant(syntax.KeywordValue(def.Keywords, "total"), syntax.False)
 	return func(yield func(*syntax.AnnAssign, bool) bool) {
 		for _, statement := range def.Body {
 			declared, ok := statement.(*syntax.AnnAssign)

@@ -16,7 +16,7 @@ func (f *Finder) Block(owners Owners, name string) (block, field *sdk.Field) {
 	if block == nil || old == nil {
 		return nil, nil
 	}
-	field = Fields(f.new.API, classSymbol(f.new.ClassOf(block.Type)), report.Passed).Named(inner)
+	field = Fields(f.new.API, f.new.ClassOf(block.Type).Symbol(), report.Passed).Named(inner)
 	if field == nil {
 		return nil, nil
 	}
@@ -31,7 +31,7 @@ func (f *Finder) Block(owners Owners, name string) (block, field *sdk.Field) {
 // to health_check.type. The block is nil if there is none, or several.
 func (f *Finder) blockWith(owners Owners, name string, access report.Access) (block *sdk.Field, inner string) {
 	// What a resource still gives has not moved: FirewallRule's description is not that of its new filter.
-	if IsResource(owners.New) && Fields(f.new.API, owners.New, report.Read).Named(name) != nil {
+	if owners.New.IsResource() && Fields(f.new.API, owners.New, report.Read).Named(name) != nil {
 		return nil, ""
 	}
 	oldFields, newFields := sdk.Finder{Fields: Fields(f.old.API, owners.Old, access)}, Fields(f.new.API, owners.New, access)

@@ -33,7 +33,7 @@ func (f *Finder) Of(old sdk.Symbol) Definition {
 	switch {
 	case old.Module != nil:
 		found = f.ofModule(old.Ref.Module)
-	case IsResource(old):
+	case old.IsResource():
 		found = f.ofResource(old)
 	case old.Function != nil && old.Function.Token != "":
 		found = f.ofLookup(old)
@@ -97,7 +97,7 @@ func (f *Finder) ofHandWritten(old sdk.Symbol) Definition {
 
 func (f *Finder) ofResource(old sdk.Symbol) Definition {
 	token := old.Class.Resource.Token
-	isOther := func(candidate sdk.Symbol) bool { return IsResource(candidate) && candidate.Ref != old.Ref }
+	isOther := func(candidate sdk.Symbol) bool { return candidate.IsResource() && candidate.Ref != old.Ref }
 	keepsIdentity := func(candidate sdk.Symbol) bool {
 		return isOther(candidate) && token != "" &&
 			(candidate.Class.Resource.Token == token || slices.Contains(candidate.Class.Resource.Aliases, token))
@@ -134,7 +134,7 @@ func (f *Finder) doubtAboutHeir(old, heir sdk.Symbol) Doubt {
 		return 0
 	case isAPIVersion(f.old.packageOf(old.Ref)) || isAPIVersion(f.new.packageOf(heir.Ref)):
 		return OtherResource
-	case fold(old.Ref.Name) == fold(heir.Ref.Name):
+	case codegen.Fold(old.Ref.Name) == codegen.Fold(heir.Ref.Name):
 		return 0
 	case withoutVersion(old.Ref.Name) == withoutVersion(heir.Ref.Name) && f.TakesAllInputs(old, heir):
 		return 0
@@ -152,7 +152,9 @@ var (
 func isAPIVersion(pkg string) bool { return apiVersion.MatchString(pkg) }
 
 // withoutVersion gives one text for BucketAclV2 and BucketAcl.
-func withoutVersion(name string) string { return versionSuffix.ReplaceAllString(fold(name), "") }
+func withoutVersion(name string) string {
+	return versionSuffix.ReplaceAllString(codegen.Fold(name), "")
+}
 
 // TakesAllInputs reports whether a successor takes every input of the old class or function.
 func (f *Finder) TakesAllInputs(old, successor sdk.Symbol) bool {
@@ -200,7 +202,7 @@ func (f *Finder) ofLookup(old sdk.Symbol) Definition {
 func (f *Finder) movedLookup(old sdk.Symbol) Definition {
 	pkg := f.old.packageOf(old.Ref)
 	for _, resource := range f.old.definedInModule(bind.Join(pkg, strings.TrimPrefix(old.Ref.Name, "get_"))) {
-		if _, isKept := f.new.Resolve(resource.Ref); isKept || !IsResource(resource) {
+		if _, isKept := f.new.Resolve(resource.Ref); isKept || !resource.IsResource() {
 			continue
 		}
 		if heir := f.Of(resource); heir.Exists() {

@@ -53,7 +53,7 @@ type Finder struct {
 	old, new release
 	changes  []*report.Change
 	// gone finds the removal that has a place. It is filled on first use.
-	gone map[place]*report.Change
+	gone map[memberOf]*report.Change
 
 	definitions map[sdk.Ref]Definition
 	pairings    map[sdk.Ref]*pairing
@@ -67,7 +67,7 @@ type Finder struct {
 	skipsDocs bool
 }
 
-type place struct {
+type memberOf struct {
 	owner  sdk.Ref
 	member string
 }
@@ -96,18 +96,18 @@ func (f *Finder) Predecessor(symbol sdk.Symbol) (sdk.Symbol, bool) {
 // removal returns the change by which a definition, or a member of it, is gone. It may be nil.
 func (f *Finder) removal(owner sdk.Ref, member string) *report.Change {
 	if f.gone == nil {
-		f.gone = map[place]*report.Change{}
+		f.gone = map[memberOf]*report.Change{}
 		for _, change := range f.changes {
 			for _, at := range change.Places {
 				// A type that merely went with a resource or a property is not what the change's advice is about.
 				isOwn := at.Member == change.Member && (at.Member != "" || bind.LastPart(change.Symbol) == bind.LastPart(at.Owner.String()))
 				if change.Kind == report.Gone && isOwn {
-					f.gone[place{at.Owner, at.Member}] = change
+					f.gone[memberOf{at.Owner, at.Member}] = change
 				}
 			}
 		}
 	}
-	return f.gone[place{owner, member}]
+	return f.gone[memberOf{owner, member}]
 }
 
 // recommended returns the name that a notice says to use, if the new release has it.
@@ -137,11 +137,6 @@ func (r release) path(definition sdk.Ref) string {
 // packageOf returns the module from which programs take a definition.
 func (r release) packageOf(definition sdk.Ref) string { return bind.Parent(r.path(definition)) }
 
-func classSymbol(class *sdk.Class) sdk.Symbol { return sdk.Symbol{Ref: class.Ref, Class: class} }
-
-// IsResource reports whether a symbol is a resource's class.
-func IsResource(symbol sdk.Symbol) bool { return symbol.Class != nil && symbol.Class.Resource != nil }
-
 // Fields lists what an owner takes or gives. The owner is a class, a function, or the module of the config.
 func Fields(api *sdk.API, owner sdk.Symbol, access report.Access) sdk.Fields {
 	function := owner.Function
@@ -165,3 +160,6 @@ func Fields(api *sdk.API, owner sdk.Symbol, access report.Access) sdk.Fields {
 	}
 	return function.Params
 }
+
+// IsResource reports whether a symbol is a resource's class.
+func IsResource(symbol sdk.Symbol) bool { return symbol.IsResource() }

@@ -64,7 +64,7 @@ func (f *Finder) Member(owners Owners, name string, access report.Access) Member
 	if noted, isNamed := m.noted(); isNamed {
 		return noted
 	}
-	if similar := only(m.added, func(c *sdk.Field) bool { return differsOnlyInNumber(c.Name, name) }); similar != nil {
+	if similar := only(m.added, func(c *sdk.Field) bool { return codegen.LooseName(c.Name) == codegen.LooseName(name) }); similar != nil {
 		return m.check(similar, report.SimilarName, 0)
 	}
 	if same := only(m.added, func(c *sdk.Field) bool { return meaningOf(c.Name).hasSameWords(meaningOf(name)) }); same != nil {
@@ -193,7 +193,7 @@ func (m removedMember) noted() (found Member, isNamed bool) {
 	if isChoice && strings.Contains(string(m.describe(m.new, m.owners.New, name)), "`"+m.field.Name+"`") {
 		return Member{Field: candidate, ForTrue: m.field.Name, Evidence: report.Noted, Doubt: OtherMeaning}, true
 	}
-	isRename := meaningOf(name).hasSameWords(meaningOf(m.field.Name)) || differsOnlyInNumber(name, m.field.Name) ||
+	isRename := meaningOf(name).hasSameWords(meaningOf(m.field.Name)) || codegen.LooseName(name) == codegen.LooseName(m.field.Name) ||
 		strings.Contains(notice, "renamed") || m.isDescribedAlike(candidate)
 	// A flag under other words may well be the reverse, as private is of public.
 	if !isRename {
@@ -208,7 +208,7 @@ var wordPattern = regexp.MustCompile("`?\\w+")
 func mentions(notice string, field *sdk.Field) bool {
 	return slices.ContainsFunc(wordPattern.FindAllString(notice, -1), func(word string) bool {
 		name, isQuoted := strings.CutPrefix(word, "`")
-		return fold(name) == fold(field.Name) && (isQuoted || strings.Contains(field.Name, "_"))
+		return codegen.Fold(name) == codegen.Fold(field.Name) && (isQuoted || strings.Contains(field.Name, "_"))
 	})
 }
 

@@ -63,9 +63,9 @@ func (f *Finder) pair(owner sdk.Symbol) *pairing {
 		if oldClass == nil || newClass == nil || isKnown {
 			return
 		}
-		found := Definition{classSymbol(newClass), doubt}
+		found := Definition{newClass.Symbol(), doubt}
 		p.successors[oldClass] = append(p.successors[oldClass], found)
-		queue = append(queue, step{classSymbol(oldClass), found})
+		queue = append(queue, step{oldClass.Symbol(), found})
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		old, next := queue[0].old, queue[0].new
@@ -95,7 +95,7 @@ func (f *Finder) pair(owner sdk.Symbol) *pairing {
 		switch {
 		case old.Function != nil && next.Function != nil:
 			addTypes(old.Function.Result, next.Function.Result, 0)
-		case IsResource(old) && IsResource(next.Symbol):
+		case old.IsResource() && next.Symbol.IsResource():
 			oldArgs, _ := f.old.Resolve(old.Class.Resource.Args)
 			newArgs, _ := f.new.Resolve(next.Class.Resource.Args)
 			add(oldArgs.Class, newArgs.Class, next.Doubt)
@@ -131,7 +131,7 @@ func matchClass(class *sdk.Class, oldClasses, newClasses []*sdk.Class) *sdk.Clas
 		return slices.DeleteFunc(slices.Clone(classes), func(other *sdk.Class) bool { return other.Kind != class.Kind })
 	}
 	candidates := ofKind(newClasses)
-	if i := slices.IndexFunc(candidates, func(other *sdk.Class) bool { return fold(other.Ref.Name) == fold(class.Ref.Name) }); i >= 0 {
+	if i := slices.IndexFunc(candidates, func(other *sdk.Class) bool { return codegen.Fold(other.Ref.Name) == codegen.Fold(class.Ref.Name) }); i >= 0 {
 		return candidates[i]
 	}
 	if len(candidates) == 1 && len(ofKind(oldClasses)) == 1 {
@@ -145,7 +145,7 @@ func (f *Finder) ofType(class *sdk.Class) Definition {
 	// A resource's Args class and a function's result are defined beside their owner.
 	if !codegen.IsTypesModule(bind.LastPart(class.Ref.Module)) {
 		for _, owner := range f.old.definedInModule(class.Ref.Module) {
-			if IsResource(owner) || owner.Function != nil {
+			if owner.IsResource() || owner.Function != nil {
 				if found := f.TypesIn(owner, class); len(found) == 1 {
 					return found[0]
 				}
@@ -178,7 +178,7 @@ func (f *Finder) ofType(class *sdk.Class) Definition {
 	switch {
 	case len(candidates) != 1:
 		return Definition{}
-	case class.Kind == sdk.Enum || f.TakesAllInputs(classSymbol(class), candidates[0]):
+	case class.Kind == sdk.Enum || f.TakesAllInputs(class.Symbol(), candidates[0]):
 		return Definition{Symbol: candidates[0]}
 	default:
 		return Definition{candidates[0], OnlyByName}
@@ -191,7 +191,7 @@ func (f *Finder) ownerByName(class *sdk.Class) (sdk.Symbol, bool) {
 	name := class.Ref.Name
 	for end := len(name) - 1; end > 0; end-- {
 		if 'A' <= name[end] && name[end] <= 'Z' {
-			if owner, _ := f.old.Lookup(bind.Parent(class.Ref.Module), name[:end]); IsResource(owner) && len(f.TypesIn(owner, class)) > 0 {
+			if owner, _ := f.old.Lookup(bind.Parent(class.Ref.Module), name[:end]); owner.IsResource() && len(f.TypesIn(owner, class)) > 0 {
 				return owner, true
 			}
 		}

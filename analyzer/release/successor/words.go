@@ -4,21 +4,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/python/codegen"
 )
-
-// fold keeps what a name's spellings in snake_case and in camelCase have in common.
-func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
-// singular is crude, and need only give one text for both numbers of a word.
-func singular(word string) string {
-	if stem, found := strings.CutSuffix(word, "ies"); found {
-		return stem + "y"
-	}
-	return strings.TrimRight(word, "es")
-}
-
-// differsOnlyInNumber is true of rule and rules, and of ip_v4_rule and ipv4_rule.
-func differsOnlyInNumber(a, b string) bool { return singular(fold(a)) == singular(fold(b)) }
 
 // meaning is what a snake_case name says, in whatever order.
 type meaning struct {
@@ -44,7 +32,7 @@ func meaningOf(name string) meaning {
 		case slices.Contains(negations, word):
 			m.isNegative = !m.isNegative
 		case !slices.Contains(affirmations, word) && word != "" && word != "in":
-			m.words = append(m.words, singular(word))
+			m.words = append(m.words, codegen.Singular(word))
 		}
 	}
 	slices.Sort(m.words)

@@ -8,6 +8,8 @@ import (
 
 	"deps.dev/util/pypi"
 	pep440 "github.com/aquasecurity/go-pep440-version"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
 // Metadata is what a release says about itself, in its own spelling.
@@ -146,7 +148,8 @@ func splitStem(stem string) (name, version string, ok bool) {
 // metadata to name one release.
 func (r *Release) checkIdentity() {
 	agrees := func(name, version string, ok bool) bool {
-		return !ok || (name == pypi.CanonPackageName(r.Metadata.Name) && isSameVersion(version, r.Metadata.Version))
+		isSameVersion := version == r.Metadata.Version || specifier.Same(version, r.Metadata.Version)
+		return !ok || (name == pypi.CanonPackageName(r.Metadata.Name) && isSameVersion)
 	}
 	stated := fmt.Sprintf("%.80s %.80s", r.Metadata.Name, r.Metadata.Version)
 	if !agrees(r.namedInFilename()) {
@@ -155,11 +158,4 @@ func (r *Release) checkIdentity() {
 	if folder := path.Dir(r.Metadata.Path); !agrees(splitStem(strings.TrimSuffix(folder, ".dist-info"))) {
 		r.addAmbiguity(Ambiguity{Name: folder, Kind: misnamedRelease, Detail: stated})
 	}
-}
-
-// isSameVersion knows that 1.0 is 1.0.0.
-func isSameVersion(a, b string) bool {
-	first, firstErr := pep440.Parse(a)
-	second, secondErr := pep440.Parse(b)
-	return a == b || (firstErr == nil && secondErr == nil && first.Equal(second))
 }

@@ -220,12 +220,7 @@ func argument(call *syntax.Call, position int, keyword string) syntax.Expr {
 	if position < len(call.Args) {
 		return call.Args[position]
 	}
-	for _, k := range call.Keywords {
-		if k.Name == keyword {
-			return k.Value
-		}
-	}
-	return nil
+	return syntax.KeywordValue(call.Keywords, keyword)
 }
 
 // union adds names to a set without changing the slice that holds it.
