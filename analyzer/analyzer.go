@@ -7,6 +7,7 @@
 //	release   two releases → typed changes, and facts about what they ship
 //	rules     changes and facts → findings
 //	impact    findings and the repository's program → uses
+//	fix       uses → edits
 //	report    all of that, with its verdicts
 //
 // [Analyzer.Check] runs them all for a pull request. The Diff methods start from

@@ -39,6 +39,11 @@
 // home is the folder whose code it is for: its own, unless it is kept aside in a
 // folder such as requirements/.
 //
+// # Moves that no dependency file shows
+//
+// Code can go to another environment (compare_switched.go), and a pip command can
+// install over a pin (compare_overwritten.go). Both are moves too.
+//
 // # What is not read
 //
 // A version can be written anywhere, so no list of formats is complete. Under the
