@@ -47,6 +47,10 @@ type mender struct {
 	options  fix.Options
 	mended   []report.Use
 	files    map[string]report.EditedFile
+
+	// pairs holds the releases of each draft from round to round, with the modules that have been read.
+	pairs      map[*draft]*release.Pair
+	pairsMutex sync.Mutex
 }
 
 // mend is a search that makes the fixes which it finds, and searches again until
@@ -57,15 +61,19 @@ func (m *mender) mend(ctx context.Context, proposal Proposal, resolver *upgrade.
 		d.fixes, d.allDeprecations = &m.options, m.options.Deprecated
 		unsearched[i] = *d
 	}
-	head := editedTree{Tree: proposal.Head, edited: map[string][]byte{}}
-	proposal.Head, m.files = head, map[string]report.EditedFile{}
+	m.files, m.pairs = map[string]report.EditedFile{}, map[*draft]*release.Pair{}
+	proposal.Head = tree.Overlay(proposal.Head, func(path string) (tree.File, bool) {
+		file, isEdited := m.files[path]
+		return tree.File{Path: path, Data: file.Edited}, isEdited
+	})
+	defer m.closeReleases()
 	for round := 0; ; round++ {
 		var uses []report.Use
 		for i, d := range drafts {
 			*d = unsearched[i]
 			d.Findings = slices.Clone(d.Findings)
 		}
-		if err := m.analyzer.findUses(ctx, proposal, resolver, drafts); err != nil {
+		if err := m.analyzer.findUses(ctx, proposal, resolver, drafts, m.judge); err != nil {
 			return err
 		}
 		for _, d := range drafts {
@@ -82,9 +90,37 @@ func (m *mender) mend(ctx context.Context, proposal Proposal, resolver *upgrade.
 			if earlier, isEdited := m.files[file.Path]; isEdited {
 				file.Original = earlier.Original
 			}
-			m.files[file.Path], head.edited[file.Path] = file, file.Edited
+			m.files[file.Path] = file
 			proposal.Changed = append(slices.Clip(proposal.Changed), file.Path)
 		}
+	}
+}
+
+// judge is a judgeFunc that opens the releases only in the first round.
+func (m *mender) judge(ctx context.Context, code impact.Code, head tree.Tree, d *draft) error {
+	pair, err := m.open(ctx, d)
+	if err != nil {
+		return err
+	}
+	return d.judgeOn(ctx, code, head, pair)
+}
+
+func (m *mender) open(ctx context.Context, d *draft) (*release.Pair, error) {
+	m.pairsMutex.Lock()
+	defer m.pairsMutex.Unlock()
+	if m.pairs[d] == nil {
+		pair, err := m.analyzer.comparer.Open(ctx, d.oldSource, d.newSource)
+		if err != nil {
+			return nil, err
+		}
+		m.pairs[d] = pair
+	}
+	return m.pairs[d], nil
+}
+
+func (m *mender) closeReleases() {
+	for _, pair := range m.pairs {
+		_ = pair.Close() // it was only read
 	}
 }
 
@@ -130,7 +166,7 @@ func (d *draft) proposeFixes(ctx context.Context, code impact.Code, head tree.Tr
 // filesOfOtherProjects lists the code that is run by the projects which the upgrade does not reach.
 func (d *draft) filesOfOtherProjects(ctx context.Context, head tree.Tree) (map[string]bool, error) {
 	isOther := func(path string) bool { return !d.governs(path) }
-	others, err := program.Load(ctx, head, program.Scope{Governs: isOther, SDKFolders: d.newSource.GeneratedPackages()})
+	others, err := loadProgram(ctx, head, []*draft{{governs: isOther, newSource: d.newSource}})
 	if err != nil {
 		return nil, err
 	}
@@ -144,28 +180,4 @@ func (d *draft) filesOfOtherProjects(ctx context.Context, head tree.Tree) (map[s
 		paths[file.Path] = true
 	}
 	return paths, nil
-}
-
-// editedTree is a tree with other content for some of its files.
-type editedTree struct {
-	tree.Tree
-	edited map[string][]byte
-}
-
-// Read implements tree.Tree.
-func (t editedTree) Read(ctx context.Context, paths []string) ([]tree.File, error) {
-	isEdited := func(path string) bool { return t.edited[path] != nil }
-	unedited, err := t.Tree.Read(ctx, slices.DeleteFunc(slices.Clone(paths), isEdited))
-	if err != nil {
-		return nil, err
-	}
-	files := make([]tree.File, len(paths))
-	for i, path := range paths {
-		if isEdited(path) {
-			files[i] = tree.File{Path: path, Data: t.edited[path]}
-		} else {
-			files[i], unedited = unedited[0], unedited[1:]
-		}
-	}
-	return files, nil
 }

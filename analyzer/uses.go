@@ -10,6 +10,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/importcheck"
 	"github.com/wheelwatch/wheelwatch/analyzer/internal/parallel"
+	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade"
@@ -18,12 +19,15 @@ import (
 // search is the step that judges the code. Fix has its own, which also edits it.
 type search func(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error
 
+// judgeFunc judges loaded code on one upgrade, as [Analyzer.judge] does.
+type judgeFunc func(ctx context.Context, code impact.Code, head tree.Tree, d *draft) error
+
 // findUsesAndFixes is the search for a report. It also reads the release notes, if any are wanted.
 func (a *Analyzer) findUsesAndFixes(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error {
 	for _, d := range drafts {
 		d.fixes = &fix.Options{}
 	}
-	if err := a.findUses(ctx, proposal, resolver, drafts); err != nil {
+	if err := a.findUses(ctx, proposal, resolver, drafts, a.judge); err != nil {
 		return err
 	}
 	a.addReleaseNotes(ctx, proposal.GitHub, drafts)
@@ -32,7 +36,7 @@ func (a *Analyzer) findUsesAndFixes(ctx context.Context, proposal Proposal, reso
 
 // findUses loads the head's program once, and judges it against each upgrade.
 // A proposal with no Base stands for a folder of code, and needs no resolver.
-func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft) error {
+func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, resolver *upgrade.Resolver, drafts []*draft, judge judgeFunc) error {
 	drafts = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool {
 		return !d.newSource.Exists() && !importcheck.RemovesForGood(d.move)
 	})
@@ -48,7 +52,7 @@ func (a *Analyzer) findUses(ctx context.Context, proposal Proposal, resolver *up
 		if drafts[i].code = code; !drafts[i].newSource.Exists() {
 			return nil
 		}
-		return a.judge(ctx, code, proposal.Head, drafts[i])
+		return judge(ctx, code, proposal.Head, drafts[i])
 	})
 	if err != nil {
 		return err
@@ -99,6 +103,10 @@ func (a *Analyzer) judge(ctx context.Context, code impact.Code, head tree.Tree, 
 		return err
 	}
 	defer pair.Close()
+	return d.judgeOn(ctx, code, head, pair)
+}
+
+func (d *draft) judgeOn(ctx context.Context, code impact.Code, head tree.Tree, pair *release.Pair) error {
 	d.repository = pair.New.Metadata.Repository
 	oldAPI, newAPI := pair.APIs()
 	oldAPI = cmp.Or(oldAPI, newAPI) // a package that is added has only the one release

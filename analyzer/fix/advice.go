@@ -26,16 +26,16 @@ func (p *proposer) advise(finding *report.Finding) {
 		if !use.IsHit() || (use.Syntax == report.ImportSyntax && len(finding.Uses) > 1) {
 			continue
 		}
-		action := p.advice[&finding.Uses[i]]
+		advised := p.advice[&finding.Uses[i]]
 		if use.Fix != nil && use.Syntax != report.ImportSyntax {
-			action = use.Fix.Action
+			advised = p.actions[use.Fix]
 		}
 		isPart := use.Rejection == report.NoSuchName && bind.LastPart(use.Rejected) != bind.LastPart(change.Symbol)
 		switch {
-		case isSameAdvice(action, change):
+		case isSameAdvice(advised, change):
 			actions[finding.Action] = true
-		case action != "":
-			actions[action] = true
+		case advised.text != "":
+			actions[advised.text] = true
 		case isPart && change.Successor != nil:
 			actions["Replace "+code(use.What)] = true
 		case use.Rejection != report.NoSuchName || change.Subject != report.Module || len(finding.Uses) == 1:
@@ -68,13 +68,14 @@ func (p *proposer) advise(finding *report.Finding) {
 
 // isSameAdvice reports whether an action only writes a change's own successor, for
 // the symbol itself or for something in it that keeps its name.
-func isSameAdvice(action string, change *report.Change) bool {
+func isSameAdvice(advised action, change *report.Change) bool {
 	if change.Successor == nil {
 		return false
 	}
 	newName, oldName := change.Successor.Symbol, change.Symbol
-	rest, _, _ := strings.Cut(strings.TrimPrefix(action, "Write `"+newName), "`")
-	return action == writeFor(newName+rest, oldName+rest) || action == writeFor(bind.LastPart(newName), bind.LastPart(oldName))
+	inside, isInSuccessor := strings.CutPrefix(advised.newName, newName)
+	keepsItsName := isInSuccessor && advised.oldName == oldName+inside
+	return keepsItsName || (advised.newName == bind.LastPart(newName) && advised.oldName == bind.LastPart(oldName))
 }
 
 func uncapitalized(text string) string { return strings.ToLower(text[:1]) + text[1:] }

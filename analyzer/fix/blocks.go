@@ -65,7 +65,7 @@ func (p *proposer) moveIntoBlock(c *candidate, file *source, use *report.Use, e 
 	}
 	c.reach.End = file.span(entries[last].value).End
 	c.edits = append(c.edits, file.insert(c.reach.End, "}"))
-	c.actions = []string{"Move " + strings.Join(names, ", ") + " into " + code(e.asWritten(blockName))}
+	c.actions = []action{{text: "Move " + strings.Join(names, ", ") + " into " + code(e.asWritten(blockName))}}
 	c.movesIntoBlock = true
 	c.give(file, e, block.Name)
 	c.check(checksOfDoubts[successor.OnlyByName])

@@ -12,10 +12,11 @@ import (
 // candidate is a fix that has not been judged yet.
 type candidate struct {
 	// uses are those that it mends. A name in an annotation that is never evaluated has none.
-	uses  []*report.Use
-	edits []report.Edit
-	// actions say what it does, and checks what a person should make sure of. With no checks it is safe.
-	actions, checks []string
+	uses    []*report.Use
+	edits   []report.Edit
+	actions []action
+	// checks say what a person should make sure of. With none it is safe.
+	checks []string
 
 	// path and reach are the code whose new hits are its doing: its call, or its keyword with the value.
 	path  string
@@ -69,12 +70,18 @@ func (c *candidate) absorb(other *candidate) {
 	}
 }
 
+// wholeAction joins all that the candidate does.
+func (c *candidate) wholeAction() action {
+	whole := c.actions[0]
+	for _, further := range c.actions[1:] {
+		whole = whole.with(", and " + uncapitalized(further.text))
+	}
+	return whole
+}
+
 // asFix words the candidate, given all its edits.
 func (c *candidate) asFix(edits []report.Edit, original func(path string) []byte) *report.Fix {
-	fix := &report.Fix{Safety: report.Safe, Action: c.actions[0], Edits: sortEdits(edits), Originals: map[string][]byte{}}
-	for _, action := range c.actions[1:] {
-		fix.Action += ", and " + uncapitalized(action)
-	}
+	fix := &report.Fix{Safety: report.Safe, Action: c.wholeAction().text, Edits: sortEdits(edits), Originals: map[string][]byte{}}
 	fix.Message = fix.Action
 	if !c.isSafe() {
 		fix.Safety, fix.Message = report.Unsafe, fix.Action+". "+strings.Join(c.checks, " ")
@@ -87,9 +94,23 @@ func (c *candidate) asFix(edits []report.Edit, original func(path string) []byte
 
 func code(text string) string { return "`" + text + "`" }
 
-// writeFor words a rename.
-func writeFor(newName, oldName string) string {
-	return "Write " + code(newName) + " for " + code(oldName)
+// action is something to do, in words.
+type action struct {
+	text string
+	// newName and oldName are set if it is only to write the one for the other.
+	newName, oldName string
+}
+
+func writeFor(newName, oldName string) action {
+	return action{"Write " + code(newName) + " for " + code(oldName), newName, oldName}
+}
+
+// with adds to what is to be done. Empty text adds nothing.
+func (a action) with(more string) action {
+	if more == "" {
+		return a
+	}
+	return action{text: a.text + more}
 }
 
 // checksOfDoubts has no entry for the zero Doubt.

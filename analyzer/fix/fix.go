@@ -79,7 +79,9 @@ type proposer struct {
 	// claimed holds the keys that an edit gives to a call or a dict, and where that edit starts.
 	claimed map[claim]int
 	// advice says what to do for a use that gets no edit, where its finding would mislead.
-	advice map[*report.Use]string
+	advice map[*report.Use]action
+	// actions holds what each fix does.
+	actions map[*report.Fix]action
 	// namedElsewhere holds the answers of isNamedElsewhere.
 	namedElsewhere map[string]bool
 	// settled holds the candidates that have become fixes.
@@ -99,7 +101,7 @@ func newProposer(upgrade Upgrade, options Options) *proposer {
 	p := &proposer{
 		Upgrade: upgrade, options: options, files: map[string]*program.File{}, sources: map[string]*source{},
 		uses: map[string]map[int][]foundUse{}, claimed: map[claim]int{}, settled: map[*candidate]bool{},
-		advice: map[*report.Use]string{}, namedElsewhere: map[string]bool{},
+		advice: map[*report.Use]action{}, actions: map[*report.Fix]action{}, namedElsewhere: map[string]bool{},
 	}
 	for _, file := range slices.Concat(upgrade.Graph.Sources, upgrade.Graph.Stacks) {
 		p.files[file.Path] = file

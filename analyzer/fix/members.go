@@ -212,7 +212,7 @@ type claim struct {
 func (p *proposer) mendInput(c *candidate, file *source, use *report.Use, e entry, m member) bool {
 	if m.new != nil && use.Rejection == report.WrongShape {
 		flip, fits := m.finder.Fits(m.old.Type, m.new.Type, m.access)
-		c.actions = []string{"Pass " + code(e.name) + asShape(flip)}
+		c.actions = []action{{text: "Pass " + code(e.name) + asShape(flip)}}
 		return fits && reshape(c, file, e.value, flip) && len(c.edits) > 0
 	}
 	found := successor.Member{Field: m.new} // only the provider's spelling of the key has changed
@@ -232,10 +232,10 @@ func (p *proposer) mendInput(c *candidate, file *source, use *report.Use, e entr
 	}
 	c.edits = append(c.edits, file.replace(e.at, name))
 	c.give(file, e, found.Name)
-	c.actions = []string{writeFor(e.asWritten(name), e.asWritten(e.name)) + strings.Replace(asShape(found.Flip), " as", ", as", 1)}
+	c.actions = []action{writeFor(e.asWritten(name), e.asWritten(e.name)).with(strings.Replace(asShape(found.Flip), " as", ", as", 1))}
 	c.check(checksOfDoubts[found.Doubt])
 	if found.Doubt == successor.Opposite {
-		c.actions[0] += ", with the opposite value"
+		c.actions[0] = c.actions[0].with(", with the opposite value")
 		return negate(c, file, e.value)
 	}
 	if found.ForTrue != "" {
@@ -288,7 +288,7 @@ func removeInput(c *candidate, file *source, e entry) bool {
 		return false
 	}
 	c.edits = append(c.edits, file.removeItem(span{Start: file.span(e.node).Start, End: file.span(e.value).End}))
-	c.actions = []string{"Remove " + code(e.asWritten(e.name))}
+	c.actions = []action{{text: "Remove " + code(e.asWritten(e.name))}}
 	c.check(checkIgnored)
 	return true
 }
@@ -332,7 +332,7 @@ func (p *proposer) addOldDefault(c *candidate, file *source, use *report.Use, m 
 		return false
 	}
 	c.edits = append(c.edits, file.appendItem(holder, last, item))
-	c.actions = []string{"Set " + code(m.name+"="+value)}
+	c.actions = []action{{text: "Set " + code(m.name+"="+value)}}
 	c.check(checkOldDefault)
 	return value != ""
 }
@@ -371,7 +371,7 @@ func (p *proposer) nameArguments(file *source, use *report.Use) *candidate {
 	if first < 0 || len(call.Args) > len(oldParams) || oldParams[first].Name != use.Place.Member {
 		return nil
 	}
-	c := &candidate{path: file.Path, reach: file.span(call), actions: []string{"Pass the arguments of " + code(bind.LastPart(use.Place.Owner.Name)) + " by keyword"}}
+	c := &candidate{path: file.Path, reach: file.span(call), actions: []action{{text: "Pass the arguments of " + code(bind.LastPart(use.Place.Owner.Name)) + " by keyword"}}}
 	for i, argument := range call.Args {
 		_, isStarred := argument.(*syntax.Starred)
 		name := oldParams[i].Name

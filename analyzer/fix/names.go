@@ -52,8 +52,8 @@ func (p *proposer) mendNames(file *source) []*candidate {
 			continue
 		}
 		for _, use := range uses {
-			if p.advice[use] == "" && use.What != m.old.Ref.Name && m.old.Ref.Name != "" {
-				p.advice[use] = "Replace " + code(m.old.Ref.Name) // the use names only its module
+			if p.advice[use].text == "" && use.What != m.old.Ref.Name && m.old.Ref.Name != "" {
+				p.advice[use] = action{text: "Replace " + code(m.old.Ref.Name)} // the use names only its module
 			}
 		}
 	}
@@ -116,7 +116,7 @@ func (p *proposer) mendMention(m *mention, finder *successor.Finder) *candidate 
 			if member == nil || !isIdentifier(member.Name) {
 				uses, _ := p.usesIn(m)
 				for _, use := range uses {
-					p.advice[use] = "Choose a member of " + code(newName) + ": none has the value of " + code(oldName+"."+oldMember.Name)
+					p.advice[use] = action{text: "Choose a member of " + code(newName) + ": none has the value of " + code(oldName+"."+oldMember.Name)}
 				}
 				return nil
 			}
@@ -130,7 +130,7 @@ func (p *proposer) mendMention(m *mention, finder *successor.Finder) *candidate 
 	if oldName == newName {
 		return nil
 	}
-	c.actions = []string{writeFor(newName, oldName)}
+	c.actions = []action{writeFor(newName, oldName)}
 	if newPath == oldPath {
 		return c
 	}
@@ -323,7 +323,7 @@ func (p *proposer) mendImports(file *source) (candidates []*candidate) {
 	}
 	slices.SortFunc(uses, func(a, b *report.Use) int { return a.Bytes.Start - b.Bytes.Start })
 	for _, use := range uses {
-		c := &candidate{uses: []*report.Use{use}, path: file.Path, actions: []string{"Update the import of " + code(use.What)}}
+		c := &candidate{uses: []*report.Use{use}, path: file.Path, actions: []action{{text: "Update the import of " + code(use.What)}}}
 		for _, b := range file.imports.bindings {
 			from, isFrom := b.statement.(*syntax.ImportFrom)
 			isInModule := isFrom && file.span(from).Start <= use.Bytes.Start && use.Bytes.End <= file.span(from.Names[0]).Start

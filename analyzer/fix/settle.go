@@ -246,6 +246,7 @@ func (p *proposer) publish(t *trial) {
 				c.check(checkWithOthers)
 			}
 			fix := c.asFix(append(t.editsOf(c), strays[c.path]...), p.original)
+			p.actions[fix] = c.wholeAction()
 			delete(strays, c.path)
 			for _, use := range slices.Concat(c.uses, p.missingInputsGivenBy(t, c)) {
 				use.Fix = fix

@@ -55,10 +55,10 @@ func (p *proposer) mendSetting(use *report.Use) *candidate {
 	}
 	start := use.Bytes.Start + inside
 	newKey := strings.TrimSuffix(use.What, old.Wire) + found.Wire
-	c := &candidate{path: use.Path, reach: use.Bytes, actions: []string{writeFor(newKey, use.What)}}
+	c := &candidate{path: use.Path, reach: use.Bytes, actions: []action{writeFor(newKey, use.What)}}
 	c.edits = []report.Edit{{Path: use.Path, Start: start, End: start + len(encode(old.Wire)), Text: encode(found.Wire)}}
 	if found.Flip.NowList {
-		c.actions[0] += ", as a list"
+		c.actions[0] = c.actions[0].with(", as a list")
 		c.edits = append(c.edits, wrapSetting(use.Path, data, use.Bytes.End)...)
 	}
 	c.check(checksOfDoubts[found.Doubt])

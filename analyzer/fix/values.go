@@ -160,7 +160,7 @@ func renameRead(c *candidate, file *source, e entry, m member) bool {
 		return false
 	}
 	c.edits = append(c.edits, file.replace(e.at, found.Name))
-	c.actions = []string{writeFor(found.Name, e.name) + strings.Replace(asShape(found.Flip), " as", ", as", 1)}
+	c.actions = []action{writeFor(found.Name, e.name).with(strings.Replace(asShape(found.Flip), " as", ", as", 1))}
 	c.check(checksOfDoubts[found.Doubt])
 	if !found.Flip.NowList && !found.Flip.NowSingle {
 		return true
@@ -204,7 +204,7 @@ func reshapeRead(c *candidate, file *source, at span, m member) bool {
 	if !fits || !isTheOutput {
 		return false
 	}
-	c.actions = []string{"Read " + code(m.name) + asShape(flip)}
+	c.actions = []action{{text: "Read " + code(m.name) + asShape(flip)}}
 	if flip.NowSingle {
 		return dropFirstIndex(c, file, read)
 	}

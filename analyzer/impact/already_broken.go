@@ -267,7 +267,7 @@ func statementsOf(parsed *syntax.Module) []statement {
 	})
 	var statements []statement
 	for _, end := range slices.Sorted(maps.Keys(byEnd)) {
-		statements = append(statements, statement{end, shortened(byEnd[end])})
+		statements = append(statements, statement{end, comparisonKey(byEnd[end])})
 	}
 	return statements
 }

@@ -21,15 +21,15 @@ func newListing(data []byte) *listing {
 	l := &listing{lines: strings.Split(layoutRemover.Replace(string(data)), "\n")}
 	l.counts = make(map[string]int, len(l.lines))
 	for i, line := range l.lines {
-		l.lines[i] = shortened(line)
+		l.lines[i] = comparisonKey(line)
 		l.counts[l.lines[i]]++
 	}
 	return l
 }
 
-// shortened returns a text, or the digest of a long one. A generated line can
+// comparisonKey returns a text, or the digest of a long one. A generated line can
 // hold thousands of uses, each of which looks it up.
-func shortened(text string) string {
+func comparisonKey(text string) string {
 	const longest = 1000
 	if len(text) <= longest {
 		return text

@@ -3,10 +3,10 @@ package program
 import (
 	"errors"
 	"path"
-	"slices"
 	"strings"
 	"sync/atomic"
 
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/reach"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 )
 
@@ -76,21 +76,10 @@ func (f *File) Module() Module {
 
 // WithImporters returns the files, and all that import one of them at any remove.
 func WithImporters(files []*File) map[*File]bool {
-	return closure(files, func(file *File) []*File { return file.importers })
+	return reach.From(files, func(file *File) []*File { return file.importers })
 }
 
 // WithImports returns the files, and all that they import at any remove.
 func WithImports(files []*File) map[*File]bool {
-	return closure(files, func(file *File) []*File { return file.imports })
-}
-
-func closure(files []*File, neighbours func(*File) []*File) map[*File]bool {
-	reached := map[*File]bool{}
-	for queue := slices.Clone(files); len(queue) > 0; queue = queue[1:] {
-		if file := queue[0]; !reached[file] {
-			reached[file] = true
-			queue = append(queue, neighbours(file)...)
-		}
-	}
-	return reached
+	return reach.From(files, func(file *File) []*File { return file.imports })
 }

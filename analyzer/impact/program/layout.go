@@ -2,7 +2,6 @@ package program
 
 import (
 	"io/fs"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -66,8 +65,6 @@ const (
 	installed
 )
 
-var installedFolders = []string{"site-packages", "dist-packages", "__pypackages__", "node_modules", ".venv", ".tox", ".nox"}
-
 // newLayout sorts out the paths of a tree, which are sorted.
 func newLayout(paths []string, links []tree.Link, sdkFolders []string) *layout {
 	l := &layout{
@@ -81,12 +78,12 @@ func newLayout(paths []string, links []tree.Link, sdkFolders []string) *layout {
 		isRelease[folder] = true
 	}
 	for _, name := range paths {
-		if mayConcernCode(path.Base(name)) && !hasAncestor(path.Dir(name), isRelease) {
+		if mayConcernCode(path.Base(name)) && !tree.HasAncestor(path.Dir(name), isRelease) {
 			l.addFile(name, originOf(name, marked))
 		}
 	}
 	for _, link := range links {
-		if !isInstalled(link.Path) {
+		if !tree.IsInstalled(link.Path) {
 			l.addLink(link, paths)
 		}
 	}
@@ -104,8 +101,6 @@ func mayConcernCode(base string) bool {
 func isPulumiYAML(base string) bool {
 	return strings.HasPrefix(base, "Pulumi.") && (path.Ext(base) == ".yaml" || path.Ext(base) == ".yml")
 }
-
-func isProjectFile(base string) bool { return base == "Pulumi.yaml" || base == "Pulumi.yml" }
 
 func marksDistribution(base string) bool {
 	return base == "pyproject.toml" || base == "setup.py" || base == "setup.cfg"
@@ -132,19 +127,19 @@ func (l *layout) addFile(name string, from origin) {
 	case from != ownCode:
 	case path.Ext(base) == ".py":
 		l.own = append(l.own, name)
-	case isProjectFile(base) && l.projectAt[dir] == nil:
+	case tree.IsProjectFile(base) && l.projectAt[dir] == nil:
 		project := &Project{Dir: dir, Path: name}
 		l.projects, l.projectAt[dir] = append(l.projects, project), project
-		markUpwards(l.aboveProject, dir)
-	case isPulumiYAML(base) && !isProjectFile(base):
+		tree.MarkAncestors(l.aboveProject, dir)
+	case isPulumiYAML(base) && !tree.IsProjectFile(base):
 		l.stacks = append(l.stacks, name)
 	}
 }
 
 // addImportable notes a module or a package, and the folders that lead to it.
 func (l *layout) addImportable(stem string) {
-	isOffered := !isInstalled(stem)
-	for at := range upwards(stem) {
+	isOffered := !tree.IsInstalled(stem)
+	for at := range tree.Ancestors(stem) {
 		if at != stem && l.folders[at] {
 			return
 		}
@@ -205,8 +200,8 @@ func markedFolders(paths []string) map[string]origin {
 			marked[dir] = inVirtualEnv
 		case base == codegen.UtilitiesFile && codegen.IsSDKFolder(path.Base(dir), holds):
 			marked[dir] = inSDKCopy
-		case (isProjectFile(base) || base == mainFile) && !isInstalled(name):
-			markUpwards(aboveProgram, dir)
+		case (tree.IsProjectFile(base) || base == mainFile) && !tree.IsInstalled(name):
+			tree.MarkAncestors(aboveProgram, dir)
 		}
 	}
 	// "python -m venv ." puts the marker beside the program, or above it.
@@ -217,24 +212,15 @@ func markedFolders(paths []string) map[string]origin {
 }
 
 func originOf(name string, marked map[string]origin) origin {
-	if isInstalled(name) {
+	if tree.IsInstalled(name) {
 		return installed
 	}
-	for dir := range upwards(path.Dir(name)) {
+	for dir := range tree.Ancestors(path.Dir(name)) {
 		if marked[dir] != 0 {
 			return marked[dir]
 		}
 	}
 	return ownCode
-}
-
-func isInstalled(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if slices.Contains(installedFolders, part) {
-			return true
-		}
-	}
-	return false
 }
 
 // realPath follows the links in a path. It stops at a folder that is unread.
@@ -244,7 +230,7 @@ func (l *layout) realPath(name string) string {
 	}
 	// Most paths are clean, and cross no link.
 	isRedirected := false
-	for folder := range upwards(name) {
+	for folder := range tree.Ancestors(name) {
 		_, isLink := l.targets[folder]
 		isRedirected = isRedirected || isLink || l.unread[folder] != nil
 	}
@@ -266,7 +252,7 @@ func (l *layout) realPath(name string) string {
 // aliasesOf lists the other paths that one link gives a file.
 func (l *layout) aliasesOf(name string) []string {
 	var aliases []string
-	for target := range upwards(name) {
+	for target := range tree.Ancestors(name) {
 		// Through a link to the root, every file would have an alias.
 		if target == "." {
 			break
@@ -285,45 +271,10 @@ func (l *layout) isProgram(dir string) bool {
 
 // programOf returns the nearest program's folder above a file, or "".
 func (l *layout) programOf(name string) string {
-	for dir := range upwards(path.Dir(name)) {
+	for dir := range tree.Ancestors(path.Dir(name)) {
 		if l.isProgram(dir) {
 			return dir
 		}
 	}
 	return ""
-}
-
-func markUpwards(marked map[string]bool, dir string) {
-	for folder := range upwards(dir) {
-		if marked[folder] {
-			return
-		}
-		marked[folder] = true
-	}
-}
-
-func hasAncestor(dir string, among map[string]bool) bool {
-	for folder := range upwards(dir) {
-		if among[folder] {
-			return true
-		}
-	}
-	return false
-}
-
-func isWithin(name, folder string) bool {
-	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
-}
-
-// upwards yields a path and then each of its ancestors, ending with ".".
-func upwards(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != "." {
-			if slash := strings.LastIndexByte(dir, '/'); slash > 0 {
-				dir = dir[:slash]
-			} else {
-				dir = "."
-			}
-		}
-	}
 }

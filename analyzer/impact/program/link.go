@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // linkBatch takes in files that have just been read.
@@ -64,7 +65,7 @@ func (g *Graph) extendSearchPath(file *File) {
 func (g *Graph) locate(file *File, entry pathEntry) (own, ofPrograms []string) {
 	from := func(starts ...string) (places []string) {
 		for _, start := range starts {
-			if place := path.Join(start, entry.relative); !isWithin(place, "..") {
+			if place := path.Join(start, entry.relative); !tree.IsWithin(place, "..") {
 				places = append(places, g.program.realPath(place))
 			}
 		}

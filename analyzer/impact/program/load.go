@@ -103,44 +103,27 @@ func (p *Program) WithEdits(edited map[string][]byte) *Program {
 // LoadBase loads the files that governs accepts from the tree that a proposal
 // starts from. It asks that tree only for those that changed or that p lacks.
 func (p *Program) LoadBase(ctx context.Context, base tree.Tree, changed map[string]bool, governs func(path string) bool) (*Program, error) {
-	return Load(ctx, baseTree{base, p, changed}, Scope{Governs: governs, SDKFolders: p.sdkFolders})
-}
-
-// baseTree reads the files that a proposal left alone from its loaded head.
-type baseTree struct {
-	tree.Tree
-	head    *Program
-	changed map[string]bool
-}
-
-func (b baseTree) Read(ctx context.Context, paths []string) ([]tree.File, error) {
-	isAtHand := func(path string) bool { return b.head.sources[path] != nil && !b.changed[path] }
-	fetched, err := b.Tree.Read(ctx, slices.DeleteFunc(slices.Clone(paths), isAtHand))
-	if err != nil {
-		return nil, err
-	}
-	files := make([]tree.File, len(paths))
-	for i, path := range paths {
-		if isAtHand(path) {
-			files[i] = tree.File{Path: path, Data: b.head.sources[path].data, Err: b.head.sources[path].readErr}
-		} else {
-			files[i], fetched = fetched[0], fetched[1:]
+	withHead := tree.Overlay(base, func(path string) (tree.File, bool) {
+		same := p.sources[path]
+		if same == nil || changed[path] {
+			return tree.File{}, false
 		}
-	}
-	return files, nil
+		return tree.File{Path: path, Data: same.data, Err: same.readErr}, true
+	})
+	return Load(ctx, withHead, Scope{Governs: governs, SDKFolders: p.sdkFolders})
 }
 
 // Has reports whether the tree has a Python file, a link to code, or the file of a project or a stack at a path.
 func (p *Program) Has(name string) bool {
 	_, isStack := slices.BinarySearch(p.stacks, name)
-	isProject := isProjectFile(path.Base(name)) && p.sources[name] != nil
+	isProject := tree.IsProjectFile(path.Base(name)) && p.sources[name] != nil
 	return isStack || isProject || p.python[name] != 0 || p.targets[name] != ""
 }
 
 // ShapesCode reports whether a change to a path can change what Python runs. A
 // submodule's path ends in a slash.
 func (p *Program) ShapesCode(name string) bool {
-	return path.Ext(name) == ".py" || isProjectFile(path.Base(name)) || p.targets[name] != "" || strings.HasSuffix(name, "/")
+	return path.Ext(name) == ".py" || tree.IsProjectFile(path.Base(name)) || p.targets[name] != "" || strings.HasSuffix(name, "/")
 }
 
 // HoldsSettings reports whether a path is that of a stack's file or of a project's.

@@ -4,6 +4,8 @@ import (
 	"path"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // Project is a folder with a Pulumi.yaml.
@@ -24,7 +26,7 @@ type Project struct {
 
 // projectOf returns the nearest project above a path, or nil.
 func (l *layout) projectOf(name string) *Project {
-	for dir := range upwards(path.Dir(name)) {
+	for dir := range tree.Ancestors(path.Dir(name)) {
 		if project := l.projectAt[dir]; project != nil {
 			return project
 		}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // Module is a module or a package of the repository.
@@ -129,7 +131,7 @@ func (g *Graph) shadows(from *File, installed string) bool {
 			return false
 		}
 		// A file that is imported as lib.net does not have lib on its search path.
-		isBelowRoot := slices.ContainsFunc(from.importers, func(importer *File) bool { return !isWithin(importer.Path, root) })
+		isBelowRoot := slices.ContainsFunc(from.importers, func(importer *File) bool { return !tree.IsWithin(importer.Path, root) })
 		return !isBelowRoot || path.Base(root) == "src"
 	})
 }

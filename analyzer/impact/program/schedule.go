@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"github.com/wheelwatch/wheelwatch/analyzer/internal/reach"
 )
 
 // Schedule is the order in which some programs run. Each has a turn, in which it
@@ -72,7 +74,7 @@ func numberParts(programs []*File, listed map[*File][]listedImport) map[*File]in
 	partOf := map[*File]int{}
 	for number, program := range programs {
 		if _, isNumbered := partOf[program]; !isNumbered {
-			for file := range closure([]*File{program}, tiedTo) {
+			for file := range reach.From([]*File{program}, tiedTo) {
 				partOf[file] = number
 			}
 		}
@@ -87,7 +89,7 @@ const leastBatch = 512 << 10
 // split depends on the files alone, so that every machine finds the same.
 func (s *Schedule) Batches() []*Schedule {
 	sizeOfPart := map[int]int{}
-	for file := range closure(s.turns, s.importsOf) {
+	for file := range reach.From(s.turns, s.importsOf) {
 		sizeOfPart[s.partOf[file]] += len(file.Data)
 	}
 	var batches []*Schedule
@@ -108,7 +110,7 @@ func (s *Schedule) Batches() []*Schedule {
 
 // Size returns the length of the source that the schedule may run.
 func (s *Schedule) Size() (size int) {
-	for file := range closure(s.turns, s.importsOf) {
+	for file := range reach.From(s.turns, s.importsOf) {
 		size += len(file.Data)
 	}
 	return size
@@ -130,7 +132,7 @@ func (s *Schedule) Turns() iter.Seq2[*File, []*File] {
 	return func(yield func(*File, []*File) bool) {
 		// A file waits for each import of it, and for its own turns too.
 		waits := map[*File]int{}
-		for file := range closure(s.turns, s.importsOf) {
+		for file := range reach.From(s.turns, s.importsOf) {
 			for _, imported := range s.importsOf(file) {
 				waits[imported]++
 			}

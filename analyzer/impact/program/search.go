@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 )
 
 // importIn is an absolute import in a file.
@@ -160,7 +161,7 @@ func (g *Graph) holdersOf(imported importOf) *holders {
 
 // nearestTo returns those of some sorted roots that share the most folders with dir.
 func nearestTo(dir string, roots []string) []string {
-	for ancestor := range upwards(dir) {
+	for ancestor := range tree.Ancestors(dir) {
 		if near := below(ancestor, roots); len(near) > 0 {
 			return near
 		}
@@ -231,7 +232,7 @@ func (l *layout) offers(root, top string) bool {
 func (l *layout) isInAnotherProject(root, importer string) bool {
 	isInstallable := l.distributions[root] || (path.Base(root) == "src" && l.distributions[path.Dir(root)])
 	project := l.projectOf(path.Join(root, initFile))
-	return !isInstallable && project != nil && !isWithin(importer, project.Dir)
+	return !isInstallable && project != nil && !tree.IsWithin(importer, project.Dir)
 }
 
 // folderSearch is a question to rootsAbove.
@@ -247,7 +248,7 @@ func (g *Graph) rootsAbove(dir string, stopAtProgram bool) []string {
 	if isKnown {
 		return roots
 	}
-	for ancestor := range upwards(dir) {
+	for ancestor := range tree.Ancestors(dir) {
 		isProgram := p.isProgram(ancestor)
 		if isProgram || ancestor == "." || !p.packages[ancestor] {
 			roots = append(roots, ancestor)
