@@ -233,7 +233,7 @@ func BenchmarkSmallReviewBeside(b *testing.B) {
 					time.Sleep(200 * time.Millisecond) // to sample each of its stages
 					return
 				}
-				// The last major's search for advice may still be writing to it.
+				// The last major's search for an unaffected release may still be writing to it.
 				w.await("an empty cache", func() bool { return os.RemoveAll(filepath.Join(w.config.DataDir, "cache")) == nil })
 				w.awaitConclusion(w.repo.OpenPull(pin(breaking)), "failure")
 				major = w.openAzureMajor(fmt.Sprint("azure", time.Now().UnixNano()))

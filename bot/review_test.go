@@ -88,7 +88,7 @@ func TestAnUnchangedAnswerIsNotWrittenAgain(t *testing.T) {
 	w := running(t)
 	pull := w.repo.OpenPullWith(githubtest.PullOptions{Draft: true, Fork: true}, pin(breaking))
 	w.expect(pull, "failure", breaking)
-	edits := pull.AppComments()[0].Edits // the advice
+	edits := pull.AppComments()[0].Edits // the newest unaffected release
 	pull.MarkReady()
 	w.expect(pull, "failure", breaking)
 	if edits, runs := pull.AppComments()[0].Edits-edits, len(w.repo.CheckRuns("")); edits != 0 || runs != 1 {

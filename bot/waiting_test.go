@@ -83,9 +83,9 @@ func TestAPullRequestWhoseClosingIsLateGetsNoComment(t *testing.T) {
 	w.expect(pull, "cancelled")
 }
 
-func TestAdviceFollowsTheVerdictAndGivesWayToAPush(t *testing.T) {
+func TestTheNewestUnaffectedReleaseFollowsTheVerdictAndGivesWayToAPush(t *testing.T) {
 	t.Parallel()
-	const advice = harmless + " is the newest that breaks none"
+	const sentence = harmless + " is the newest that breaks none"
 	w := newWorld(t, githubtest.Options{})
 	w.config.Workers = 1
 	slow := w.stallWheel(harmless)
@@ -98,10 +98,10 @@ func TestAdviceFollowsTheVerdictAndGivesWayToAPush(t *testing.T) {
 	w.awaitConclusion(pull, "failure")
 
 	slow.release()
-	w.expect(pull, "failure", advice, pull.Head()[:7])
+	w.expect(pull, "failure", sentence, pull.Head()[:7])
 	pull.Comment(githubtest.Maintainer, "/accept")
 	edits := pull.AppComments()[0].Edits
-	if w.expect(pull, "neutral", advice, "Accepted"); pull.AppComments()[0].Edits != edits+1 {
-		t.Error("the advice was taken out and put back")
+	if w.expect(pull, "neutral", sentence, "Accepted"); pull.AppComments()[0].Edits != edits+1 {
+		t.Error("the sentence was taken out and put back")
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/wheelwatch/wheelwatch/templates/diagnostic"
 )
 
-// adviceTimeout is short because the job's result waits for it.
-const adviceTimeout = 30 * time.Second
+// searchTimeout is short because the job's result waits for it.
+const searchTimeout = 30 * time.Second
 
 var (
 	errNoToken   = errors.New("no token")
@@ -30,8 +30,8 @@ func (r *run) comment(ctx context.Context, isWanted bool) error {
 	if !isWanted || !r.result.CanFindUnaffected() {
 		return nil
 	}
-	// The verdict is out, so advice that cannot be found or added is only left unsaid.
-	briefly, cancel := context.WithTimeout(ctx, adviceTimeout)
+	// The verdict is out, so a release that cannot be found or added is only left unsaid.
+	briefly, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
 	if r.Analyzer.FindUnaffected(briefly, r.proposal, &r.result) {
 		_ = r.writeComment(ctx, false)

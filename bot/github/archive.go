@@ -146,7 +146,7 @@ const (
 // mayBeRead guesses whether the analyzer will ask for a file. A wrong guess
 // costs disk or a request, and never changes a result.
 func mayBeRead(file string) bool {
-	if strings.Contains(file, "site-packages/") || strings.Contains(file, "node_modules/") {
+	if tree.IsInstalled(file) {
 		return false
 	}
 	name := path.Base(file)

@@ -25,9 +25,10 @@ func (r *run) viewOf(found *report.Report, policy settings.Settings) (templates.
 // publish shows a report in the comment, and concludes the check run.
 func (r *run) publish(ctx context.Context, found *report.Report, policy settings.Settings, wantsComment bool) error {
 	view, objections := r.viewOf(found, policy)
-	// Only the comment gets advice, since a check run cannot be edited without being replaced.
+	// Only the comment names the newest unaffected release, since a check run cannot
+	// be edited without being replaced.
 	check := checkFor(found, view)
-	r.recallAdvice(found)
+	r.recallUnaffected(found)
 
 	var commentErr error
 	if r.target.pull != nil {

@@ -14,7 +14,7 @@
 //	comment.go     the one comment is created, or edited
 //	check.go       the check run is concluded as a failure
 //	standing.go    other pull requests with this head are told, as they share the check
-//	advice.go      the newest release that breaks nothing is found, and added to the comment
+//	unaffected.go  the newest release that breaks nothing is found, and added to the comment
 //	failure.go     had a step failed: wait, say "not checked", or give up
 //
 // A run can be cut off anywhere. So before each write that cannot be repeated it
@@ -58,7 +58,8 @@ type Reviewer struct {
 	// Observe is told how each run that did something ended.
 	Observe func(Outcome, time.Duration)
 
-	advising atomic.Int32
+	// searches counts those for an unaffected release that are under way.
+	searches atomic.Int32
 }
 
 // Outcome is how a run ended: the verdict that it published, or one of these.
@@ -124,8 +125,8 @@ func (v *Reviewer) Run(ctx context.Context, job *queue.Job) time.Duration {
 		v.Observe(r.outcome, time.Since(started))
 	}
 	if r.published != nil && wait == queue.Finished {
-		if err := analyzer.Guard(func() error { return r.addAdvice(ctx, r.published) }); err != nil {
-			r.log.WarnContext(ctx, "cannot add advice to the comment", "error", err)
+		if err := analyzer.Guard(func() error { return r.addUnaffected(ctx, r.published) }); err != nil {
+			r.log.WarnContext(ctx, "cannot add the newest unaffected release to the comment", "error", err)
 		}
 	}
 	if err := r.encodeState(); err != nil {

@@ -32,9 +32,9 @@ type state struct {
 	// Untold are the commits whose other pull requests have yet to hear of Standing.
 	Untold []string `json:"untold,omitempty"`
 
-	Advice  advice       `json:"advice,omitzero"`
-	Comment commentState `json:"comment,omitzero"`
-	Check   checkState   `json:"check,omitzero"`
+	Unaffected unaffected   `json:"advice,omitzero"`
+	Comment    commentState `json:"comment,omitzero"`
+	Check      checkState   `json:"check,omitzero"`
 	// Strays are check runs whose creation got no answer and seemed to have failed.
 	Strays []checkState `json:"strays,omitempty"`
 	Ledger ledger       `json:"decisions,omitzero"`
