@@ -44,12 +44,8 @@ func (c *comparison) isNewOverwrite(folder string, command *Declaration) bool {
 // installsOver reports whether a command may run where a project's files have been installed.
 // The folder that it runs in is not known, so "-r requirements.txt" may be any project's.
 func (d *Declaration) installsOver(project *Environment) bool {
-	if len(d.after) == 0 {
-		// "--upgrade" is there for something that is installed already, perhaps by "pulumi install".
-		return d.IsRange()
-	}
 	return slices.ContainsFunc(d.after, func(spelled string) bool {
-		return slices.ContainsFunc(project.Files, func(filename string) bool { return mayName(spelled, filename) })
+		return spelled == anyProject || slices.ContainsFunc(project.Files, func(filename string) bool { return mayName(spelled, filename) })
 	})
 }
 

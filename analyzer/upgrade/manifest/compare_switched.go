@@ -38,11 +38,13 @@ func compareRelocations(relocations []relocation, known []Move, base, head *reso
 	for _, moved := range relocations {
 		for _, name := range moved.packages {
 			for _, p := range differingVersions(base.installedAt(moved.from, name), head.installedAt(moved.to, name), budget) {
-				covers := func(move Move) bool {
-					return move.Package == name && move.Old.key() == p.old.key() && move.New.key() == p.new.key() && move.Governs(moved.to)
+				move := head.switchOf(p, moved.to, p.new.DeclaredIn[0])
+				keepOnlyVersions(&move)
+				covers := func(other Move) bool {
+					return other.Package == name && other.Old.key() == p.old.key() && other.New.key() == p.new.key() && other.Governs(moved.to)
 				}
-				if budget.spend(len(known)) && !slices.ContainsFunc(known, covers) {
-					byPackage[name] = append(byPackage[name], head.switchOf(p, moved.to, p.new.DeclaredIn[0]))
+				if move.Old.key() != move.New.key() && budget.spend(len(known)) && !slices.ContainsFunc(known, covers) {
+					byPackage[name] = append(byPackage[name], move)
 				}
 			}
 		}
@@ -52,6 +54,15 @@ func compareRelocations(relocations []relocation, known []Move, base, head *reso
 		moves = append(moves, mergeRepeats(byPackage[name])...)
 	}
 	return moves
+}
+
+// keepOnlyVersions is for a move that installs nothing new in any environment. That the two
+// use other indexes or hashes, or that one range has a higher floor, is then no news.
+func keepOnlyVersions(move *Move) {
+	if move.Old.Source.Kind == FromIndex && move.New.Source.Kind == FromIndex {
+		move.Old = &Requirement{Version: move.Old.Version, Range: move.Old.Range, Source: move.New.Source}
+		move.New = &Requirement{Version: move.New.Version, Range: move.New.Range, Source: move.New.Source, locked: true}
+	}
 }
 
 // differingVersions pairs what two environments install of a package, where that is not the same.

@@ -18,6 +18,8 @@ var (
 	variableUse = regexp.MustCompile(`\$\{\{\s*(?:[\w-]+\.)*([\w-]+)\s*\}\}|\$[{(](\w+)(?::?-([^})]*))?[})]|\$(\w+)`)
 	// upgradeOption makes pip take the newest release, whatever is installed. "-qU" is one too.
 	upgradeOption = regexp.MustCompile(`^(?:--upgrade|--force-reinstall|--ignore-installed|-[qv]*[UI][qv]*)$`)
+	// projectInstall installs whatever the project in the working folder declares.
+	projectInstall = regexp.MustCompile(`\b(?:pulumi|poetry|pipenv|pdm|pixi|uv)\s+(?:install|sync)\b`)
 	// stageStart begins a stage of a Dockerfile or a job of a workflow, in which nothing is installed yet.
 	stageStart = regexp.MustCompile(`^\s*(?:FROM\s|runs-on:|steps:|script:)`)
 )
@@ -60,6 +62,9 @@ func readPipCommands(f *file, text string) {
 		line := stripComment(r.lines[i])
 		if stageStart.MatchString(line) {
 			r.installed, r.firstOfStage = nil, len(f.entries)
+		}
+		if projectInstall.MatchString(line) {
+			r.noteInstalled(anyProject)
 		}
 		for _, at := range pipInstall.FindAllStringSubmatchIndex(line, maxCommandsOnALine) {
 			isUV := at[2] >= 0
@@ -161,12 +166,18 @@ func (r *commandReader) addCommand(words []word, isUV bool) {
 		e.overwriting = overwriting{overwrites: upgrades || !e.IsRange(), after: r.installed}
 	}
 	// The files have the last word, also in "pip install -U pulumi-aws -c pins.txt".
-	if len(namedFiles) > 0 && len(r.installed) < maxRepeats {
-		for i := r.firstOfStage; i < len(r.file.entries); i++ {
-			r.file.entries[i].overwrites = false
-		}
-		r.installed = append(r.installed, namedFiles...)
+	r.noteInstalled(namedFiles...)
+}
+
+// noteInstalled notes that dependency files are installed over all that the stage has so far.
+func (r *commandReader) noteInstalled(files ...string) {
+	if len(files) == 0 || len(r.installed) >= maxRepeats {
+		return
 	}
+	for i := r.firstOfStage; i < len(r.file.entries); i++ {
+		r.file.entries[i].overwrites = false
+	}
+	r.installed = append(r.installed, files...)
 }
 
 var optionsWithValue = []string{

@@ -161,6 +161,8 @@ func TestACommandThatInstallsOverAPin(t *testing.T) {
 			"pulumi-a 6 -> * at .github/workflows/up.yml:2 for a/m.py"),
 		"a pin over one project's": workflow("run: pip install -r ./b/requirements.txt\n«|run: pip install pulumi-a==7»",
 			"pulumi-a 5 -> 7 at .github/workflows/up.yml:2 for b/m.py"),
+		"into an empty image": workflow("«|run: pip install -U pulumi-a»", "pulumi-a none -> * at .github/workflows/up.yml:1"),
+		"before a sync":       dockerfile("«|RUN pip install -U pulumi-a\n»RUN uv sync"),
 		"over any project's": workflow("run: pulumi install\n«|run: pip install -U pulumi-a»",
 			"pulumi-a 6 -> * at .github/workflows/up.yml:2 for a/m.py", "pulumi-a 5 -> * at .github/workflows/up.yml:2 for b/m.py"),
 	})
@@ -194,7 +196,7 @@ func TestCodeThatGoesToAnotherEnvironment(t *testing.T) {
 	const code = "import pulumi_a\n\npulumi_a.Queue('x')\npulumi_a.Topic('y')\n"
 	projects := tree.Map{
 		"a/uv.lock": lockOf("pulumi-a 6", "pulumi-b 1"), "a/m.py": "", "b/uv.lock": lockOf("pulumi-a 7", "pulumi-b 2"), "b/m.py": "",
-		"c/requirements.txt": "pulumi-a==6", "c/m.py": "",
+		"c/requirements.txt": "-i https://index.example\npulumi-a==6", "c/m.py": "",
 	}
 	moved := func(head tree.Map, want ...string) scenario {
 		return scenario{both: projects, base: tree.Map{"a/net.py": code}, head: head, want: want}

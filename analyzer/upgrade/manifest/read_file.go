@@ -93,9 +93,12 @@ type overwriting struct {
 	// overwrites says that it replaces that version, as a pin or "--upgrade" does,
 	// and that no later command installs a requirements file over it.
 	overwrites bool
-	// after are the requirements files that earlier commands install, as they spell them.
+	// after are the requirements files that earlier commands install, as they spell them, or anyProject.
 	after []string
 }
+
+// anyProject stands for the files of a command that names none, such as "uv sync".
+const anyProject = "*"
 
 // include is another requirements file that a file takes in.
 type include struct {

@@ -183,10 +183,11 @@ func (f found) advised(topic Topic, fallback string) Entry {
 	return entry
 }
 
-// everyUsersWarnings lists the findings such as a yank, apart from the critical ones.
+// everyUsersWarnings lists the findings such as a yank, apart from the critical
+// ones and from those that are told as a cause of hits, as a conflict of pins is.
 func everyUsersWarnings(r *report.Report) []Section {
 	var items []Item
-	for _, f := range findingsWhere(r, func(f found) bool { return f.Level != report.Critical && f.ConcernsEveryUser() }) {
+	for _, f := range findingsWhere(r, func(f found) bool { return f.Level != report.Critical && f.ConcernsEveryUser() && !f.hasUse(Hits) }) {
 		items = append(items, findingItem(f.upgrade, f.Finding, ownerOf(r, f.upgrade), Sentence(f.Finding), ""))
 	}
 	return withoutEmpty([]Section{{Warnings, prose.Count(len(items), "warning"), items}})
