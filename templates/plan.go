@@ -143,7 +143,7 @@ func planRemarks(plan *report.Plan) []prose.Text {
 			remarks = append(remarks, prose.Say("The plan for {} is not complete: {}.", name, prose.Quote(problem.Describe())))
 		}
 		if held := provider.HeldBack; held != nil {
-			remark := prose.Say("{} is held back by {}, which must move with it.", name, listOf(held.By, prose.Code))
+			remark := prose.Say("{} is held back by {}, which must move with it.", name, prose.List(prose.Each(held.By, prose.Code)...))
 			if held.Highest != "" {
 				remark = prose.Say("{} Alone, it can go as far as {}.", remark, prose.Quote(held.Highest))
 			}
@@ -153,21 +153,13 @@ func planRemarks(plan *report.Plan) []prose.Text {
 			remarks = append(remarks, prose.Say("{} {} needs {} too.", name, prose.Quote(provider.NewestUnaffected), prose.Code("pulumi"+provider.NeedsCore)))
 		}
 		if len(provider.BrokenReleases) > 0 {
-			remarks = append(remarks, prose.Say("Skip {} {}: part of it cannot be imported.", name, listOf(provider.BrokenReleases, prose.Quote)))
+			remarks = append(remarks, prose.Say("Skip {} {}: part of it cannot be imported.", name, prose.List(prose.Each(provider.BrokenReleases, prose.Quote)...)))
 		}
 		if provider.NeedsInspection {
 			remarks = append(remarks, prose.Say("{} {} has a critical finding. Read its `wheelwatch diff` before you take it.", name, prose.Quote(provider.NewestUnaffected)))
 		}
 	}
 	return remarks
-}
-
-func listOf(words []string, mark func(string) prose.Text) prose.Text {
-	texts := make([]prose.Text, len(words))
-	for i, word := range words {
-		texts[i] = mark(word)
-	}
-	return prose.List(texts...)
 }
 
 // planLists puts what the newest releases break first, and then what is amiss today.
@@ -259,5 +251,5 @@ func declaringFiles(provider report.ProviderPlan) prose.Text {
 	if len(paths) > 2 {
 		return prose.Say("{} and {}", prose.Code(paths[0]), prose.Count(len(paths)-1, "more file"))
 	}
-	return listOf(paths, prose.Code)
+	return prose.List(prose.Each(paths, prose.Code)...)
 }

@@ -37,7 +37,7 @@ func (p *proposer) advise(finding *report.Finding) {
 		case advised.text != "":
 			actions[advised.text] = true
 		case isPart && change.Successor != nil:
-			actions["Replace "+code(use.What)] = true
+			actions["Replace "+rules.Code(use.What)] = true
 		case use.Rejection != report.NoSuchName || change.Subject != report.Module || len(finding.Uses) == 1:
 			actions[finding.Action] = true
 		}

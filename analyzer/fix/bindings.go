@@ -10,7 +10,6 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
-	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 )
 
 // imports is what one file takes from the SDK, and where it names those things.
@@ -111,7 +110,7 @@ func (p *proposer) importsOf(file *source) *imports {
 	slices.SortFunc(in.mentions, func(a, b *mention) int { return int(a.parts[0].Pos().Offset - b.parts[0].Pos().Offset) })
 	isListed := map[sdk.Ref]bool{}
 	for _, m := range in.mentions {
-		if (successor.IsResource(m.old) || m.old.Function != nil) && !isListed[m.old.Ref] {
+		if (m.old.IsResource() || m.old.Function != nil) && !isListed[m.old.Ref] {
 			isListed[m.old.Ref], in.owners = true, append(in.owners, m.old)
 		}
 	}

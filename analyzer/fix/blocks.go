@@ -8,6 +8,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
 // moveIntoBlock wraps an input in the new one that now holds it, together with its
@@ -58,14 +59,14 @@ func (p *proposer) moveIntoBlock(c *candidate, file *source, use *report.Use, e 
 		}
 		c.edits = append(c.edits, file.replace(lead, text))
 		c.reach.Start = min(c.reach.Start, lead.Start)
-		names, last = append(names, code(other.asWritten(other.name))), i
+		names, last = append(names, rules.Code(other.asWritten(other.name))), i
 	}
 	if len(names) == 0 || !isIdentifier(blockName) {
 		return false
 	}
 	c.reach.End = file.span(entries[last].value).End
 	c.edits = append(c.edits, file.insert(c.reach.End, "}"))
-	c.actions = []action{{text: "Move " + strings.Join(names, ", ") + " into " + code(e.asWritten(blockName))}}
+	c.actions = []action{{text: "Move " + strings.Join(names, ", ") + " into " + rules.Code(e.asWritten(blockName))}}
 	c.movesIntoBlock = true
 	c.give(file, e, block.Name)
 	c.check(checksOfDoubts[successor.OnlyByName])

@@ -7,6 +7,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
 // candidate is a fix that has not been judged yet.
@@ -92,8 +93,6 @@ func (c *candidate) asFix(edits []report.Edit, original func(path string) []byte
 	return fix
 }
 
-func code(text string) string { return "`" + text + "`" }
-
 // action is something to do, in words.
 type action struct {
 	text string
@@ -102,7 +101,7 @@ type action struct {
 }
 
 func writeFor(newName, oldName string) action {
-	return action{"Write " + code(newName) + " for " + code(oldName), newName, oldName}
+	return action{"Write " + rules.Code(newName) + " for " + rules.Code(oldName), newName, oldName}
 }
 
 // with adds to what is to be done. Empty text adds nothing.

@@ -12,6 +12,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
 // member is the input or output that a use is about.
@@ -212,7 +213,7 @@ type claim struct {
 func (p *proposer) mendInput(c *candidate, file *source, use *report.Use, e entry, m member) bool {
 	if m.new != nil && use.Rejection == report.WrongShape {
 		flip, fits := m.finder.Fits(m.old.Type, m.new.Type, m.access)
-		c.actions = []action{{text: "Pass " + code(e.name) + asShape(flip)}}
+		c.actions = []action{{text: "Pass " + rules.Code(e.name) + asShape(flip)}}
 		return fits && reshape(c, file, e.value, flip) && len(c.edits) > 0
 	}
 	found := successor.Member{Field: m.new} // only the provider's spelling of the key has changed
@@ -288,7 +289,7 @@ func removeInput(c *candidate, file *source, e entry) bool {
 		return false
 	}
 	c.edits = append(c.edits, file.removeItem(span{Start: file.span(e.node).Start, End: file.span(e.value).End}))
-	c.actions = []action{{text: "Remove " + code(e.asWritten(e.name))}}
+	c.actions = []action{{text: "Remove " + rules.Code(e.asWritten(e.name))}}
 	c.check(checkIgnored)
 	return true
 }
@@ -305,7 +306,7 @@ func (p *proposer) addOldDefault(c *candidate, file *source, use *report.Use, m 
 	switch holder := holder.(type) {
 	case *syntax.Call:
 		// A call that is given an Args object takes no inputs beside it.
-		mayHaveArgs := len(holder.Args) > 1 && successor.IsResource(m.owners.New) && len(holder.Keywords) == 0
+		mayHaveArgs := len(holder.Args) > 1 && m.owners.New.IsResource() && len(holder.Keywords) == 0
 		if mayHaveArgs || slices.Contains(keysOf(holder), codegen.ArgsParam) {
 			return false
 		}
@@ -332,7 +333,7 @@ func (p *proposer) addOldDefault(c *candidate, file *source, use *report.Use, m 
 		return false
 	}
 	c.edits = append(c.edits, file.appendItem(holder, last, item))
-	c.actions = []action{{text: "Set " + code(m.name+"="+value)}}
+	c.actions = []action{{text: "Set " + rules.Code(m.name+"="+value)}}
 	c.check(checkOldDefault)
 	return value != ""
 }
@@ -371,7 +372,7 @@ func (p *proposer) nameArguments(file *source, use *report.Use) *candidate {
 	if first < 0 || len(call.Args) > len(oldParams) || oldParams[first].Name != use.Place.Member {
 		return nil
 	}
-	c := &candidate{path: file.Path, reach: file.span(call), actions: []action{{text: "Pass the arguments of " + code(bind.LastPart(use.Place.Owner.Name)) + " by keyword"}}}
+	c := &candidate{path: file.Path, reach: file.span(call), actions: []action{{text: "Pass the arguments of " + rules.Code(bind.LastPart(use.Place.Owner.Name)) + " by keyword"}}}
 	for i, argument := range call.Args {
 		_, isStarred := argument.(*syntax.Starred)
 		name := oldParams[i].Name

@@ -10,6 +10,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
 // move takes a mention from its import to another name, which is to stand for target.
@@ -53,7 +54,7 @@ func (p *proposer) mendNames(file *source) []*candidate {
 		}
 		for _, use := range uses {
 			if p.advice[use].text == "" && use.What != m.old.Ref.Name && m.old.Ref.Name != "" {
-				p.advice[use] = action{text: "Replace " + code(m.old.Ref.Name)} // the use names only its module
+				p.advice[use] = action{text: "Replace " + rules.Code(m.old.Ref.Name)} // the use names only its module
 			}
 		}
 	}
@@ -116,7 +117,7 @@ func (p *proposer) mendMention(m *mention, finder *successor.Finder) *candidate 
 			if member == nil || !isIdentifier(member.Name) {
 				uses, _ := p.usesIn(m)
 				for _, use := range uses {
-					p.advice[use] = action{text: "Choose a member of " + code(newName) + ": none has the value of " + code(oldName+"."+oldMember.Name)}
+					p.advice[use] = action{text: "Choose a member of " + rules.Code(newName) + ": none has the value of " + rules.Code(oldName+"."+oldMember.Name)}
 				}
 				return nil
 			}
@@ -216,7 +217,7 @@ func (p *proposer) checkCall(c *candidate, call *syntax.Call, old, replacement s
 		_, isStarred := argument.(*syntax.Starred)
 		keepsPlace := i < min(len(oldInputs), len(newInputs)) && oldInputs[i].Name == newInputs[i].Name
 		isEnum := old.Class != nil && old.Class.Kind == sdk.Enum
-		if !isEnum && !successor.IsResource(old) && (isStarred || !keepsPlace) {
+		if !isEnum && !old.IsResource() && (isStarred || !keepsPlace) {
 			return false
 		}
 	}
@@ -323,7 +324,7 @@ func (p *proposer) mendImports(file *source) (candidates []*candidate) {
 	}
 	slices.SortFunc(uses, func(a, b *report.Use) int { return a.Bytes.Start - b.Bytes.Start })
 	for _, use := range uses {
-		c := &candidate{uses: []*report.Use{use}, path: file.Path, actions: []action{{text: "Update the import of " + code(use.What)}}}
+		c := &candidate{uses: []*report.Use{use}, path: file.Path, actions: []action{{text: "Update the import of " + rules.Code(use.What)}}}
 		for _, b := range file.imports.bindings {
 			from, isFrom := b.statement.(*syntax.ImportFrom)
 			isInModule := isFrom && file.span(from).Start <= use.Bytes.Start && use.Bytes.End <= file.span(from.Names[0]).Start

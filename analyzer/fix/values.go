@@ -7,6 +7,7 @@ import (
 	"github.com/wheelwatch/wheelwatch/analyzer/python/syntax"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/successor"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
+	"github.com/wheelwatch/wheelwatch/analyzer/rules"
 )
 
 func asShape(flip report.Flip) string {
@@ -204,7 +205,7 @@ func reshapeRead(c *candidate, file *source, at span, m member) bool {
 	if !fits || !isTheOutput {
 		return false
 	}
-	c.actions = []action{{text: "Read " + code(m.name) + asShape(flip)}}
+	c.actions = []action{{text: "Read " + rules.Code(m.name) + asShape(flip)}}
 	if flip.NowSingle {
 		return dropFirstIndex(c, file, read)
 	}

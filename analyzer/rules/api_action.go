@@ -14,19 +14,19 @@ func actionFor(change *report.Change) string {
 	case report.Gone:
 		return removalAction(change)
 	case report.WireNameChanged:
-		return "Write " + code(change.NewValue) + " for " + code(change.OldValue)
+		return "Write " + Code(change.NewValue) + " for " + Code(change.OldValue)
 	case report.NowRequired, report.EchoNowRequired:
-		return "Set " + code(ownName(change)+"=")
+		return "Set " + Code(ownName(change)+"=")
 	case report.Retyped:
 		return retypedAction(change)
 	case report.NowMethod:
-		return "Call " + code(ownName(change)+"()")
+		return "Call " + Code(ownName(change)+"()")
 	case report.NowAttribute:
 		return "Read " + name + " without calling it"
 	case report.NowKeywordOnly:
-		return "Pass " + code(ownName(change)+"=") + " by keyword"
+		return "Pass " + Code(ownName(change)+"=") + " by keyword"
 	case report.NowPositionalOnly:
-		return "Pass " + code(ownName(change)) + " by position"
+		return "Pass " + Code(ownName(change)) + " by position"
 	case report.Shifted:
 		return "Pass the arguments of " + name + " by keyword"
 	case report.NowOptional:
@@ -41,12 +41,12 @@ func actionFor(change *report.Change) string {
 	case report.GetFails:
 		return "Stop calling " + name + ", or skip this release"
 	case report.Uninstalled:
-		return "Keep the package, or stop importing " + code(change.Symbol)
+		return "Keep the package, or stop importing " + Code(change.Symbol)
 	case report.CoreLacks, report.CoreRefusesCall:
 		if change.OldValue != "" {
-			return "Move " + code("pulumi") + " to " + code(change.OldValue) + ", as " + code(change.NewValue) + " requires"
+			return "Move " + Code("pulumi") + " to " + Code(change.OldValue) + ", as " + Code(change.NewValue) + " requires"
 		}
-		return "Pin a release of `pulumi` that " + code(change.NewValue) + " works with"
+		return "Pin a release of `pulumi` that " + Code(change.NewValue) + " works with"
 	default:
 		return behaviourAction(change)
 	}
@@ -60,7 +60,7 @@ func behaviourAction(change *report.Change) string {
 		if change.OldValue == "" || strings.ContainsAny(change.OldValue, "(`") || change.Subject == report.ConfigKey {
 			return "Set " + name + " yourself" // there is no plain value to keep
 		}
-		return "Set " + code(ownName(change)+"="+change.OldValue) + " to keep the old default"
+		return "Set " + Code(ownName(change)+"="+change.OldValue) + " to keep the old default"
 	case report.ValueNoLongerValid:
 		return "Pass another value for " + name
 	case report.Retokened:
@@ -68,9 +68,9 @@ func behaviourAction(change *report.Change) string {
 	case report.AliasDropped:
 		return "Run `pulumi up` on the old release first"
 	case report.SecretDropped:
-		return "Mark " + code(ownName(change)) + " as secret"
+		return "Mark " + Code(ownName(change)) + " as secret"
 	case report.ReplacementAdded:
-		return "Expect a replacement when " + code(ownName(change)) + " changes"
+		return "Expect a replacement when " + Code(ownName(change)) + " changes"
 	default:
 		return "Check " + name + " in the preview"
 	}
@@ -103,9 +103,9 @@ func removalAction(change *report.Change) string {
 	case canBeLeftOut(change):
 		return "Remove " + writtenName(change, name)
 	case change.Sides&report.Output != 0 && change.Subject != report.EnumMember:
-		return "Stop reading " + code(name)
+		return "Stop reading " + Code(name)
 	default:
-		return "Replace " + code(name)
+		return "Replace " + Code(name)
 	}
 }
 
@@ -115,9 +115,9 @@ func canBeLeftOut(change *report.Change) bool {
 }
 
 func retypedAction(change *report.Change) string {
-	name := code(ownName(change))
-	give, read := "Pass "+name+" as "+code(change.NewType.String()), "Read "+name+" as "+code(change.NewType.String())
-	both := "Treat " + name + " as " + code(change.NewType.String())
+	name := Code(ownName(change))
+	give, read := "Pass "+name+" as "+Code(change.NewType.String()), "Read "+name+" as "+Code(change.NewType.String())
+	both := "Treat " + name + " as " + Code(change.NewType.String())
 	switch flip := change.Flip; {
 	case flip.NowList && flip.SameItem:
 		give, read, both = "Wrap "+name+" in a list", "Read "+name+" as a list", "Treat "+name+" as a list"
@@ -151,9 +151,9 @@ func ownName(change *report.Change) string {
 func writtenName(change *report.Change, name string) string {
 	isKeyword := change.Member != "" && change.Sides&^report.State == report.Input && change.Subject != report.ConfigKey
 	if isKeyword && !strings.Contains(name, ".") {
-		return code(name + "=")
+		return Code(name + "=")
 	}
-	return code(name)
+	return Code(name)
 }
 
 // Notice quotes the old release's deprecation of something that is now gone. It

@@ -23,7 +23,7 @@ var pinsConflict = Rule{
 			p.keep(found{
 				symbol:   conflict.Package,
 				message:  "has no version that suits both: " + describeDemand(first) + ", and " + describeDemand(second),
-				action:   "Choose versions that agree on " + code(conflict.Package),
+				action:   "Choose versions that agree on " + Code(conflict.Package),
 				identity: []string{first.By, first.ByVersion, first.Range, second.By, second.ByVersion, second.Range},
 				uses:     uses,
 			})

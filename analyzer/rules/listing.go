@@ -7,7 +7,6 @@ import (
 	pep440 "github.com/aquasecurity/go-pep440-version"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
-	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest/specifier"
 )
 
 // These rules judge what the index and the version numbers say.
@@ -32,7 +31,7 @@ var preRelease = Rule{
 		if err != nil || !newVersion.IsPreRelease() {
 			return
 		}
-		if !specifier.Same(p.Versions.Old, p.Versions.New) {
+		if oldVersion, err := pep440.Parse(p.Versions.Old); err != nil || !oldVersion.Equal(newVersion) {
 			p.report(found{symbol: p.Package, message: p.Versions.New + " is a pre-release", identity: []string{newVersion.String()}})
 		}
 	},

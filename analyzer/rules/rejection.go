@@ -13,28 +13,28 @@ var useRejected = Rule{
 	Check: func(p *Pass) {
 		for _, rejection := range p.Rejections {
 			name := bind.LastPart(rejection.Symbol)
-			message, action := "is not accepted by this release", "Correct "+code(name)
+			message, action := "is not accepted by this release", "Correct "+Code(name)
 			switch rejection.Reason {
 			case report.NoSuchName:
 				message = "does not exist in this release"
 			case report.NoSuchInput:
-				message, action = "is not an input in this release", "Correct or remove "+code(name+"=")
+				message, action = "is not an input in this release", "Correct or remove "+Code(name+"=")
 			case report.MissingInput:
-				message, action = "is required by this release", "Set "+code(name+"=")
+				message, action = "is required by this release", "Set "+Code(name+"=")
 			case report.NoSuchOutput:
 				message = "is not an output in this release"
 			case report.WrongShape:
-				message, action = "has another shape in this release", "Match the type of "+code(name)
+				message, action = "has another shape in this release", "Match the type of "+Code(name)
 			case report.NoSuchValue:
-				message, action = "has no member with this value in this release", "Pass a value that "+code(name)+" has"
+				message, action = "has no member with this value in this release", "Pass a value that "+Code(name)+" has"
 			case report.TooManyArguments:
-				message, action = "takes fewer arguments by position in this release", "Pass the arguments of "+code(name)+" by keyword"
+				message, action = "takes fewer arguments by position in this release", "Pass the arguments of "+Code(name)+" by keyword"
 			case report.CannotImport:
-				message, action = "raises when it is imported in this release", "Stop importing "+code(name)+", or take another release"
+				message, action = "raises when it is imported in this release", "Stop importing "+Code(name)+", or take another release"
 			case report.AlwaysRaises:
-				message, action = "raises whatever it is given in this release", "Stop calling "+code(name)+", or take another release"
+				message, action = "raises whatever it is given in this release", "Stop calling "+Code(name)+", or take another release"
 			case report.NoSuchSetting:
-				message, action = "is not a config key in this release", "Correct or remove "+code(name)
+				message, action = "is not a config key in this release", "Correct or remove "+Code(name)
 			}
 			// Each is kept, however many there are, since lines are listed under it.
 			p.keep(found{symbol: rejection.Symbol, message: message, action: action, identity: []string{string(rejection.Reason)}})

@@ -31,5 +31,5 @@ func firstFew(items []string) string {
 	return oneLine(strings.Join(items[:last], ", ") + " and " + items[last])
 }
 
-// code marks a name in an Action.
-func code(name string) string { return "`" + strings.ReplaceAll(clipped(name), "`", "'") + "`" }
+// Code marks a name in an Action.
+func Code(name string) string { return "`" + strings.ReplaceAll(clipped(name), "`", "'") + "`" }

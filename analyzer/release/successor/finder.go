@@ -160,6 +160,3 @@ func Fields(api *sdk.API, owner sdk.Symbol, access report.Access) sdk.Fields {
 	}
 	return function.Params
 }
-
-// IsResource reports whether a symbol is a resource's class.
-func IsResource(symbol sdk.Symbol) bool { return symbol.IsResource() }

@@ -173,7 +173,7 @@ func whyUntouched(u *report.Upgrade) prose.Text {
 	if len(modules) == 1 {
 		verb = "is"
 	}
-	return prose.Say(where+" {}, which "+verb+" not used here", firstFew(codes(modules), maxNamedModules))
+	return prose.Say(where+" {}, which "+verb+" not used here", firstFew(prose.Each(modules, prose.Code), maxNamedModules))
 }
 
 // serviceOf returns "wafv2" for a finding in pulumi_aws/wafv2/_inputs.py, and "" for one in the root package.
@@ -196,7 +196,7 @@ func releasesLine(r *report.Report) prose.Text {
 				packages = append(packages, u.Package)
 			}
 		}
-		return firstFew(codes(slices.Compact(packages)), maxBannered)
+		return firstFew(prose.Each(slices.Compact(packages), prose.Code), maxBannered)
 	}
 	total := prose.Count(len(r.Upgrades), "upgrade")
 	var sentences []prose.Text
@@ -243,14 +243,6 @@ func briefRow(u *report.Upgrade) Row {
 		row.Reason = prose.Say("{}.", prose.Join(": ", prose.Say(banner), clauses))
 	}
 	return row
-}
-
-func codes(names []string) []prose.Text {
-	texts := make([]prose.Text, len(names))
-	for i, name := range names {
-		texts[i] = prose.Code(name)
-	}
-	return texts
 }
 
 // firstFew lists the items as in "a, b and 7 more".

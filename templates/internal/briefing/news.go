@@ -58,7 +58,7 @@ func membersThat(verb string, names []string) prose.Text {
 	if len(names) == 0 {
 		return nil
 	}
-	return prose.Say(verb+" {}", firstFew(codes(names), maxNewsNames))
+	return prose.Say(verb+" {}", firstFew(prose.Each(names, prose.Code), maxNewsNames))
 }
 
 // nameWithin shortens a symbol for a reader who has just read its resource's

@@ -131,3 +131,12 @@ func List(parts ...Text) Text {
 	last := len(parts) - 1
 	return Join(" and ", Join(", ", parts[:last]...), parts[last])
 }
+
+// Each makes a text of each word, with Code or Quote.
+func Each(words []string, mark func(string) Text) []Text {
+	texts := make([]Text, len(words))
+	for i, word := range words {
+		texts[i] = mark(word)
+	}
+	return texts
+}
