@@ -83,7 +83,7 @@ func (p *Pair) compare(ctx context.Context) (Result, error) {
 		docstrings = append(docstrings, file.docstrings...)
 		scanned[i], paths[i] = file.ChangedFile, file.listed.Path
 		// A file's category may depend on other modules, so it waits until all are read.
-		file.listed.Category = file.judgement.Category(oldAPI, newAPI)
+		file.listed.Category = file.classification.Category(oldAPI, newAPI)
 		result.Files = append(result.Files, file.listed)
 		result.Problems = append(result.Problems, file.problems...)
 	}

@@ -22,10 +22,10 @@ import (
 // changedFile is what is kept of a changed file once its bytes and trees are gone.
 type changedFile struct {
 	audit.ChangedFile
-	listed     report.File
-	judgement  cosmetic.Judgement
-	docstrings []docstring.Difference
-	problems   []report.Problem
+	listed         report.File
+	classification cosmetic.Classification
+	docstrings     []docstring.Difference
+	problems       []report.Problem
 }
 
 // reader inflates and parses each changed file once, and shows it to everything
@@ -88,7 +88,7 @@ func (r *reader) read(pair wheel.Pair) (*changedFile, error) {
 	}
 	changed.OldScan = r.old.share(pair.Old, oldErr, changed)
 	changed.NewScan = r.new.share(pair.New, newErr, changed)
-	changed.judgement = cosmetic.Classify(r.old.toClassify(pair.Old), r.new.toClassify(pair.New))
+	changed.classification = cosmetic.Classify(r.old.toClassify(pair.Old), r.new.toClassify(pair.New))
 	if newErr == nil {
 		changed.docstrings = docstring.Diff(pair.Path(), r.old.module, r.new.module)
 	}

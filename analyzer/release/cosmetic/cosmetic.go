@@ -15,7 +15,7 @@
 //     here that int is the builtin, and Optional is typing's.
 //  2. If the trees match, each file is searched for anything that could rebind
 //     those names, or read the file's own text (assumptions.go).
-//  3. [Judgement.Category] checks that no star import brings one of the names.
+//  3. [Classification.Category] checks that no star import brings one of the names.
 //
 // A Python file is thus judged by its own text and by what its star imports bind.
 // Code elsewhere that reaches into it, to patch its names or to run its
@@ -42,20 +42,20 @@ type Side struct {
 	Tree *syntax.Module
 }
 
-// Judgement is the outcome of Classify. It keeps nothing of the sources or trees.
-type Judgement struct {
+// Classification is the outcome of Classify. It keeps nothing of the sources or trees.
+type Classification struct {
 	category report.Category
 	old, new starCheck
 }
 
-// starCheck is what a judgement still rests on: that a star import of the
+// starCheck is what a classification still rests on: that a star import of the
 // modules brings none of the names.
 type starCheck struct{ names, modules []string }
 
 // Classify compares the two sides of a changed file.
-func Classify(oldSide, newSide Side) Judgement {
+func Classify(oldSide, newSide Side) Classification {
 	if oldSide.File == nil || newSide.File == nil || oldSide.File.Executable != newSide.File.Executable {
-		return Judgement{category: proseOrCode(oldSide.File, newSide.File)}
+		return Classification{category: proseOrCode(oldSide.File, newSide.File)}
 	}
 	switch path.Ext(newSide.File.Path) {
 	case ".py":
@@ -66,14 +66,14 @@ func Classify(oldSide, newSide Side) Judgement {
 		newTree, _ := syntax.Parse(newSide.File.Path, newSide.Source)
 		return classifyPython(newSide.File.Path, oldTree, newTree)
 	}
-	return Judgement{category: classifyData(oldSide, newSide)}
+	return Classification{category: classifyData(oldSide, newSide)}
 }
 
-// Category settles the judgement. It may read the modules that the file
+// Category settles the classification. It may read the modules that the file
 // star-imports, so it is cheapest once every changed file has been provided.
-func (j Judgement) Category(oldAPI, newAPI *sdk.API) report.Category {
-	if j.old.holds(oldAPI) && j.new.holds(newAPI) {
-		return j.category
+func (c Classification) Category(oldAPI, newAPI *sdk.API) report.Category {
+	if c.old.holds(oldAPI) && c.new.holds(newAPI) {
+		return c.category
 	}
 	return report.Code
 }

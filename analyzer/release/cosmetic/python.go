@@ -10,8 +10,8 @@ import (
 
 // classifyPython first compares the trees, taking names to mean what they seem
 // to, and only if they match pays for checking that the names do.
-func classifyPython(path string, oldTree, newTree *syntax.Module) Judgement {
-	code := Judgement{category: report.Code}
+func classifyPython(path string, oldTree, newTree *syntax.Module) Classification {
+	code := Classification{category: report.Code}
 	if oldTree == nil || newTree == nil || oldTree.Encoding != "" || newTree.Encoding != "" ||
 		interpreterLine(oldTree) != interpreterLine(newTree) {
 		return code
@@ -21,12 +21,12 @@ func classifyPython(path string, oldTree, newTree *syntax.Module) Judgement {
 		!m.old.assumptionsHold() || !m.new.assumptionsHold() {
 		return code
 	}
-	judgement := Judgement{report.Cosmetic, m.old.starCheck(path), m.new.starCheck(path)}
+	classification := Classification{report.Cosmetic, m.old.starCheck(path), m.new.starCheck(path)}
 	respelled := m.typesRespelled || !slices.Equal(m.old.scaffolding, m.new.scaffolding)
 	if !respelled && (m.docsDiffer || !slices.EqualFunc(oldTree.Comments, newTree.Comments, sameComment)) {
-		judgement.category = report.Docs
+		classification.category = report.Docs
 	}
-	return judgement
+	return classification
 }
 
 // interpreterLine returns the #! comment, which the system runs.
