@@ -65,8 +65,12 @@ func TestAListingWaitsForItsMemoryOnDisk(t *testing.T) {
 			heapAtStart, waited := liveHeap(), false
 			ctx, end := memory.StartJob(t.Context(), analyzer.Job{OnWait: func() func() {
 				// 30,000 entries would be 4 MiB. A batch and the spool's buffers are 2.
-				if grown := liveHeap() - heapAtStart; !waited && grown > 3<<20 {
-					t.Errorf("the review waits with %d KiB", grown>>10)
+				// The stand-in shares this heap, and may take a moment to let go of its reply.
+				for tries := 1; !waited && liveHeap()-heapAtStart > 3<<20; tries++ {
+					if time.Sleep(100 * time.Millisecond); tries == 50 {
+						t.Errorf("the review waits with %d KiB", (liveHeap()-heapAtStart)>>10)
+						break
+					}
 				}
 				waited = true
 				endOther()
