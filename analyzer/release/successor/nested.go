@@ -95,7 +95,7 @@ func (f *Finder) pair(owner sdk.Symbol) *pairing {
 		switch {
 		case old.Function != nil && next.Function != nil:
 			addTypes(old.Function.Result, next.Function.Result, 0)
-		case old.IsResource() && next.Symbol.IsResource():
+		case old.IsResource() && next.IsResource():
 			oldArgs, _ := f.old.Resolve(old.Class.Resource.Args)
 			newArgs, _ := f.new.Resolve(next.Class.Resource.Args)
 			add(oldArgs.Class, newArgs.Class, next.Doubt)
