@@ -86,6 +86,8 @@ func (in *Interpreter) Heap() *value.Heap { return in.heap }
 
 // Run follows the programs of a schedule, with all that they import.
 func (in *Interpreter) Run(ctx context.Context, schedule *program.Schedule) (Result, error) {
+	// The SDK's side keeps the interpreter until other runs have ended too, and these lead to syntax trees.
+	defer func() { in.situation, in.importer = situation{}, importer{} }()
 	if err := in.importer.runAll(ctx, schedule); err != nil {
 		return Result{}, err
 	}
