@@ -82,7 +82,11 @@ func (e elements) shownAt(link string) (text string, changed bool) {
 
 // namesItsSymbol accepts the provider's spelling, dbName for db_name, and the
 // token of an alias or a resource, which is how the provider names a class.
+// A deprecation in the docs of a whole resource leads to the sentence that states it.
 func namesItsSymbol(text string, f report.Finding) bool {
+	if f.Rule == "stated-deprecation" && f.Change.Member == "" {
+		return strings.Contains(strings.ToLower(text), "deprecat")
+	}
 	names := []string{f.Symbol[strings.LastIndexByte(f.Symbol, '.')+1:]}
 	if c := f.Change; c != nil && c.Kind == report.AliasDropped {
 		names = c.Names

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wheelwatch/wheelwatch/analyzer"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/bot/web"
 )
@@ -119,9 +120,13 @@ func TestLinksWorkWithoutTheScript(t *testing.T) {
 }
 
 func TestAnSDKKeptInTheRepositoryHasNoPage(t *testing.T) {
+	releases, err := analyzer.New(analyzer.Options{IndexURL: "https://index.example/simple", DataDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
 	wheel, folder := &report.Artifact{Filename: "demo.whl"}, &report.Artifact{Folder: "sdks/demo"}
 	for _, files := range [][2]*report.Artifact{{folder, folder}, {folder, wheel}, {wheel, folder}, {nil, folder}} {
-		if link := newPages(nil).Link(&report.Upgrade{OldFile: files[0], NewFile: files[1], Files: make([]report.File, 1)}); link != "" {
+		if link := newPages(releases).Link(&report.Upgrade{OldFile: files[0], NewFile: files[1], Files: make([]report.File, 1)}); link != "" {
 			t.Errorf("%+v to %+v has the link %s", files[0], files[1], link)
 		}
 	}

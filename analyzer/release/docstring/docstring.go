@@ -24,6 +24,7 @@ package docstring
 import (
 	"iter"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/python/bind"
@@ -81,6 +82,9 @@ func compareDocs(oldDoc, newDoc doc, isKept bool) []report.Change {
 		for _, change := range found {
 			change.Member = strings.Clone(oldPart.param)
 			change.Origin = report.Origin{OldLine: oldPart.line, NewLine: newPart.line}
+			if change.Kind == report.NowDeprecated && newPart.param == "" {
+				change.Origin = report.Origin{NewLine: newPart.lineOfNotice()}
+			}
 			changes = append(changes, change)
 		}
 	}
@@ -151,6 +155,12 @@ type part struct {
 	param string
 	text  string
 	line  int
+}
+
+// lineOfNotice finds where a summary, which may be many paragraphs, speaks of deprecation.
+func (p part) lineOfNotice() int {
+	lines := strings.Split(strings.TrimPrefix(p.text, "\n"), "\n")
+	return p.line + max(slices.IndexFunc(lines, mentionsDeprecation), 0)
 }
 
 // split returns the text above the first heading, and the text of each parameter:
