@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"github.com/wheelwatch/wheelwatch/analyzer/impact"
+	"github.com/wheelwatch/wheelwatch/analyzer/impact/program"
 	"github.com/wheelwatch/wheelwatch/analyzer/release"
 	"github.com/wheelwatch/wheelwatch/analyzer/release/sdk"
 	"github.com/wheelwatch/wheelwatch/analyzer/report"
 	"github.com/wheelwatch/wheelwatch/analyzer/rules"
+	"github.com/wheelwatch/wheelwatch/analyzer/tree"
 	"github.com/wheelwatch/wheelwatch/analyzer/upgrade/manifest"
 )
 
@@ -32,12 +34,16 @@ func (c Checker) checkRemoved(ctx context.Context, removed Upgrade, all []Upgrad
 				slices.ContainsFunc(other.Files, func(file report.File) bool { return file.Path == root+"/__init__.py" })
 		})
 	}
+	runsElsewhere, err := c.codeOfKeptFolders(ctx, removed)
+	if err != nil {
+		return result, err
+	}
 	for _, absence := range []manifest.Absence{manifest.Absent, manifest.LikelyAbsent} {
 		without := removed.scope()
 		without.Governs = func(path string) bool {
 			return slices.ContainsFunc(removed.Move.Environments, func(pair manifest.EnvironmentPair) bool {
 				return pair.Absence == absence && pair.Governs(path)
-			}) && !isReplaced(path)
+			}) && !isReplaced(path) && !runsElsewhere(path)
 		}
 		if len(impact.ImportedAmong(c.Code, without, []string{root})) == 0 {
 			continue
@@ -52,6 +58,32 @@ func (c Checker) checkRemoved(ctx context.Context, removed Upgrade, all []Upgrad
 		result.add(found)
 	}
 	return result, nil
+}
+
+// codeOfKeptFolders tells what is run by the folders below that still install the package.
+// When the root's pins go into infra/pyproject.toml, that may be the root's project, by
+// "main: infra", or a common/network.py that infra imports. Whatever else imports such a
+// file still leads the search to it.
+func (c Checker) codeOfKeptFolders(ctx context.Context, removed Upgrade) (isTheirs func(path string) bool, err error) {
+	var folders []string
+	for _, pair := range removed.Move.Environments {
+		folders = append(folders, pair.KeptIn...)
+	}
+	if len(folders) == 0 {
+		return func(string) bool { return false }, nil
+	}
+	isKept := func(path string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return tree.IsWithin(path, folder) })
+	}
+	theirs, err := program.Load(ctx, c.Resolver.Head, program.Scope{Governs: isKept})
+	if err != nil {
+		return nil, err
+	}
+	run := map[string]bool{}
+	for _, file := range theirs.Graph(program.Environment{Governs: isKept}).Sources {
+		run[file.Path] = true
+	}
+	return func(path string) bool { return run[path] || isKept(theirs.MainOf(path)) }, nil
 }
 
 // findImports runs the program on the release that it had, which tells the imports

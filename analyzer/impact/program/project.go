@@ -68,3 +68,11 @@ func (l *layout) readProject(project *Project, content []byte) {
 		l.projectAt[dir] = project
 	}
 }
+
+// MainOf returns the file that Pulumi runs for the project whose Pulumi.yaml is at a path, or "".
+func (p *Program) MainOf(projectFile string) string {
+	if project := p.projectAt[path.Dir(projectFile)]; project != nil && project.Path == projectFile {
+		return project.main
+	}
+	return ""
+}

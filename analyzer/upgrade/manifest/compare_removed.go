@@ -30,6 +30,9 @@ func (r *reader) settleAbsences(ctx context.Context, moves []Move, head *resolut
 		for i := range move.Environments {
 			if pair := &move.Environments[i]; !tree.HasAncestor(pair.Base.Folder, supplied) {
 				pair.Absence = head.absenceOf(move.Package, pair.Base.Folder)
+				pair.KeptIn = slices.DeleteFunc(sortedKeys(head.declarations[move.Package]), func(folder string) bool {
+					return !tree.IsWithin(folder, pair.Base.Folder)
+				})
 			}
 		}
 	}

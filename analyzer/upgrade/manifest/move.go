@@ -34,6 +34,8 @@ type EnvironmentPair struct {
 	Base, Head *Environment
 	// Absence says, of a package that is removed, how sure it is that the code can no longer import it.
 	Absence Absence
+	// KeptIn lists the folders below this one whose own files still install a package that is removed.
+	KeptIn []string
 
 	governed   governedCode
 	declaredIn []report.Location
