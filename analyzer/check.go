@@ -116,6 +116,7 @@ func (a *Analyzer) check(ctx context.Context, proposal Proposal, search search) 
 	if err := search(ctx, proposal, resolver, drafts); err != nil {
 		return Result{}, err
 	}
+	drafts = slices.DeleteFunc(drafts, (*draft).leavesNothingBehind)
 	for _, d := range drafts {
 		d.leaveOutIgnored(chosen)
 		d.addProblems(mistakes...)

@@ -112,6 +112,12 @@ func (d *draft) installsNothingNew() bool {
 	return d.Kind == report.Relocked && d.NewFile == nil && len(d.Findings)+len(d.Problems) == 0
 }
 
+// leavesNothingBehind is true of a pin that went to a folder below, along with all
+// the code that needs it. It too is left out of the report.
+func (d *draft) leavesNothingBehind() bool {
+	return d.move.IsLeftBehind && d.Kind == report.Removed && len(d.Findings)+len(d.Problems) == 0
+}
+
 func (d *draft) leaveOutIgnored(chosen settings.Settings) {
 	found := len(d.Findings)
 	d.Findings = slices.DeleteFunc(d.Findings, func(finding report.Finding) bool {

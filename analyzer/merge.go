@@ -33,6 +33,7 @@ func mergeRepeats(drafts []*draft) []*draft {
 func (d *draft) merge(other *draft) {
 	d.addFindings(d.notYetFound(other.Findings)...)
 	d.addProblems(other.Problems...)
+	d.move.IsLeftBehind = d.move.IsLeftBehind && other.move.IsLeftBehind
 	d.Inferred = d.Inferred || other.Inferred
 	d.DeclaredIn = report.SortedLocations(slices.Concat(d.DeclaredIn, other.DeclaredIn))
 	d.Via = cmp.Or(d.Via, other.Via)

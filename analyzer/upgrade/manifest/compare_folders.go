@@ -40,6 +40,7 @@ func (c *comparison) compareAcrossFolders(onlyInBase, onlyInHead []string) {
 	}
 	for _, folder := range onlyInBase {
 		if c.pairedElsewhere[c.olds[folder][0]] {
+			c.recordLeftBehind(folder, onlyInHead)
 			continue
 		}
 		if to, found := c.likeliest(onlyInHead, func(to string) int { return c.relocationScore(folder, to) }); found {
@@ -49,6 +50,26 @@ func (c *comparison) compareAcrossFolders(onlyInBase, onlyInHead []string) {
 		for _, removed := range installed(c.olds[folder]) {
 			c.record(folder, pair{removed, nil}, nil)
 		}
+	}
+}
+
+// recordLeftBehind records a removal where a pin has gone down from a folder, as from
+// requirements.txt to web/requirements.txt. The code outside web no longer has the package.
+func (c *comparison) recordLeftBehind(folder string, onlyInHead []string) {
+	if c.head.inheritedBy(folder, c.name) != nil || !c.budget.spend(len(onlyInHead)) {
+		return
+	}
+	below := slices.DeleteFunc(slices.Clone(onlyInHead), func(to string) bool { return !tree.IsWithin(to, folder) })
+	stillGoverns := func(to string) bool { return c.head.governedBy(c.news[to][0], to, c.declaring).contains(folder) }
+	if len(below) == 0 || slices.ContainsFunc(below, stillGoverns) {
+		return
+	}
+	recorded := len(c.moves)
+	for _, removed := range installed(c.olds[folder]) {
+		c.record(folder, pair{removed, nil}, nil)
+	}
+	for i := recorded; i < len(c.moves); i++ {
+		c.moves[i].IsLeftBehind = true
 	}
 }
 

@@ -20,6 +20,9 @@ type Move struct {
 	// after a switch from Poetry to uv. Tools list different shares of a release's
 	// files, so a further hash is then to be expected.
 	FormatChanged bool
+	// IsLeftBehind marks the removal of a package whose pin has only gone to a folder
+	// below. It is no news unless code outside that folder still imports the package.
+	IsLeftBehind bool
 	// ByLockOnly says that the package is watched only because a lock shows that it
 	// depends on the core. It is worth a review only where its index is configured.
 	ByLockOnly bool
@@ -147,6 +150,7 @@ func mergeRepeats(moves []Move) []Move {
 
 // absorb adds the places and environments of an equal move. It leaves the places unsorted.
 func (m *Move) absorb(other Move) {
+	m.IsLeftBehind = m.IsLeftBehind && other.IsLeftBehind
 	m.Old, m.New = m.Old.withFilesOf(other.Old), m.New.withFilesOf(other.New)
 	m.DeclaredIn = append(m.DeclaredIn, other.DeclaredIn...)
 	m.FormatChanged = m.FormatChanged && other.FormatChanged
