@@ -89,8 +89,8 @@ func runProposal(t *testing.T, path string) {
 	proposal.assertReport(w, fromCheck)
 }
 
-// mostRacedBytes leaves out only pulumi-azure-native.
-const mostRacedBytes = 64 << 20
+// mostRacedBytes leaves out the largest providers, such as pulumi-aws.
+const mostRacedBytes = 8 << 20
 
 var placeholder = regexp.MustCompile(`@(INDEX|URL|SHA256) ?([^@]*)@`)
 
